@@ -1,0 +1,3 @@
+import type { Task } from "@crosstrain/core";
+
+export const asynchowTasks: readonly Task[] = [];

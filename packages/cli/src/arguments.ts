@@ -1,0 +1,39 @@
+import { InvalidArgumentError } from "commander";
+
+type Parser<T> = (text: string) => T;
+
+function numberParser(wanted: string, accepts: (value: number) => boolean): Parser<number> {
+  return (text) => {
+    const value = text.trim() === "" ? Number.NaN : Number(text);
+    if (!Number.isFinite(value) || !accepts(value)) throw new InvalidArgumentError(`Give ${wanted}.`);
+    return value;
+  };
+}
+
+export function wholeNumber(min: number): Parser<number> {
+  return numberParser(
+    `a whole number of ${min} or more`,
+    (value) => Number.isSafeInteger(value) && value >= min,
+  );
+}
+
+export const positiveNumber = numberParser("a number above 0", (value) => value > 0);
+
+export const share = numberParser("a number from 0 to 1", (value) => value >= 0 && value <= 1);
+
+export function commaList<T>(parseItem: Parser<T>): Parser<T[]> {
+  return (text) => [...new Set(text.split(",").map((item) => parseItem(item.trim())))];
+}
+
+export function oneOf<T extends string>(choices: readonly T[]): Parser<T> {
+  return (text) => {
+    const choice = choices.find((known) => known === text);
+    if (choice === undefined) throw new InvalidArgumentError(`Choose from ${choices.join(", ")}.`);
+    return choice;
+  };
+}
+
+/** The closing part of a command's help. */
+export function examples(...lines: string[]): string {
+  return `\nExamples:\n${lines.map((line) => `  ${line}`).join("\n")}`;
+}

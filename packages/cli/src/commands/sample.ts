@@ -1,0 +1,3 @@
+import type { Command } from "commander";
+
+export function addSample(_program: Command): void {}

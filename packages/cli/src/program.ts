@@ -1,0 +1,42 @@
+import { readFileSync } from "node:fs";
+import { productPath } from "@crosstrain/files";
+import { Command } from "commander";
+import { addAdvise } from "./commands/advise.ts";
+import { addBuild } from "./commands/build.ts";
+import { addExport } from "./commands/export.ts";
+import { addImport } from "./commands/import.ts";
+import { addPack } from "./commands/pack.ts";
+import { addPublish } from "./commands/publish.ts";
+import { addReport } from "./commands/report.ts";
+import { addSample } from "./commands/sample.ts";
+import { addScore } from "./commands/score.ts";
+import { addStudy } from "./commands/study.ts";
+import { addTheory } from "./commands/theory.ts";
+import { addVerify } from "./commands/verify.ts";
+
+const COMMANDS = [
+  addBuild,
+  addVerify,
+  addSample,
+  addImport,
+  addScore,
+  addStudy,
+  addPack,
+  addExport,
+  addAdvise,
+  addTheory,
+  addReport,
+  addPublish,
+];
+
+/** Each command imports its package when it runs, so that none pays for the others at start-up. */
+export function createProgram(): Command {
+  const { version } = JSON.parse(readFileSync(productPath("package.json"), "utf8")) as { version: string };
+  const program = new Command("crosstrain")
+    .description("Will adding task A help my model on task B?")
+    .version(version)
+    .addHelpText("after", "\nExit status: 0 success, 1 a failed check, 2 bad input.")
+    .exitOverride();
+  for (const add of COMMANDS) add(program);
+  return program;
+}

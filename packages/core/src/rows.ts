@@ -1,0 +1,63 @@
+import type { Random } from "./random.ts";
+import type { Level, Settings } from "./settings.ts";
+import { problemId, type Split } from "./split.ts";
+import type { Task, Unsolved } from "./task.ts";
+
+/** The one schema that verl reads and TRL passes on. */
+export interface ProblemRow {
+  data_source: string;
+  prompt: { role: string; content: string }[];
+  ability: string;
+  reward_model: { style: string; ground_truth: string };
+  extra_info: { id: string; split: Split; index: number; level: Level; size: number };
+  solution: string;
+}
+
+export interface CorpusRow {
+  id: string;
+  source: string;
+  text: string;
+  /** Without the start token, which the trainer adds. */
+  tokens: ArrayLike<number>;
+}
+
+export interface RolloutRow {
+  data_source: string;
+  ground_truth: string;
+  completion: string;
+  id?: string;
+  level?: string;
+}
+
+export function idOf<Problem>(task: Task<Problem>, problem: Problem): string {
+  return problemId(task.problemKind, task.canonical(problem));
+}
+
+export interface RowContext {
+  random: Random;
+  settings: Settings;
+  split: Split;
+  index: number;
+  level: Level;
+  /** An imported prompt to keep, in place of one in our wording. */
+  prompt?: string;
+}
+
+/** Solves and words a problem. */
+export function problemRow<Problem>(
+  task: Task<Problem>,
+  problem: Problem,
+  { random, settings, split, index, level, prompt }: RowContext,
+): { row: ProblemRow; shortened: boolean } | Unsolved {
+  const solution = task.solve(problem, random, settings);
+  if ("unsolved" in solution) return solution;
+  const row: ProblemRow = {
+    data_source: task.id,
+    prompt: [{ role: "user", content: prompt ?? task.prompt(problem, random) }],
+    ability: task.ability,
+    reward_model: { style: "rule", ground_truth: task.groundTruth(problem) },
+    extra_info: { id: idOf(task, problem), split, index, level, size: task.size(problem) },
+    solution: solution.text,
+  };
+  return { row, shortened: solution.shortened ?? false };
+}

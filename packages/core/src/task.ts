@@ -1,0 +1,53 @@
+import type { Random } from "./random.ts";
+import type { Configurable, Level, Settings } from "./settings.ts";
+import type { ScoreOptions, Verdict } from "./verdict.ts";
+
+/** All that scoring needs of a task. */
+export interface Scorer {
+  /** The rows' `data_source`, such as `countdown/trace`. */
+  readonly id: string;
+  /** Never throws for a completion. Throws `InputError` for a bad ground truth. */
+  score(groundTruth: string, completion: string, options: ScoreOptions): Verdict;
+}
+
+export interface Solution {
+  /** A worked completion that earns full marks. For a trace, the continuation of the prompt. */
+  text: string;
+  /** The teacher skipped dead branches to stay within the budget or the length limit. */
+  shortened?: boolean;
+}
+
+/** Only imported problems can go unsolved. */
+export interface Unsolved {
+  /** A short stable code, such as `unsolvable` or `too_large`. */
+  unsolved: string;
+}
+
+/** One view of one kind of problem. */
+export interface Task<Problem = unknown, S extends Settings = Settings> extends Scorer, Configurable<S> {
+  /** Shared by the views of a problem. It names their random stream and is part of their ids. */
+  readonly problemKind: string;
+  /** The rows' `ability`, such as `math`. */
+  readonly ability: string;
+  /** The largest share of a generated split that one ground truth may cover. */
+  readonly maxAnswerShare?: number;
+  /** Completions that need no skill, by name. The manifest shows what each scores. */
+  readonly baselines?: Readonly<Record<string, { write(problem: Problem, random: Random): string }>>;
+
+  /** One bounded try at a solvable problem. After a miss, the caller tries again with other numbers. */
+  generate(random: Random, settings: S): Problem | undefined;
+  /** An upper bound on the number of distinct problems, so that a hopeless request fails at once. */
+  capacity?(settings: S): number;
+  /** Sorted and free of wording, and equal across views. */
+  canonical(problem: Problem): string;
+  size(problem: Problem): number;
+  /** The level of an imported problem. */
+  levelOf?(problem: Problem): Level;
+  prompt(problem: Problem, random: Random): string;
+  /** Reads back any prompt of this task. Throws `InputError` with the cause. */
+  parse(prompt: string): Problem;
+  groundTruth(problem: Problem): string;
+  solve(problem: Problem, random: Random, settings: S): Solution | Unsolved;
+  /** What a solution really does, as labels such as `euclid_step`: the advisor's evidence. */
+  steps?(problem: Problem, solution: string): string[];
+}
