@@ -1,1 +1,2 @@
-export {};
+export * from "./import-rows.ts";
+export * from "./options.ts";

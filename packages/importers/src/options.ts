@@ -1,0 +1,57 @@
+import { z } from "zod";
+
+/** What a column can hold. `--column ROLE=NAME` and a recipe's `columns` name the column for a role. */
+export const COLUMN_ROLES = [
+  "question",
+  "answer",
+  "numbers",
+  "target",
+  "clauses",
+  "plan",
+  "step",
+  "text",
+  "duration",
+  "unit",
+  "after",
+] as const;
+export type ColumnRole = (typeof COLUMN_ROLES)[number];
+
+export interface ImportOptions {
+  /** The file's own name for a column, by role, such as `{ numbers: "cards" }`. Usual names need no entry. */
+  columns?: Partial<Record<ColumnRole, string>>;
+  /** Countdown: the target of rows that give none. */
+  target?: number;
+  /** Traces: how many backtracks a trace may take. Default: the task's own budget. */
+  budget?: number;
+  /** Plan tables: the unit of durations that give none, such as `minutes`. */
+  unit?: string;
+}
+
+export const importOptionsSchema = z.strictObject({
+  columns: z.partialRecord(z.enum(COLUMN_ROLES), z.string().min(1)).optional(),
+  target: z.int().min(0).optional(),
+  budget: z.int().min(0).optional(),
+  unit: z.string().min(1).optional(),
+}) satisfies z.ZodType<ImportOptions>;
+
+export interface ImportedProblem {
+  file: string;
+  /** Counts from 1. In Arrow, Parquet and JSON arrays, the number of the row. */
+  line: number;
+  problem: unknown;
+  /** The file's own wording, where it can serve as the row's prompt. */
+  prompt?: string;
+  /** The answer that the file gives, as it is written there. */
+  label?: string;
+}
+
+/** A problem that yields no row (`skipped`), or a label that disagrees with our solver (`label`). */
+export interface ImportNote {
+  kind: "skipped" | "label";
+  file: string;
+  line: number;
+  /** A short stable code, such as `unsolvable`, `too_large` or `wrong_label`. */
+  reason: string;
+  /** The cause in a sentence, without the file and line. */
+  message: string;
+}
