@@ -1,0 +1,147 @@
+/** The format of a study's `results.json`. Every accuracy, share and difference is a fraction, never a percentage. */
+import { z } from "zod";
+
+export const STUDY_RESULTS_VERSION = 1;
+
+const count = z.int().min(0);
+
+/** A mean over seeds, with its confidence interval. */
+const estimate = z.object({
+  mean: z.number(),
+  low: z.number(),
+  high: z.number(),
+  /** The noise that the interval counts. One seed says nothing about how another would differ. */
+  counts: z.enum(["problems", "seeds-and-problems"]),
+  bySeed: z.array(z.object({ seed: count, value: z.number() })),
+});
+
+/** One set of held-out problems and one way to decode. Every condition is measured on each. */
+const evaluation = z.object({
+  name: z.string(),
+  task: z.string(),
+  /** Absent when the levels are pooled. */
+  level: z.string().optional(),
+  split: z.string(),
+  /** 0 is greedy decoding. */
+  temperature: z.number(),
+  /** Tries at each problem. Accuracy is their mean: pass@1. */
+  samples: count,
+  problems: count,
+  /** What rules that need no skill score. `failed` counts the problems here that a rule gets wrong. */
+  baselines: z.array(z.object({ name: z.string(), accuracy: z.number(), failed: count.optional() })),
+});
+
+/** A rollout row with its verdict. */
+const sampleRollout = z.object({
+  seed: count,
+  id: z.string(),
+  prompt: z.string().optional(),
+  groundTruth: z.string(),
+  completion: z.string(),
+  acc: z.number(),
+  reason: z.string(),
+  at: z.number(),
+});
+
+/** One condition on one evaluation. */
+const score = z.object({
+  evaluation: z.string(),
+  accuracy: estimate,
+  /** The paper's figure, where its text gives one. */
+  paper: z.number().optional(),
+  /** Traces only: the share of all rollouts that are solved and end with exactly `[RES] VALID [END]`. */
+  terminated: estimate.optional(),
+  /** Traces only: the share of all rollouts that reach the goal after a real backtrack. */
+  solvedAfterBacktrack: estimate.optional(),
+  /** Accuracy on just the problems that a baseline gets wrong. */
+  whereBaselineFails: z.array(z.object({ baseline: z.string(), problems: count, accuracy: estimate })),
+  /** Rollouts by the verdict's reason, over all seeds, most common first. Includes `correct`. */
+  reasons: z.array(z.object({ reason: z.string(), rollouts: count })),
+  /** A few of different outcomes, for the trace viewer. They are no fair sample. May be empty. */
+  examples: z.array(sampleRollout),
+});
+
+/** What training took, for one seed. */
+const compute = z.object({ steps: count, rollouts: count, tokens: count });
+
+const condition = z.object({
+  name: z.string(),
+  /** The name of the base that it starts from. */
+  base: z.string(),
+  /** Ids of its training stages in order, from the base's own. */
+  stages: z.array(z.string()),
+  /** Of the stages after the base. */
+  compute,
+  scores: z.array(score),
+});
+
+/** One metric over a stage's steps, as means of neighbouring steps. Such as `loss`, `validationLoss` or `accuracy`. */
+const curve = z.object({ metric: z.string(), steps: z.array(z.number()), values: z.array(z.number()) });
+
+const stageRun = z.object({
+  seed: count,
+  device: z.string(),
+  wallSeconds: z.number(),
+  cpuSeconds: z.number().optional(),
+  curves: z.array(curve),
+  /** Such as a stage in which no group of rollouts had any reward signal. */
+  warnings: z.array(z.string()),
+});
+
+/** Conditions that begin alike share their first stages. */
+const stage = z.object({
+  id: z.string(),
+  /** Such as `pretrain`, `reinforce` or `evaluate`. */
+  kind: z.string(),
+  /** The base and the stages so far, such as `no-dfs → countdown → sat`. */
+  label: z.string(),
+  /** The id of the stage whose model it starts from. */
+  parent: z.string().optional(),
+  compute,
+  /** As the study file gives them, with defaults filled in. */
+  settings: z.record(z.string(), z.unknown()),
+  runs: z.array(stageRun),
+});
+
+/** `treatment` minus `control`, two conditions' names, paired by seed and by problem. */
+const comparison = z.object({
+  name: z.string(),
+  treatment: z.string(),
+  control: z.string(),
+  evaluation: z.string(),
+  difference: estimate,
+  /** `unclear` when the interval holds zero. */
+  verdict: z.enum(["higher", "lower", "unclear"]),
+  paper: z.number().optional(),
+  whereBaselineFails: z.array(z.object({ baseline: z.string(), problems: count, difference: estimate })),
+});
+
+export const studyResultsSchema = z.object({
+  format: z.literal("crosstrain-study-results"),
+  formatVersion: z.literal(STUDY_RESULTS_VERSION),
+  name: z.string(),
+  /** What the study asks, in its author's words. */
+  question: z.string().optional(),
+  /** Of every interval, such as 0.95. */
+  confidence: z.number(),
+  /** The seeds that finished every condition. */
+  seeds: z.array(count),
+  evaluations: z.array(evaluation),
+  conditions: z.array(condition),
+  /** The first is the study's answer. May be empty. */
+  comparisons: z.array(comparison),
+  /** Parents come before their children. */
+  stages: z.array(stage),
+});
+
+export type StudyResults = z.infer<typeof studyResultsSchema>;
+export type StudyEstimate = z.infer<typeof estimate>;
+export type StudyEvaluation = z.infer<typeof evaluation>;
+export type StudyCondition = z.infer<typeof condition>;
+export type StudyScore = z.infer<typeof score>;
+export type StudyExample = z.infer<typeof sampleRollout>;
+export type StudyComparison = z.infer<typeof comparison>;
+export type StudyStage = z.infer<typeof stage>;
+export type StudyStageRun = z.infer<typeof stageRun>;
+export type StudyCurve = z.infer<typeof curve>;
+export type StudyCompute = z.infer<typeof compute>;
