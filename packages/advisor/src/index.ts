@@ -1,1 +1,1 @@
-export {};
+export * from "./advice.ts";
