@@ -1,0 +1,87 @@
+/** A stretch of a completion. `text[i]` stands at `start + i`, so faults can be placed exactly. */
+export interface Excerpt {
+  text: string;
+  start: number;
+}
+
+const STYLES =
+  "text(?:bf|it|rm|tt|sf|normal)?|math(?:bf|it|rm|tt|sf)|mbox|boxed|fbox|bm|boldsymbol|operatorname|underline|emph";
+const STYLE_OPENER = new RegExp(String.raw`^(?:\\(?:${STYLES}) *)?\{`);
+const INNER_MARKUP = new RegExp(
+  String.raw`\\(?:${STYLES}) *\{|[{}$~]|\\[ ,;:!()[\]\\]|\\(?:q?quad|displaystyle|left|right)(?![a-z])`,
+  "g",
+);
+
+/** Longer openers come first, so that `**` is not taken for `*`. */
+const WRAPPERS = [
+  ["```", "```"],
+  ["***", "***"],
+  ["**", "**"],
+  ["__", "__"],
+  ["$$", "$$"],
+  ["\\(", "\\)"],
+  ["\\[", "\\]"],
+  ["<answer>", "</answer>"],
+  ...["$", "*", "_", "`", '"', "'"].map((mark) => [mark, mark] as const),
+  ["“", "”"],
+] as const;
+
+const LEAD_IN =
+  /^(?:\\displaystyle|\\[ ,;:!]|```[a-z]+\n|\*{0,2}(?:(?:so|thus|therefore),? )?(?:the )?(?:final )?answer(?: is:?|\*{0,2}:)(?:\*\*(?=\s))?)/i;
+const TRAILER = /(?:[.。]|\\[,;:!]|\n```)$/;
+const BARE = /^[\d(](?:[^]*[\d)])?$/;
+const MAX_LAYERS = 16;
+
+/** Whether the brace just before `from` is closed by the last character, and by none before it. */
+function closesAtEnd(text: string, from: number): boolean {
+  let depth = 1;
+  for (let i = from; i < text.length; i++) {
+    if (text[i] === "{") depth++;
+    else if (text[i] === "}" && --depth === 0) return i === text.length - 1;
+  }
+  return false;
+}
+
+/** How many characters the outermost layer of markup takes from each end. */
+function outerLayer(text: string): readonly [front: number, back: number] | undefined {
+  for (const [opener, closer] of WRAPPERS) {
+    if (!text.startsWith(opener)) continue;
+    const wrapsAll = text.indexOf(closer, opener.length) === text.length - closer.length;
+    if (wrapsAll && !/^```[a-z]+\n/.test(text)) return [opener.length, closer.length];
+  }
+  const style = STYLE_OPENER.exec(text)?.[0];
+  if (style && closesAtEnd(text, style.length)) return [style.length, 1];
+  const leadIn = LEAD_IN.exec(text)?.[0];
+  if (leadIn) return [leadIn.length, 0];
+  const trailer = TRAILER.exec(text)?.[0];
+  return trailer ? [0, trailer.length] : undefined;
+}
+
+/** Takes off what surrounds a whole value: space, bold, `$`, `\text{}`, quotes, "Answer:", a full stop. */
+export function peelMarkup({ text, start }: Excerpt): Excerpt {
+  for (let layers = 0; !BARE.test(text); layers++) {
+    const trimmed = text.trimStart();
+    start += text.length - trimmed.length;
+    text = trimmed.trimEnd();
+    const layer = layers < MAX_LAYERS ? outerLayer(text) : undefined;
+    if (!layer) break;
+    text = text.slice(layer[0], text.length - layer[1]);
+    start += layer[0];
+  }
+  return { text, start };
+}
+
+/**
+ * Overwrites LaTeX that carries no meaning (`\text{…}`, `$`, `\quad`, `\left`) with as many spaces, so offsets
+ * hold. Other braces stay, and so does `\,` between digits, where it separates thousands.
+ */
+export function blankLatex(text: string): string {
+  const isStyle: boolean[] = [];
+  return text.replace(INNER_MARKUP, (mark: string, at: number) => {
+    if (mark.endsWith("{")) isStyle.push(mark !== "{");
+    const groupsDigits = mark.length === 2 && at > 0 && /^\d\\[,! ]\d/.test(text.slice(at - 1, at + 3));
+    const followsComma = mark === "\\!" && text[at - 1] === ",";
+    if (mark === "{" || groupsDigits || followsComma || (mark === "}" && !isStyle.pop())) return mark;
+    return " ".repeat(mark.length);
+  });
+}
