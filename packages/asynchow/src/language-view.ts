@@ -1,0 +1,140 @@
+/*
+ * To make tea, here are the steps and how long each takes.
+ * Step 1. Boil the water. (4 minutes)
+ * Step 2. Find a mug. (30 seconds)
+ * Step 3. Steep the tea. (3 minutes)
+ *
+ * Some steps must wait for others:
+ * Step 3 must follow steps 1 and 2.
+ *
+ * Question: …
+ */
+import { InputError, quote, type Random } from "@crosstrain/core";
+import { ANSWER_REQUESTS } from "./answer-request.ts";
+import { followersOf, makePlan, type NamedStep, type Plan } from "./plan.ts";
+import { parseStepDuration } from "./step-duration.ts";
+import { durationText } from "./units.ts";
+
+/** What stands before and after the goal. */
+const OPENINGS = [
+  ["To ", ", here are the steps and how long each takes."],
+  ["You want to ", ". These are the steps, each with its duration."],
+  ["A team is about to ", ". The work breaks down as follows."],
+  ["Here is a plan to ", ", with the time that every step needs."],
+] as const;
+
+const OFFICIAL_OPENING = ["To ", ", here are the steps and the times needed for each step."] as const;
+
+const RULE_HEADINGS = [
+  "Some steps must wait for others:",
+  "The order is bound by these rules, and by no others:",
+  "Keep to these ordering constraints:",
+];
+
+const QUESTIONS = [
+  "Every step must be done, and any number can run at once. What is the shortest time in which all can be finished?",
+  "With enough helpers and equipment to do steps in parallel, how soon can the whole plan be complete?",
+  "Steps may overlap freely as long as the order is respected. What is the least total time from start to finish?",
+  "If each step begins as soon as it is allowed to, how long does it take until the last one is over?",
+];
+
+/** Each sentence ties one step to a list of others, which come `later` or `earlier` than it. */
+const RULES = [
+  { others: "later", words: ["Step ", " must precede ", "."] },
+  { others: "later", words: ["Step ", " has to be over before ", " can start."] },
+  { others: "later", words: ["Finish step ", " before starting ", "."] },
+  { others: "earlier", words: ["Step ", " must follow ", "."] },
+  { others: "earlier", words: ["Step ", " cannot begin until the end of ", "."] },
+  { others: "earlier", words: ["Before starting step ", ", complete ", "."] },
+] as const;
+
+function stepList(steps: readonly number[]): string {
+  const numbers = steps.map((step) => step + 1);
+  const last = numbers.pop();
+  return numbers.length === 0 ? `step ${last}` : `steps ${numbers.join(", ")} and ${last}`;
+}
+
+export function renderLanguage(plan: Plan, random: Random): string {
+  const [beforeGoal, afterGoal] = random.pick(OPENINGS);
+  const { others, words } = random.pick(RULES);
+  const lists = others === "later" ? followersOf(plan) : plan.steps.map(({ after }) => after);
+  const rules = lists.flatMap((list, step) =>
+    list.length === 0 ? [] : [`${words[0]}${step + 1}${words[1]}${stepList(list)}${words[2]}`],
+  );
+  return [
+    `${beforeGoal}${plan.goal ?? "complete a project"}${afterGoal}`,
+    ...plan.steps.map(
+      ({ text, duration }, step) =>
+        `Step ${step + 1}. ${text ?? `Do part ${step + 1}.`} (${durationText(duration)})`,
+    ),
+    "",
+    rules.length === 0 ? "No step has to wait for another." : random.pick(RULE_HEADINGS),
+    ...rules,
+    "",
+    `Question: ${random.pick(QUESTIONS)} ${random.pick(ANSWER_REQUESTS)}`,
+  ].join("\n");
+}
+
+const STEP_LINE = /^Step (\d+)[.:] /;
+const RULE_PATTERNS = RULES.map(({ others, words: [start, middle, end] }) => ({
+  others,
+  pattern: new RegExp(
+    `^${start}(\\d+)${middle}steps? (\\d+(?:(?:,| and|, and) (?:step )?\\d+)*)${end.slice(0, -1)}\\.?$`,
+    "i",
+  ),
+}));
+
+/** The text may hold brackets and durations of its own; the step's duration is in the last pair. */
+function readStep(line: string, [prefix, name]: RegExpExecArray): NamedStep & { after: string[] } {
+  const open = line.lastIndexOf("(");
+  if (open < 0 || !line.endsWith(")")) {
+    throw new InputError(`Step ${name} does not end with a duration in brackets, such as (10 minutes).`);
+  }
+  const duration = parseStepDuration(line.slice(open + 1, -1));
+  return { name: name!, text: line.slice(prefix.length, open), duration, after: [] };
+}
+
+/** Pairs of an earlier and a later step. */
+function readRule(line: string): (readonly [string, string])[] | undefined {
+  for (const { others, pattern } of RULE_PATTERNS) {
+    const [, step, list] = pattern.exec(line) ?? [];
+    if (step === undefined) continue;
+    return list!.match(/\d+/g)!.map((other) => (others === "later" ? [step, other] : [other, step]));
+  }
+  return undefined;
+}
+
+function readGoal(line: string): string | undefined {
+  const opening = [OFFICIAL_OPENING, ...OPENINGS].find(
+    ([before, after]) => line.startsWith(before) && line.endsWith(after),
+  );
+  return opening && line.slice(opening[0].length, -opening[1].length);
+}
+
+/** Reads our wordings and the official one. */
+export function parseLanguage(prompt: string): Plan {
+  const steps: ReturnType<typeof readStep>[] = [];
+  const edges: (readonly [string, string])[][] = [];
+  let goal: string | undefined;
+  for (const line of prompt.split(/\r\n?|\n/).map((text) => text.trim())) {
+    const start = STEP_LINE.exec(line);
+    const rule = start ? undefined : readRule(line);
+    if (start) steps.push(readStep(line, start));
+    else if (rule) edges.push(rule);
+    else if (steps.length === 0) goal ??= readGoal(line);
+    else if (/\bsteps? \d/i.test(line) && !line.startsWith("Question:")) {
+      // Passing over it would drop a constraint and give a wrong label.
+      throw new InputError(`Cannot read the rule ${quote(line)}. Write it as "Step 1 must precede step 2."`);
+    }
+  }
+  if (steps.length === 0) {
+    throw new InputError('The prompt has no line such as "Step 1. Boil the water. (4 minutes)".');
+  }
+  const byName = new Map(steps.map((step) => [step.name, step]));
+  for (const [earlier, later] of edges.flat()) {
+    const step = byName.get(later);
+    if (!step) throw new InputError(`A rule names step ${later}, which the plan does not have.`);
+    step.after.push(earlier);
+  }
+  return makePlan(steps, goal);
+}
