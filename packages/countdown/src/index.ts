@@ -1,4 +1,8 @@
 import type { CorpusSource, Task } from "@crosstrain/core";
+import { snippetSource, traceSource } from "./sources.ts";
+import { countdownTrace } from "./trace-task.ts";
 
-export const countdownTasks: readonly Task[] = [];
-export const countdownSources: readonly CorpusSource[] = [];
+export { type CountdownProblem, countdownProblem, MAX_COUNTDOWN_NUMBERS } from "./problem.ts";
+
+export const countdownTasks: readonly Task[] = [countdownTrace];
+export const countdownSources: readonly CorpusSource[] = [traceSource, snippetSource];

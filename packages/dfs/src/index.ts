@@ -1,1 +1,10 @@
-export {};
+export * from "./descent.ts";
+export * from "./ground-truth.ts";
+export * from "./language.ts";
+export * from "./scorer.ts";
+export * from "./search-space.ts";
+export * from "./search-tree.ts";
+export * from "./settings.ts";
+export * from "./snippet.ts";
+export * from "./steps.ts";
+export * from "./teacher.ts";

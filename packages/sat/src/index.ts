@@ -1,4 +1,8 @@
 import type { CorpusSource, Task } from "@crosstrain/core";
+import { snippetSource, traceSource } from "./sources.ts";
+import { satTrace } from "./trace-task.ts";
 
-export const satTasks: readonly Task[] = [];
-export const satSources: readonly CorpusSource[] = [];
+export { type SatProblem, satProblem } from "./problem.ts";
+
+export const satTasks: readonly Task[] = [satTrace];
+export const satSources: readonly CorpusSource[] = [traceSource, snippetSource];

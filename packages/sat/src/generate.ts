@@ -1,0 +1,70 @@
+import type { Level, Random, Range, SettingsFault, SettingSpec } from "@crosstrain/core";
+import { type Clause, clauseOf, type Literal, sortClauses } from "./formula.ts";
+import type { SatProblem } from "./problem.ts";
+import { isSatisfiable } from "./satisfiable.ts";
+
+export type ProblemSettings = { variables: Range; clauses: Range };
+
+export const PROBLEM_SETTINGS = {
+  variables: { type: "range", min: 3, max: 100, about: "How many variables the clauses draw from." },
+  clauses: { type: "range", min: 1, max: 500, about: "How many clauses a formula has." },
+} as const satisfies Record<keyof ProblemSettings, SettingSpec>;
+
+export function levelsWith<Extra>(extra: Extra): Record<Level, ProblemSettings & Extra> {
+  return {
+    easy: { variables: [4, 4], clauses: [3, 6], ...extra },
+    hard: { variables: [4, 5], clauses: [9, 14], ...extra },
+  };
+}
+
+function choose(n: number, k: number): number {
+  let ways = 1;
+  for (let i = 1; i <= k; i++) ways = (ways * Math.max(0, n - i + 1)) / i;
+  return ways;
+}
+
+/** Of the eight clauses over each three variables, any assignment makes one false. */
+function mostSatisfiableClauses(variables: number): number {
+  return 7 * choose(variables, 3);
+}
+
+export function checkProblemSettings({ variables, clauses }: ProblemSettings): SettingsFault | undefined {
+  const most = mostSatisfiableClauses(variables[1]);
+  if (clauses[1] <= most) return undefined;
+  return {
+    key: "clauses",
+    message: `A satisfiable formula of ${variables[1]} variables has at most ${most} clauses. Lower it, or raise variables.`,
+  };
+}
+
+/** Three different variables, each as likely as any other, with a random sign each. */
+function drawClause(random: Random, variables: number): Clause {
+  const literals: Literal[] = [];
+  for (let variable = 1; literals.length < 3; variable++) {
+    if (!random.chance((3 - literals.length) / (variables - variable + 1))) continue;
+    literals.push(random.chance(0.5) ? variable : -variable);
+  }
+  return clauseOf(literals);
+}
+
+export function generateProblem(random: Random, settings: ProblemSettings): SatProblem | undefined {
+  const variables = random.within(settings.variables);
+  const count = random.within(settings.clauses);
+  if (count > mostSatisfiableClauses(variables)) return undefined;
+  let drawn: Clause[] = [];
+  while (drawn.length < count) {
+    while (drawn.length < count) drawn.push(drawClause(random, variables));
+    drawn = sortClauses(drawn);
+  }
+  const clauses = drawn.map((clause) => clause.literals);
+  return isSatisfiable(clauses) ? { clauses } : undefined;
+}
+
+/** Counts unsatisfiable formulas too. There are none of fewer than eight clauses. */
+export function capacity({ variables, clauses }: ProblemSettings): number {
+  let total = 0;
+  for (let count = clauses[0]; count <= clauses[1]; count++) {
+    total += choose(8 * choose(variables[1], 3), count);
+  }
+  return Math.min(total, Number.MAX_SAFE_INTEGER);
+}
