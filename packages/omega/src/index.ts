@@ -1,3 +1,5 @@
 import type { Task } from "@crosstrain/core";
+import { compTask } from "./comp.ts";
+import { gcdTask } from "./gcd.ts";
 
-export const omegaTasks: readonly Task[] = [];
+export const omegaTasks: readonly Task[] = [gcdTask, compTask];

@@ -1,0 +1,92 @@
+// Let n/m be the largest root of 5x^3 + 19x^2 - 109x + 21. Compute gcd(14060 * |n|, 69217 * |m|).  →  19
+
+import { bigGcd, InputError, type Range, type Task } from "@crosstrain/core";
+import { type CompSettings, generateComp, SHORTCUTS } from "./comp-generator.ts";
+import { compPrompt, parseComp } from "./comp-question.ts";
+import { answerAt, candidateRoots, type CompProblem, workComp } from "./comp-solver.ts";
+import { digitCount, digitsSetting, EASY_DIGITS } from "./digits.ts";
+import { boxed, integerScorer } from "./integer-answer.ts";
+import { polynomialText, primitive } from "./polynomial.ts";
+import { solutionOf, stepsOf } from "./working.ts";
+
+/** Three such parts give coefficients of up to 10^21. */
+const MAX_ROOT_PART = 10_000_000;
+
+function span([min, max]: Range): number {
+  return max - min + 1;
+}
+
+export const compTask: Task<CompProblem, CompSettings> = {
+  ...integerScorer("omega/comp"),
+  problemKind: "comp",
+  ability: "math",
+  maxAnswerShare: 0.03,
+  settings: {
+    rootNumerators: {
+      type: "range",
+      min: 1,
+      max: MAX_ROOT_PART,
+      about: "Size of each root's numerator before reducing. Its sign is random.",
+    },
+    rootDenominators: {
+      type: "range",
+      min: 1,
+      max: MAX_ROOT_PART,
+      about: "Each root's denominator before reducing. With any above 1, no cubic is monic.",
+    },
+    multiplierDigits: digitsSetting("Digits of each multiplier."),
+  },
+  levels: {
+    easy: { rootNumerators: [1, 20], rootDenominators: [1, 1], multiplierDigits: [2, EASY_DIGITS] },
+    hard: { rootNumerators: [1, 20], rootDenominators: [1, 7], multiplierDigits: [5, 5] },
+  },
+  checkSettings({ rootNumerators, rootDenominators, multiplierDigits }) {
+    if (multiplierDigits[1] < 3) {
+      const message =
+        "These give too few answers for each to stay within 3% of a split. Allow 3 digits or more.";
+      return { key: "multiplierDigits", message };
+    }
+    if (span(rootNumerators) === 1 && span(rootDenominators) === 1) {
+      const message = "Roots of one size all give the same answer, which is a shortcut. Widen the range.";
+      return { key: "rootNumerators", message };
+    }
+    return undefined;
+  },
+  baselines: {
+    ...Object.fromEntries(
+      Object.entries(SHORTCUTS).map(([name, shortcut]) => [
+        name,
+        { write: (problem: CompProblem) => boxed(shortcut(problem)) },
+      ]),
+    ),
+    twice_gcd_of_multipliers: { write: ({ a, b }) => boxed(2n * bigGcd(a, b)) },
+    random_candidate_root: {
+      write: (problem, random) =>
+        boxed(answerAt(problem, random.pick(candidateRoots(primitive(problem.cubic))))),
+    },
+  },
+  generate: generateComp,
+  capacity({ rootNumerators, rootDenominators, multiplierDigits }) {
+    const roots = 2 * span(rootNumerators) * span(rootDenominators);
+    return ((roots * (roots + 1) * (roots + 2)) / 6) * 100 ** multiplierDigits[1];
+  },
+  canonical: ({ cubic, a, b }) => `${primitive(cubic).join(" ")};${a} ${b}`,
+  size: ({ a, b }) => digitCount(a, b),
+  levelOf: ({ cubic, a, b }) =>
+    primitive(cubic)[0] === 1n && digitCount(a, b) <= EASY_DIGITS ? "easy" : "hard",
+  prompt: compPrompt,
+  parse: parseComp,
+  groundTruth(problem) {
+    const working = workComp(problem);
+    if (!working) throw new InputError(`The largest root of ${polynomialText(problem.cubic)} is irrational.`);
+    return String(working.answer);
+  },
+  solve(problem) {
+    const working = workComp(problem);
+    return working ? solutionOf(working) : { unsolved: "irrational_root" };
+  },
+  steps(problem) {
+    const working = workComp(problem);
+    return working ? stepsOf(working) : [];
+  },
+};

@@ -1,0 +1,115 @@
+// What is the greatest common factor of 249 and 166?  →  83
+
+import { bigAbs, bigGcd, InputError, type Random, type Range, type Task } from "@crosstrain/core";
+import { digitCount, digitsSetting, drawMultiple, EASY_DIGITS, withDigits } from "./digits.ts";
+import { boxed, integerScorer } from "./integer-answer.ts";
+import { INSTRUCTION, plainQuestion, refuseUnknownWords, WHOLE_NUMBER, wholeNumber } from "./question.ts";
+import { euclid, solutionOf, stepsOf } from "./working.ts";
+
+/** The operands are sorted; the prompt gives them in either order. */
+export interface GcdProblem {
+  smaller: bigint;
+  larger: bigint;
+}
+
+type GcdSettings = { operandDigits: Range; answerDigits: Range };
+
+const TRIES_PER_ANSWER = 40;
+
+const WORDINGS: readonly ((a: bigint, b: bigint) => string)[] = [
+  (a, b) => `What is the greatest common factor of ${a} and ${b}?`,
+  (a, b) => `Calculate the greatest common divisor of ${a} and ${b}.`,
+  (a, b) => `Find the highest common factor of ${a} and ${b}.`,
+  (a, b) => `Compute gcd(${a}, ${b}).`,
+  (a, b) => `Determine the largest integer that divides both ${a} and ${b}.`,
+  (a, b) => `Given the numbers ${a} and ${b}, what is their greatest common divisor?`,
+];
+
+/** Within `gcd(…)`, a lone comma parts the operands even where it could group thousands. */
+const CALL = /gcd ?\( ?(\d+), ?(\d+) ?\)(?!!)/;
+const PAIR = new RegExp(
+  String.raw`(?<![\w.,])(?:[a-z] ?= ?)?(${WHOLE_NUMBER}) ?(?:,? and|, |&) ?(?:[a-z] ?= ?)?(${WHOLE_NUMBER})(?![a-z\d!]|[.,]\d)`,
+);
+const NAMED_CALL = /gcd ?(?:\( ?[a-z], ?[a-z] ?\)|of [a-z] and [a-z]\b)/;
+
+function sorted(a: bigint, b: bigint): GcdProblem {
+  return a < b ? { smaller: a, larger: b } : { smaller: b, larger: a };
+}
+
+/** The answer comes first: of random pairs, 61% would have the answer 1. */
+function generate(random: Random, { operandDigits, answerDigits }: GcdSettings): GcdProblem | undefined {
+  const answer = random.bigInt(...withDigits(answerDigits));
+  for (let tries = 0; tries < TRIES_PER_ANSWER; tries++) {
+    const a = drawMultiple(random, answer, operandDigits);
+    const b = drawMultiple(random, answer, operandDigits);
+    if (a === undefined || b === undefined) return undefined;
+    if (bigGcd(a, b) === answer && ![a, b, bigAbs(a - b)].includes(answer)) return sorted(a, b);
+  }
+  return undefined;
+}
+
+function parse(prompt: string): GcdProblem {
+  const question = plainQuestion(prompt);
+  if (!question.includes("gcd")) throw new InputError("The question asks for no greatest common divisor.");
+  const operands = CALL.exec(question) ?? PAIR.exec(question);
+  if (!operands) {
+    throw new InputError('The question gives no pair of whole numbers, such as "249 and 166".');
+  }
+  refuseUnknownWords(question.replace(operands[0], " ").replace(NAMED_CALL, " ").replaceAll("gcd", " "));
+  const problem = sorted(wholeNumber(operands[1]!), wholeNumber(operands[2]!));
+  if (problem.larger === 0n) throw new InputError("0 and 0 have no greatest common divisor.");
+  return problem;
+}
+
+function capacity({ operandDigits, answerDigits }: GcdSettings): number {
+  const [min, max] = withDigits(operandDigits).map(Number) as [number, number];
+  const leastAnswer = Number(withDigits(answerDigits)[0]);
+  // At most (max / g)² / 2 pairs have the divisor g, and the sum of 1 / g² from k on is below 2 / k.
+  return Math.ceil(Math.min((max - min + 1) ** 2 / 2, max ** 2 / leastAnswer));
+}
+
+export const gcdTask: Task<GcdProblem, GcdSettings> = {
+  ...integerScorer("omega/gcd"),
+  problemKind: "gcd",
+  ability: "math",
+  maxAnswerShare: 0.03,
+  settings: {
+    operandDigits: digitsSetting("Digits of each operand."),
+    answerDigits: digitsSetting("Digits of the answer, which is uniform over the numbers that long."),
+  },
+  levels: {
+    easy: { operandDigits: [2, EASY_DIGITS], answerDigits: [1, 2] },
+    hard: { operandDigits: [5, 5], answerDigits: [2, 3] },
+  },
+  checkSettings({ operandDigits, answerDigits }) {
+    if (answerDigits[1] < 2) {
+      const message =
+        "Nine answers are too few for each to stay within 3% of a split. Allow 2 digits or more.";
+      return { key: "answerDigits", message };
+    }
+    if (answerDigits[1] > operandDigits[1]) {
+      const message = `An answer cannot be longer than its operands. Allow at most ${operandDigits[1]} digits, or raise operandDigits.`;
+      return { key: "answerDigits", message };
+    }
+    return undefined;
+  },
+  baselines: {
+    one: { write: () => boxed(1n) },
+    smaller_operand: { write: ({ smaller }) => boxed(smaller) },
+    difference: { write: ({ smaller, larger }) => boxed(larger - smaller) },
+    first_remainder: { write: ({ smaller, larger }) => boxed(smaller === 0n ? larger : larger % smaller) },
+  },
+  generate,
+  capacity,
+  canonical: ({ smaller, larger }) => `${smaller} ${larger}`,
+  size: ({ larger }) => digitCount(larger),
+  levelOf: ({ larger }) => (digitCount(larger) <= EASY_DIGITS ? "easy" : "hard"),
+  prompt({ smaller, larger }, random) {
+    const [a, b] = random.shuffle([smaller, larger]) as [bigint, bigint];
+    return `${random.pick(WORDINGS)(a, b)} ${INSTRUCTION}`;
+  },
+  parse,
+  groundTruth: ({ smaller, larger }) => String(bigGcd(smaller, larger)),
+  solve: ({ smaller, larger }) => solutionOf(euclid(smaller, larger)),
+  steps: ({ smaller, larger }) => stepsOf(euclid(smaller, larger)),
+};

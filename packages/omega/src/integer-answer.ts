@@ -1,0 +1,59 @@
+import {
+  accept,
+  type AnswerFormat,
+  blankLatex,
+  DECIMAL_PATTERN,
+  extractAnswer,
+  InputError,
+  parseNumeral,
+  peelMarkup,
+  quote,
+  Rational,
+  reject,
+  type Scorer,
+} from "@crosstrain/core";
+import { GCD_NAME } from "./question.ts";
+
+const FORMAT: AnswerFormat = {
+  unmarked: new RegExp(String.raw`(?<![\w.^])[-−]?${DECIMAL_PATTERN}(?![\w^])`, "g"),
+};
+
+/** Such as `x =`, `\gcd(249, 166) =` or `The GCD of 249 and 166 is`. */
+const LABEL = new RegExp(
+  String.raw`^(?:(?:the )?\\?${GCD_NAME}(?: ?\([^()=]*\)| of \d[\d,]* and \d[\d,]*)?|[a-z]|result) ?(?:=|:|is )`,
+  "i",
+);
+const SPACED_THOUSANDS = /^[1-9]\d{0,2}(?: \d{3})+$/;
+const SECOND_VALUE = /\d(?:[ ,;]+(?:(?:or|and) )?)-?\d/;
+
+function withoutLabel(answer: string): string {
+  const text = blankLatex(answer).replace(/\s+/g, " ").trim();
+  return peelMarkup({ text: text.replace(LABEL, ""), start: 0 }).text;
+}
+
+export function integerScorer(id: string): Scorer {
+  return {
+    id,
+    score(groundTruth, completion, options) {
+      if (!/^\s*\d+\s*$/.test(groundTruth)) {
+        throw new InputError(
+          `Bad ground truth for ${id}, ${quote(groundTruth)}: it is not a whole number. A valid one is 83.`,
+        );
+      }
+      const answer = extractAnswer(completion, options, FORMAT);
+      if ("reason" in answer) return answer;
+      if (answer.text === groundTruth) return accept(answer.end);
+
+      const text = /^\d+$/.test(answer.text) ? answer.text : withoutLabel(answer.text);
+      const value = parseNumeral(SPACED_THOUSANDS.test(text) ? text.replaceAll(" ", "") : text);
+      if (!value) return reject(SECOND_VALUE.test(text) ? "several_answers" : "bad_format", answer.start);
+      return value.equals(Rational.of(BigInt(groundTruth)))
+        ? accept(answer.end)
+        : reject("wrong_answer", answer.start);
+    },
+  };
+}
+
+export function boxed(value: bigint): string {
+  return `\\boxed{${value}}`;
+}
