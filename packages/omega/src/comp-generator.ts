@@ -8,11 +8,11 @@ export type CompSettings = { rootNumerators: Range; rootDenominators: Range; mul
 const TRIES_PER_CUBIC = 12;
 
 /** What can be said of a problem without finding its largest root. */
-export const SHORTCUTS = {
-  first_multiplier: ({ a }: CompProblem) => a,
-  second_multiplier: ({ b }: CompProblem) => b,
-  gcd_of_multipliers: ({ a, b }: CompProblem) => bigGcd(a, b),
-  outer_coefficients: ({ a, b, cubic }: CompProblem) => bigGcd(a * cubic[3]!, b * cubic[0]!),
+export const SHORTCUTS: Readonly<Record<string, (problem: CompProblem) => bigint>> = {
+  first_multiplier: ({ a }) => a,
+  second_multiplier: ({ b }) => b,
+  gcd_of_multipliers: ({ a, b }) => bigGcd(a, b),
+  outer_coefficients: ({ a, b, cubic }) => bigGcd(a * cubic[3]!, b * cubic[0]!),
 };
 
 /** Larger divisors are likelier, or doubling the multipliers' gcd would be a good guess. */
