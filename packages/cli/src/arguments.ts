@@ -37,3 +37,6 @@ export function oneOf<T extends string>(choices: readonly T[]): Parser<T> {
 export function examples(...lines: string[]): string {
   return `\nExamples:\n${lines.map((line) => `  ${line}`).join("\n")}`;
 }
+
+/** The dataset package checks the names, so that start-up need not load it. */
+export const formatList = commaList((name) => name);

@@ -1,5 +1,4 @@
-import { readFileSync } from "node:fs";
-import { productPath } from "@crosstrain/files";
+import { productVersion } from "@crosstrain/files";
 import { Command } from "commander";
 import { addAdvise } from "./commands/advise.ts";
 import { addBuild } from "./commands/build.ts";
@@ -31,10 +30,9 @@ const COMMANDS = [
 
 /** Each command imports its package when it runs, so that none pays for the others at start-up. */
 export function createProgram(): Command {
-  const { version } = JSON.parse(readFileSync(productPath("package.json"), "utf8")) as { version: string };
   const program = new Command("crosstrain")
     .description("Will adding task A help my model on task B?")
-    .version(version)
+    .version(productVersion())
     .addHelpText("after", "\nExit status: 0 success, 1 a failed check, 2 bad input.")
     .exitOverride();
   for (const add of COMMANDS) add(program);

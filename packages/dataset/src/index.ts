@@ -1,1 +1,27 @@
-export * from "./manifest.ts";
+export type { BenchmarkFiles, BenchmarkMatch, BenchmarkOverlap } from "./against.ts";
+export { buildDataset, type BuildOptions } from "./build.ts";
+export { type DatasetRow, isProblemRow } from "./columns.ts";
+export { importDataset, type ImportDatasetOptions } from "./import-dataset.ts";
+export {
+  DATASET_FORMAT_VERSION,
+  DATASET_FORMATS,
+  type DatasetFormat,
+  type LengthStatistics,
+  type Manifest,
+  MANIFEST_FILE,
+  type ManifestConfig,
+  manifestEntries,
+  type ManifestEntry,
+  type ManifestPart,
+  manifestSchema,
+  type ManifestShard,
+  type ManifestSplit,
+  TOKENIZER_FILE,
+} from "./manifest.ts";
+export { readManifest } from "./read-manifest.ts";
+export { readRows } from "./read-rows.ts";
+export type { Recipe } from "./recipe-schema.ts";
+export { sampleRows, type SampleOptions } from "./sample.ts";
+export type { DatasetFault } from "./verify-split.ts";
+export { type Verification, verifyDataset, type VerifyOptions } from "./verify.ts";
+export { importWarnings } from "./warnings.ts";

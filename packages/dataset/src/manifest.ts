@@ -19,9 +19,11 @@ export const configName = z
 const count = z.int().min(0);
 const sha256 = z.string().regex(/^[0-9a-f]{64}$/);
 
+/** The pattern keeps a manifest from pointing outside its folder. */
+export const shardPath = z.string().regex(/^[A-Za-z0-9][\w+-]*\/[a-z]+-\d{5,}-of-\d{5,}\.[a-z]+$/);
+
 const shard = z.object({
-  // The pattern keeps a manifest from pointing outside its folder.
-  path: z.string().regex(/^[A-Za-z0-9][\w+-]*\/[a-z]+-\d{5}-of-\d{5}\.[a-z]+$/),
+  path: shardPath,
   format: z.enum(DATASET_FORMATS),
   rows: count,
   bytes: count,
@@ -51,7 +53,9 @@ const part = z.object({
   baselineRows: count,
 });
 
-/** The first hundred cases, and how many there are in all. */
+export const MAX_LISTED = 100;
+
+/** The first `MAX_LISTED` cases, and how many there are in all. */
 const listOf = <T extends z.ZodType>(item: T) => z.object({ count, first: z.array(item) });
 
 const note = z.object({ file: z.string(), line: count, reason: z.string(), message: z.string() });
@@ -99,7 +103,7 @@ export const manifestSchema = z.object({
   seed: count,
   scale: z.number(),
   formats: z.array(z.enum(DATASET_FORMATS)).min(1),
-  /** The recipe as written. JSON is YAML, so `build` takes it as it stands. */
+  /** The recipe as written. `build` takes a manifest in place of a recipe file. */
   recipe: z.record(z.string(), z.unknown()),
   tokenizer: z.object({ size: count, sha256 }),
   configs: z.record(configName, config),
@@ -111,6 +115,10 @@ export type ManifestSplit = z.infer<typeof split>;
 export type ManifestPart = z.infer<typeof part>;
 export type ManifestShard = z.infer<typeof shard>;
 export type LengthStatistics = z.infer<typeof lengths>;
+
+export function addCase<T>(list: { count: number; first: T[] }, item: T): void {
+  if (list.count++ < MAX_LISTED) list.first.push(item);
+}
 
 export interface ManifestEntry {
   name: string;

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 
@@ -20,4 +20,15 @@ let root: string | undefined;
 export function productPath(...parts: string[]): string {
   root ??= findRoot(dirname(fileURLToPath(import.meta.url)));
   return join(root, ...parts);
+}
+
+export function productVersion(): string {
+  return (JSON.parse(readFileSync(productPath("package.json"), "utf8")) as { version: string }).version;
+}
+
+/** A bare name such as `paper` stands for the recipe or study that ships, unless a file here has that name. */
+export function shippedOr(kind: "recipes" | "studies", name: string): string {
+  if (!/^[\w-]+(\.yaml)?$/.test(name) || statSync(name, { throwIfNoEntry: false })?.isFile()) return name;
+  const shipped = productPath("datasets", kind, name.replace(/(\.yaml)?$/, ".yaml"));
+  return existsSync(shipped) ? shipped : name;
 }

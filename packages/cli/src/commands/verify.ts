@@ -1,3 +1,75 @@
+import type { BenchmarkOverlap, DatasetFault, Verification } from "@crosstrain/dataset";
 import type { Command } from "commander";
+import { examples, wholeNumber } from "../arguments.ts";
+import { note, print, printJson, withProgress } from "../terminal.ts";
 
-export function addVerify(_program: Command): void {}
+interface Flags {
+  against?: string[];
+  task?: string;
+  target?: number;
+  workers?: number;
+  json?: boolean;
+}
+
+const count = (value: number): string => value.toLocaleString("en-US");
+
+function describeFault({ file, row, kind, message }: DatasetFault): string {
+  return `${file}${row === undefined ? "" : `, row ${row}`}: ${kind === "file" || kind === "row" ? "" : `${kind}: `}${message}`;
+}
+
+async function printOverlap({ file, task, problems, matches }: BenchmarkOverlap): Promise<void> {
+  for (const { line, seenIn } of matches) {
+    await print(
+      `${file}:${line}: in ${seenIn.map(({ config, split, row }) => `${config}/${split} row ${row}`).join(", ")}`,
+    );
+  }
+  await print(
+    `${file}: ${count(matches.length)} of ${count(problems)} problems (read as ${task}) stand in training data.`,
+  );
+}
+
+async function printVerification(
+  folder: string,
+  { faults, faultCount, warnings, against, rows, files }: Verification,
+): Promise<void> {
+  for (const warning of warnings) note(`warning: ${warning}`);
+  for (const fault of faults) await print(describeFault(fault));
+  const unlisted = faultCount > faults.length ? `, of which ${faults.length} are listed` : "";
+  await print(
+    faultCount === 0
+      ? `${folder} is sound: ${count(rows)} rows in ${count(files)} files.`
+      : `${folder} has ${count(faultCount)} fault(s)${unlisted}. Rows count from 0.`,
+  );
+  for (const overlap of against) await printOverlap(overlap);
+}
+
+export function addVerify(program: Command): void {
+  program
+    .command("verify")
+    .summary("recheck a dataset's hashes, rows, duplicates and leaks")
+    .description(
+      "Rechecks every row of every format from its text. Exits 1 on a fault, or when --against finds a problem.",
+    )
+    .argument("<dir>", "a dataset's folder")
+    .option("--against <files...>", "benchmark files whose problems to look for in the training splits")
+    .option("--task <id>", "the task that reads those files (default: the one that can)")
+    .option("--target <n>", "the Countdown target, where those files have none", wholeNumber(0))
+    .option("--workers <n>", "threads (default: the cores, up to 8)", wholeNumber(1))
+    .option("--json", "print the result as JSON")
+    .addHelpText(
+      "after",
+      examples(
+        "crosstrain verify datasets/out",
+        "crosstrain verify datasets/out --against game24.csv --target 24",
+      ),
+    )
+    .action(async (folder: string, { against: files, task, target, workers, json }: Flags) => {
+      const { verifyDataset } = await import("@crosstrain/dataset");
+      const against = files && { files, task, options: { target } };
+      const verification = await withProgress((onProgress) =>
+        verifyDataset(folder, { against, workers, onProgress }),
+      );
+      if (!verification.ok) process.exitCode = 1;
+      await (json ? printJson(verification) : printVerification(folder, verification));
+    });
+}

@@ -1,0 +1,125 @@
+import { createHash } from "node:crypto";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { InputError, SPLITS } from "@crosstrain/core";
+import { productVersion, withFolderLock, writeAtomic } from "@crosstrain/files";
+import {
+  DATASET_FORMAT_VERSION,
+  type Manifest,
+  MANIFEST_FILE,
+  manifestSchema,
+  TOKENIZER_FILE,
+} from "./manifest.ts";
+import { findOverlaps } from "./overlaps.ts";
+import { planRecipe, type RecipeOptions } from "./plan-recipe.ts";
+import type { Part, Plan } from "./plan.ts";
+import { readManifest } from "./read-manifest.ts";
+import { runJobs, type WorkOptions } from "./run-jobs.ts";
+import { discardStaging, openStaging, stagedPath, swapIn } from "./staging.ts";
+import { tokenizerJson } from "./tokenizer.ts";
+
+export interface BuildOptions extends RecipeOptions, WorkOptions {
+  /** A dataset already there is replaced. Other files stay. */
+  out: string;
+}
+
+const knownRows = (part: Part): number => part.rows ?? (part.type === "copy" ? part.entry.rows : 0);
+
+async function stageConfigs(plan: Plan, out: string, options: WorkOptions): Promise<Manifest["configs"]> {
+  const { seed, formats, shardRows, vocabulary, excluded } = plan;
+  const jobs = Object.entries(plan.configs).flatMap(([config, { kind, imported, splits }]) =>
+    SPLITS.flatMap((split) => {
+      const parts = splits[split];
+      if (!parts) return [];
+      const job = {
+        seed,
+        formats,
+        shardRows,
+        vocabulary,
+        excluded,
+        out,
+        config,
+        kind,
+        imported,
+        split,
+        parts,
+      };
+      return [{ job, rows: parts.reduce((sum, part) => sum + knownRows(part), 0) }];
+    }),
+  );
+  const entries = await runJobs("writeSplit", jobs, { ...options, label: "building" });
+
+  const configs = new Map<string, Manifest["configs"][string]>();
+  for (const [index, { job }] of jobs.entries()) {
+    const { kind, imported, credits } = plan.configs[job.config]!;
+    const entry = entries[index];
+    if (entry)
+      configs.set(job.config, {
+        kind,
+        imported,
+        credits,
+        splits: { ...configs.get(job.config)?.splits, [job.split]: entry },
+      });
+  }
+  const empty = jobs.find(({ job }) => !configs.has(job.config));
+  if (empty)
+    throw new InputError(
+      `${empty.job.parts[0]!.origin} has no problem of that level. Remove the config, or its level.`,
+    );
+  return Object.fromEntries(configs);
+}
+
+async function stageDataset(plan: Plan, out: string, options: WorkOptions): Promise<Manifest> {
+  const configs = await stageConfigs(plan, out, options);
+  for (const [entry, overlaps] of await findOverlaps({ configs }, (path) => stagedPath(out, path)))
+    entry.overlaps = overlaps;
+  const tokenizer = tokenizerJson(plan.vocabulary);
+  await writeAtomic(stagedPath(out, TOKENIZER_FILE), tokenizer);
+  const { seed, scale, formats, recipe } = plan;
+  const manifest = {
+    formatVersion: DATASET_FORMAT_VERSION,
+    generator: `crosstrain ${productVersion()}`,
+    seed,
+    scale,
+    formats,
+    recipe,
+    tokenizer: { size: plan.vocabulary.length, sha256: createHash("sha256").update(tokenizer).digest("hex") },
+    configs,
+  };
+  return manifestSchema.parse(JSON.parse(JSON.stringify(manifest)));
+}
+
+async function previousManifest(out: string): Promise<Manifest | undefined> {
+  if (!existsSync(join(out, MANIFEST_FILE))) return undefined;
+  return readManifest(out).catch((error: unknown) => {
+    if (!(error instanceof InputError)) throw error;
+    throw new InputError(
+      `${out} has a ${MANIFEST_FILE} that cannot be replaced. Move it, or choose another --out. ${error.message}`,
+    );
+  });
+}
+
+/** Replaces a folder's dataset with the plan's, whole or not at all. The plan may depend on what is there now. */
+export function writeDataset(
+  out: string,
+  options: WorkOptions,
+  planFrom: (previous?: Manifest) => Promise<Plan>,
+): Promise<Manifest> {
+  return withFolderLock(out, async () => {
+    openStaging(out);
+    try {
+      const previous = await previousManifest(out);
+      const manifest = await stageDataset(await planFrom(previous), out, options);
+      await swapIn(out, manifest, previous);
+      return manifest;
+    } finally {
+      discardStaging(out);
+    }
+  });
+}
+
+/** Builds a recipe. The same recipe and seed give the same bytes. */
+export async function buildDataset(options: BuildOptions): Promise<Manifest> {
+  const plan = await planRecipe(options);
+  return writeDataset(options.out, options, async () => plan);
+}

@@ -1,0 +1,116 @@
+import type { CorpusRow, ProblemRow } from "@crosstrain/core";
+import {
+  type Data,
+  DataType,
+  Field,
+  Int64,
+  List,
+  makeData,
+  RecordBatch,
+  Schema,
+  Struct,
+  Uint16,
+  Utf8,
+} from "apache-arrow";
+import type { ManifestConfig } from "./manifest.ts";
+
+export type DatasetRow = ProblemRow | CorpusRow;
+export type RowKind = ManifestConfig["kind"];
+
+export const isProblemRow = (row: DatasetRow): row is ProblemRow => "data_source" in row;
+
+// Fields are nullable and integers 64-bit, as `datasets` makes them, so that our files concatenate with others'.
+const fields = (types: Record<string, DataType>): Field[] =>
+  Object.entries(types).map(([name, type]) => new Field(name, type, true));
+const struct = (types: Record<string, DataType>): Struct => new Struct(fields(types));
+const list = (item: DataType): List => new List(new Field("item", item, true));
+const text = new Utf8();
+const integer = new Int64();
+
+/** The one statement of each row's columns. Every format's writer and reader follows it. */
+export const ROW_TYPES: Record<RowKind, Struct> = {
+  problems: struct({
+    data_source: text,
+    prompt: list(struct({ role: text, content: text })),
+    ability: text,
+    reward_model: struct({ style: text, ground_truth: text }),
+    extra_info: struct({ id: text, split: text, index: integer, level: text, size: integer }),
+    solution: text,
+  }),
+  corpus: struct({ id: text, source: text, text, tokens: list(new Uint16()) }),
+};
+
+function offsetsOf(lengths: number[]): Int32Array {
+  const offsets = new Int32Array(lengths.length + 1);
+  lengths.forEach((length, row) => (offsets[row + 1] = offsets[row]! + length));
+  return offsets;
+}
+
+function textData(type: Utf8, values: string[]): Data {
+  const joined = values.join("");
+  const ascii = Buffer.byteLength(joined) === joined.length;
+  const data = ascii
+    ? Buffer.from(joined, "latin1")
+    : Buffer.concat(values.map((value) => Buffer.from(value)));
+  const valueOffsets = offsetsOf(values.map((value) => (ascii ? value.length : Buffer.byteLength(value))));
+  return makeData({ type, length: values.length, valueOffsets, data });
+}
+
+function listData(type: List, values: ArrayLike<number>[]): Data {
+  const valueOffsets = offsetsOf(values.map((value) => value.length));
+  if (!DataType.isInt(type.valueType)) {
+    return makeData({
+      type,
+      length: values.length,
+      valueOffsets,
+      child: columnData(type.valueType, values.flat()),
+    });
+  }
+  const data = new Uint16Array(valueOffsets.at(-1)!);
+  values.forEach((value, row) => data.set(value, valueOffsets[row]));
+  return makeData({
+    type,
+    length: values.length,
+    valueOffsets,
+    child: makeData({ type: new Uint16(), data }),
+  });
+}
+
+/** Fills the buffers directly, since Arrow's builders run at less than half the speed. */
+function columnData(type: DataType, values: unknown[]): Data {
+  if (DataType.isUtf8(type)) return textData(type, values as string[]);
+  if (DataType.isList(type)) return listData(type, values as number[][]);
+  if (!DataType.isStruct(type))
+    return makeData({ type: integer, data: BigInt64Array.from(values as number[], BigInt) });
+  const records = values as Record<string, unknown>[];
+  const children = type.children.map((field) =>
+    columnData(
+      field.type,
+      records.map((record) => record[field.name]),
+    ),
+  );
+  return makeData({ type, length: values.length, children });
+}
+
+export function toRecordBatch(kind: RowKind, rows: DatasetRow[]): RecordBatch {
+  const type = ROW_TYPES[kind];
+  return new RecordBatch(new Schema(type.children), columnData(type, rows) as Data<Struct>);
+}
+
+/** The first column that is missing from a value, or holds another type. */
+export function misfitColumn(type: DataType, value: unknown, name = ""): string | undefined {
+  if (DataType.isUtf8(type)) return typeof value === "string" ? undefined : name;
+  if (DataType.isInt(type)) return Number.isSafeInteger(value) ? undefined : name;
+  if (DataType.isList(type)) {
+    if (value instanceof Uint16Array && DataType.isInt(type.valueType)) return undefined;
+    return Array.isArray(value) && value.every((item) => !misfitColumn(type.valueType, item, name))
+      ? undefined
+      : name;
+  }
+  for (const field of type.children) {
+    const child = (value as Record<string, unknown> | null)?.[field.name];
+    const misfit = misfitColumn(field.type, child, name ? `${name}.${field.name}` : field.name);
+    if (misfit) return misfit;
+  }
+  return undefined;
+}

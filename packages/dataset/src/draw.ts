@@ -1,0 +1,128 @@
+import {
+  type CorpusSource,
+  idOf,
+  InputError,
+  problemRow,
+  type Random,
+  randomStream,
+  type Split,
+  splitOf,
+  type Task,
+} from "@crosstrain/core";
+import type { DatasetRow } from "./columns.ts";
+import { FirstSeen } from "./first-seen.ts";
+import type { DrawnPart } from "./plan.ts";
+import { problemKey } from "./row-identity.ts";
+import type { Encode } from "./tokenizer.ts";
+
+export interface MadeRow {
+  row: DatasetRow;
+  shortened?: boolean;
+}
+
+/** What the parts of one split share, so that its rules hold across them. */
+export interface SplitState {
+  seed: number;
+  split: Split;
+  rows: number;
+  excluded: ReadonlySet<string>;
+  seen: FirstSeen;
+  answerCounts: Map<string, number>;
+}
+
+export function splitState(
+  seed: number,
+  split: Split,
+  rows: number,
+  excluded: ReadonlySet<string> = new Set(),
+): SplitState {
+  return {
+    seed,
+    split,
+    rows,
+    excluded: split === "test" ? new Set() : excluded,
+    seen: new FirstSeen(),
+    answerCounts: new Map(),
+  };
+}
+
+type Request = Omit<DrawnPart, "type" | "id"> & { rows: number; origin: string };
+
+const WINDOW = 100_000;
+/** Far more than a healthy generator needs, even for a split that takes one problem in twenty. */
+const MAX_TRIES_PER_ROW = 2000;
+const SPARE_TRIES = 5_000_000;
+
+function tooFew({ rows, origin }: Request, cause: string): InputError {
+  return new InputError(
+    `${origin} asks for ${rows} distinct rows, but ${cause}. Ask for fewer, or widen the settings.`,
+  );
+}
+
+/**
+ * Tries successive random streams until enough rows are made. New rows only get rarer, so once the recent rate
+ * cannot deliver the rest, the space has run out.
+ */
+function* drawRows(
+  request: Request,
+  stream: (index: number) => Random,
+  attempt: (random: Random) => MadeRow | undefined,
+): Generator<MadeRow> {
+  const { rows } = request;
+  for (let index = 0, made = 0, madeBefore = 0; made < rows;) {
+    const result = attempt(stream(index++));
+    if (result) {
+      made++;
+      yield result;
+    }
+    if (index % WINDOW !== 0) continue;
+    const triesNeeded = ((rows - made) * WINDOW) / (made - madeBefore);
+    if (triesNeeded > SPARE_TRIES + rows * MAX_TRIES_PER_ROW) {
+      throw tooFew(request, `new ones ran out after ${made}: that many do not exist for this split`);
+    }
+    madeBefore = made;
+  }
+}
+
+/** The views of a problem share a stream, so their splits hold the same problems in the same order. */
+export function drawProblems(task: Task, request: Request, state: SplitState): Generator<MadeRow> {
+  const { level, settings } = request;
+  const { split, excluded, seen, answerCounts } = state;
+  const capacity = task.capacity?.(settings) ?? Infinity;
+  if (request.rows > capacity) throw tooFew(request, `at most ${capacity} problems exist, over all splits`);
+  // The nudge keeps a product such as 0.07 * 100 from rounding up to 8.
+  const answerCap = task.maxAnswerShare && Math.ceil(task.maxAnswerShare * state.rows - 1e-9);
+  let index = 0;
+  return drawRows(request, randomStream(state.seed, `${task.problemKind}/${level}/${split}`), (random) => {
+    const problem = task.generate(random, settings);
+    if (problem === undefined) return undefined;
+    const id = idOf(task, problem);
+    if (splitOf(id) !== split || excluded.has(id)) return undefined;
+    const answer = answerCap ? task.groundTruth(problem) : "";
+    const answerCount = answerCounts.get(answer) ?? 0;
+    if (answerCap && answerCount >= answerCap) return undefined;
+    if (seen.claim(problemKey(task.id, id), index) !== undefined) return undefined;
+    const made = problemRow(task, problem, { random, settings, split, index, level });
+    if ("unsolved" in made) return undefined;
+    answerCounts.set(answer, answerCount + 1);
+    index++;
+    return { row: made.row, shortened: task.vocabulary ? made.shortened : undefined };
+  });
+}
+
+/** The stream is named by the source alone, so corpora that share a component hold the same documents. */
+export function drawDocuments(
+  source: CorpusSource,
+  request: Request,
+  state: SplitState,
+  encode: Encode,
+): Generator<MadeRow> {
+  const { split, excluded, seen } = state;
+  return drawRows(request, randomStream(state.seed, `${source.id}/${request.level}/${split}`), (random) => {
+    const document = source.draw(random, request.settings);
+    if (!document?.ids.every((id) => splitOf(id) === split && !excluded.has(id))) return undefined;
+    const { ids, text, shortened } = document;
+    if (seen.claim(text, 0) !== undefined) return undefined;
+    return { row: { id: ids[0]!, source: source.id, text, tokens: encode(text) }, shortened };
+  });
+}

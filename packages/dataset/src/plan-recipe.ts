@@ -1,0 +1,94 @@
+import { dirname, resolve } from "node:path";
+import { idOf, type Task } from "@crosstrain/core";
+import { checkSchema, complainAt, readYaml, shippedOr, type YamlFile } from "@crosstrain/files";
+import { readProblems } from "@crosstrain/importers";
+import { findTask } from "@crosstrain/rewards";
+import { z } from "zod";
+import { locateInput } from "./inputs.ts";
+import type { DatasetFormat } from "./manifest.ts";
+import { atKey, planConfigs, type PlanContext, within } from "./plan-configs.ts";
+import type { Plan } from "./plan.ts";
+import { type CheckedRecipe, formatsSchema, type Recipe, recipeSchema, seedSchema } from "./recipe-schema.ts";
+import { vocabularyOf } from "./tokenizer.ts";
+
+export interface RecipeOptions {
+  /** A YAML file, a dataset's `manifest.json`, the name of a recipe that ships, or an object. Default `paper`. */
+  recipe?: string | Recipe;
+  /** In place of the recipe's. */
+  seed?: number;
+  /** In place of the recipe's. */
+  formats?: readonly DatasetFormat[];
+  /** Multiplies every row count. Imported files are always taken whole. */
+  scale?: number;
+  /** The folder of the files that the recipe imports, in place of its own folder or its download. */
+  input?: string;
+  /** Tasks of your own, which the recipe can then name. */
+  tasks?: readonly Task[];
+}
+
+const overridesSchema = z.object({
+  seed: seedSchema.optional(),
+  formats: formatsSchema.optional(),
+  scale: z.number().positive().optional(),
+});
+type Overrides = z.infer<typeof overridesSchema>;
+
+/** A manifest stands for its recipe, with the seed, scale and formats that it was built with. */
+async function readRecipe(recipe: string | Recipe): Promise<YamlFile & { built: Overrides }> {
+  const { value, complain } =
+    typeof recipe === "string" ? await readYaml(recipe) : { value: recipe, complain: complainAt("recipe") };
+  if (typeof value !== "object" || value === null || !("formatVersion" in value && "recipe" in value)) {
+    return { value, complain, built: {} };
+  }
+  return {
+    value: value.recipe,
+    complain: within(complain, "recipe"),
+    built: checkSchema(overridesSchema, value, complain),
+  };
+}
+
+async function excludedIds(
+  exclude: CheckedRecipe["exclude"],
+  { tasks, inputs, complain }: PlanContext,
+): Promise<Set<string>> {
+  const ids = new Set<string>();
+  for (const [index, { task: id, files, options }] of exclude.entries()) {
+    const task = await atKey(complain, ["exclude", index, "task"], () => findTask(id, tasks));
+    await atKey(complain, ["exclude", index, "files"], async () => {
+      for (const name of files) {
+        const { path } = await locateInput(name, inputs);
+        for await (const { problem } of readProblems(task, path, options)) ids.add(idOf(task, problem));
+      }
+    });
+  }
+  return ids;
+}
+
+/** Checks a whole recipe before any row is made. */
+export async function planRecipe(options: RecipeOptions): Promise<Plan> {
+  const { recipe: asked = "paper", input, tasks = [] } = options;
+  const named = typeof asked === "string" ? shippedOr("recipes", asked) : asked;
+  const given = checkSchema(overridesSchema, options, complainAt("options"));
+  const { value, complain, built } = await readRecipe(named);
+  const recipe = checkSchema(recipeSchema, value, complain);
+  const recipeFolder = resolve(typeof named === "string" ? dirname(named) : ".");
+  const folder = input ?? (recipe.inputs.folder && resolve(recipeFolder, recipe.inputs.folder));
+  const context: PlanContext = {
+    scale: given.scale ?? built.scale ?? 1,
+    tasks,
+    inputs: { ...recipe.inputs, recipeFolder, folder },
+    tokens: new Set(),
+    complain,
+  };
+  const configs = await planConfigs(recipe.configs, context);
+  return {
+    recipe: value as Record<string, unknown>,
+    seed: given.seed ?? built.seed ?? recipe.seed,
+    scale: context.scale,
+    formats: [...new Set(given.formats ?? built.formats ?? recipe.formats)].sort(),
+    shardRows: recipe.shardRows,
+    vocabulary: await atKey(complain, ["configs"], () => vocabularyOf(context.tokens)),
+    excluded: await excludedIds(recipe.exclude, context),
+    configs,
+  };
+}

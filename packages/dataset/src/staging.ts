@@ -1,0 +1,119 @@
+/**
+ * A build writes beside the old dataset and swaps at the end. The folder may hold the user's own files, so
+ * the swap is a run of renames, not one. A journal written first lets the next reader or writer finish it.
+ */
+import {
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmdirSync,
+  rmSync,
+} from "node:fs";
+import { dirname, join } from "node:path";
+import { InputError } from "@crosstrain/core";
+import { sha256OfFile, writeAtomic } from "@crosstrain/files";
+import { z } from "zod";
+import { type Manifest, MANIFEST_FILE, manifestEntries, shardPath, TOKENIZER_FILE } from "./manifest.ts";
+
+const STAGING = ".crosstrain-staging";
+const JOURNAL = "swap.json";
+
+const datasetPath = z.union([shardPath, z.literal(TOKENIZER_FILE)]);
+const journalSchema = z.object({ add: z.array(datasetPath), remove: z.array(datasetPath) });
+
+/** Where a file waits for the swap, under a name that no pattern for data files matches. */
+export function stagedPath(folder: string, path: string): string {
+  return join(folder, STAGING, `${path.replaceAll("/", "~")}.partial`);
+}
+
+export function discardStaging(folder: string): void {
+  if (!swapIsPending(folder)) rmSync(join(folder, STAGING), { recursive: true, force: true });
+}
+
+/** Needs the folder's lock. */
+export function openStaging(folder: string): void {
+  finishSwap(folder);
+  discardStaging(folder);
+  mkdirSync(join(folder, STAGING));
+}
+
+export function swapIsPending(folder: string): boolean {
+  return existsSync(join(folder, STAGING, JOURNAL));
+}
+
+/** Needs the folder's lock. Safe to repeat after a kill at any point. */
+export function finishSwap(folder: string): void {
+  if (!swapIsPending(folder)) return;
+  const { add, remove } = journalSchema.parse(
+    JSON.parse(readFileSync(join(folder, STAGING, JOURNAL), "utf8")),
+  );
+  const manifest = stagedPath(folder, MANIFEST_FILE);
+  if (existsSync(manifest)) {
+    // The manifest goes first and comes last, so that a half-swapped folder never looks complete.
+    rmSync(join(folder, MANIFEST_FILE), { force: true });
+    for (const path of remove) rmSync(join(folder, path), { force: true });
+    for (const config of new Set(remove.map((path) => join(folder, dirname(path))))) {
+      if (existsSync(config) && lstatSync(config).isDirectory() && readdirSync(config).length === 0)
+        rmdirSync(config);
+    }
+    for (const path of add.filter((file) => existsSync(stagedPath(folder, file)))) {
+      mkdirSync(join(folder, dirname(path)), { recursive: true });
+      renameSync(stagedPath(folder, path), join(folder, path));
+    }
+    renameSync(manifest, join(folder, MANIFEST_FILE));
+  }
+  rmSync(join(folder, STAGING), { recursive: true });
+}
+
+/** The hash of each file that a manifest lists, by path. */
+function filesOf(manifest: Manifest | undefined): Map<string, string> {
+  if (!manifest) return new Map();
+  const shards = manifestEntries(manifest).flatMap(({ entry }) => entry.files);
+  return new Map([
+    [TOKENIZER_FILE, manifest.tokenizer.sha256],
+    ...shards.map(({ path, sha256 }) => [path, sha256] as const),
+  ]);
+}
+
+const entryAt = (path: string) => lstatSync(path, { throwIfNoEntry: false });
+
+/** Whatever would stop a rename halfway through the swap, or would be lost by it. */
+async function obstacleTo(
+  folder: string,
+  path: string,
+  sha256: string,
+  ours: boolean,
+): Promise<string | undefined> {
+  const parent = join(folder, dirname(path));
+  if (dirname(path) !== "." && entryAt(parent)?.isDirectory() === false) return parent;
+  const file = join(folder, path);
+  const entry = entryAt(file);
+  if (!entry) return undefined;
+  return entry.isDirectory() || !(ours || (await sha256OfFile(file)) === sha256) ? file : undefined;
+}
+
+/** Replaces the previous dataset, and only that, with the staged one. */
+export async function swapIn(
+  folder: string,
+  manifest: Manifest,
+  previous: Manifest | undefined,
+): Promise<void> {
+  const [files, oldFiles] = [filesOf(manifest), filesOf(previous)];
+  for (const [path, sha256] of files) {
+    const obstacle = await obstacleTo(folder, path, sha256, oldFiles.has(path));
+    if (obstacle) {
+      throw new InputError(
+        `${obstacle} is in the way, and no manifest lists it as ours. Move it, or choose another --out.`,
+      );
+    }
+  }
+  await writeAtomic(stagedPath(folder, MANIFEST_FILE), `${JSON.stringify(manifest, null, 2)}\n`);
+  const remove = [...oldFiles.keys()].filter(
+    (path) => !files.has(path) && !entryAt(join(folder, path))?.isDirectory(),
+  );
+  await writeAtomic(join(folder, STAGING, JOURNAL), JSON.stringify({ add: [...files.keys()], remove }));
+  finishSwap(folder);
+}
