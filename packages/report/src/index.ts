@@ -1,1 +1,9 @@
-export {};
+export {
+  buildReport,
+  renderStudyReport,
+  type Report,
+  type ReportOutput,
+  type ReportSource,
+  writeReport,
+} from "./build-report.ts";
+export * from "./study-results.ts";

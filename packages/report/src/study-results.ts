@@ -116,6 +116,19 @@ const comparison = z.object({
   whereBaselineFails: z.array(z.object({ baseline: z.string(), problems: count, difference: estimate })),
 });
 
+/** Chosen scores side by side, such as one of the paper's figures. Bars of one `series` share a colour. */
+const figure = z.object({
+  title: z.string(),
+  bars: z.array(
+    z.object({
+      group: z.string(),
+      series: z.string().optional(),
+      condition: z.string(),
+      evaluation: z.string(),
+    }),
+  ),
+});
+
 export const studyResultsSchema = z.object({
   format: z.literal("crosstrain-study-results"),
   formatVersion: z.literal(STUDY_RESULTS_VERSION),
@@ -130,6 +143,7 @@ export const studyResultsSchema = z.object({
   conditions: z.array(condition),
   /** The first is the study's answer. May be empty. */
   comparisons: z.array(comparison),
+  figures: z.array(figure).optional(),
   /** Parents come before their children. */
   stages: z.array(stage),
 });
@@ -145,3 +159,4 @@ export type StudyStage = z.infer<typeof stage>;
 export type StudyStageRun = z.infer<typeof stageRun>;
 export type StudyCurve = z.infer<typeof curve>;
 export type StudyCompute = z.infer<typeof compute>;
+export type StudyFigure = z.infer<typeof figure>;

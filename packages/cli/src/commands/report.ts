@@ -1,3 +1,40 @@
 import type { Command } from "commander";
+import { examples } from "../arguments.ts";
+import { print, printJson } from "../terminal.ts";
 
-export function addReport(_program: Command): void {}
+interface ReportFlags {
+  out?: string;
+  figures?: string;
+  json?: boolean;
+}
+
+export function addReport(program: Command): void {
+  program
+    .command("report")
+    .description("Turn a study's results, a dataset or advice into one HTML page, and SVG figures")
+    .argument(
+      "<source>",
+      "a study's or a dataset's folder, or JSON from study, advise or theory; - for standard input",
+    )
+    .option(
+      "--out <file>",
+      "write the page here (default: beside the source, unless only --figures is given)",
+    )
+    .option("--figures <dir>", "write each figure here as an SVG file")
+    .option("--json", "print the files written as JSON")
+    .addHelpText(
+      "after",
+      examples(
+        "crosstrain report runs/gpt2-cpu",
+        "crosstrain report datasets/out --out dataset.html",
+        "crosstrain report results.json --out report.html --figures figures",
+        "crosstrain theory --json | crosstrain report - --figures figures",
+      ),
+    )
+    .action(async (source: string, { out, figures, json }: ReportFlags) => {
+      const { writeReport } = await import("@crosstrain/report");
+      const files = await writeReport(source, { html: out, figures });
+      if (json) return printJson({ files });
+      for (const file of files) await print(file);
+    });
+}

@@ -1,0 +1,109 @@
+/** Estimates with their intervals, their seeds, the paper's values and reference lines. */
+import * as Plot from "@observablehq/plot";
+import type { Figure, LegendItem } from "./figure.ts";
+import { distinct, percent } from "./format.ts";
+import { svg } from "./markup.ts";
+import { INK, MUTED } from "./palette.ts";
+import { BAR, drawRows, type Placed, reach, type Row, type RowChart } from "./row-chart.ts";
+
+export interface EstimateRow extends Row {
+  colour: string;
+  /** Absent where nothing was measured. */
+  estimate?: { mean: number; low: number; high: number };
+  seeds?: number[];
+  paper?: number;
+  references?: { name: string; value: number }[];
+}
+
+export interface EstimateFigure extends Omit<Figure, "draw">, Omit<RowChart<EstimateRow>, "marks"> {
+  /** Bars grow from zero. Dots suit differences, which zero divides. */
+  shape: "bar" | "dot";
+  /** Such as `95% interval`. */
+  intervalLabel: string;
+}
+
+export const BAR_OPACITY = 0.6;
+
+const DASHES = ["5,3", "1.5,2.5", "none", "8,2,2,2"];
+const INTERVAL = svg`<path d="M-8,0H8M-8,-4V4M8,-4V4" stroke="${INK}" stroke-width="1.5"/>`;
+const SEED = svg`<circle r="2.5" fill="#fff" stroke="${INK}"/>`;
+const PAPER = svg`<path d="M0,-6L6,0L0,6L-6,0Z" fill="${INK}"/>`;
+
+function dashesOf(index: number): string {
+  return DASHES[index % DASHES.length]!;
+}
+
+function referenceLegend(rows: readonly EstimateRow[], names: readonly string[]): LegendItem[] {
+  const references = rows.flatMap((row) => row.references ?? []);
+  return names.map((name, i) => {
+    const values = distinct(
+      references.filter((line) => line.name === name).map(({ value }) => percent(value)),
+    );
+    return {
+      label: values.length === 1 ? `${name}, ${values[0]}` : name,
+      symbol: svg`<path d="M0,-8V8" stroke="${MUTED}" stroke-width="1.5" stroke-dasharray="${dashesOf(i)}"/>`,
+    };
+  });
+}
+
+function seedDots<R extends EstimateRow>(rows: readonly R[]): (R & { x: number })[] {
+  return rows.flatMap((row) =>
+    row.seeds && row.seeds.length > 1 ? row.seeds.map((x) => ({ ...row, x })) : [],
+  );
+}
+
+export function estimateFigure(figure: EstimateFigure): Figure {
+  const { rows, shape, domain } = figure;
+  const names = distinct(rows.flatMap((row) => row.references ?? []).map(({ name }) => name));
+  const within = (value: number): number => Math.min(domain[1], Math.max(domain[0], value));
+
+  function marks(placed: Placed<EstimateRow>[], width: number): Plot.Markish[] {
+    const measured = placed.flatMap(({ estimate, ...row }) =>
+      estimate
+        ? [{ ...row, mean: estimate.mean, low: within(estimate.low), high: within(estimate.high) }]
+        : [],
+    );
+    const whisker = { stroke: INK, strokeWidth: 1.5 };
+    const cap = { ...whisker, y1: ({ y }: { y: number }) => y - 4, y2: ({ y }: { y: number }) => y + 4 };
+    return [
+      shape === "bar"
+        ? Plot.rect(measured, { ...BAR, x1: 0, x2: "mean", fill: "colour", fillOpacity: BAR_OPACITY })
+        : Plot.ruleX(placed, { ...reach(width), x: 0, stroke: MUTED }),
+      names.map((name, i) =>
+        Plot.ruleX(placed, {
+          ...reach(width),
+          x: (row: EstimateRow) => row.references?.find((line) => line.name === name)?.value,
+          stroke: MUTED,
+          strokeWidth: 1.5,
+          strokeDasharray: dashesOf(i),
+        }),
+      ),
+      Plot.ruleY(measured, { ...whisker, y: "y", x1: "low", x2: "high" }),
+      Plot.ruleX(measured, { ...cap, x: "low" }),
+      Plot.ruleX(measured, { ...cap, x: "high" }),
+      shape === "dot" ? Plot.dot(measured, { x: "mean", y: "y", r: 6.5, fill: "colour" }) : null,
+      Plot.dot(seedDots(placed), { x: "x", y: "y", r: 2.5, fill: "#fff", stroke: INK, strokeWidth: 1 }),
+      Plot.dot(placed, {
+        x: "paper",
+        y: "y",
+        r: 4.6,
+        symbol: "square",
+        rotate: 45,
+        fill: INK,
+        stroke: "#fff",
+      }),
+    ];
+  }
+
+  return {
+    ...figure,
+    legend: [
+      ...(figure.legend ?? []),
+      ...(rows.some((row) => row.estimate) ? [{ label: figure.intervalLabel, symbol: INTERVAL }] : []),
+      ...(seedDots(rows).length > 0 ? [{ label: "One seed", symbol: SEED }] : []),
+      ...(rows.some((row) => row.paper !== undefined) ? [{ label: "The paper", symbol: PAPER }] : []),
+      ...referenceLegend(rows, names),
+    ],
+    draw: (width) => drawRows({ ...figure, marks: (placed) => marks(placed, width) }, width),
+  };
+}
