@@ -1,5 +1,5 @@
-import { InputError, type Level, problemId } from "@crosstrain/core";
-import { checkBudget, isWholeNumber } from "@crosstrain/dfs";
+import { InputError, type Level, problemId, quote } from "@crosstrain/core";
+import { BUDGET_RULE, isBudget } from "@crosstrain/dfs";
 
 export interface CountdownProblem {
   /** Sorted upward. */
@@ -20,25 +20,44 @@ export function insertSorted<T extends number | bigint>(values: T[], value: T): 
   values[index] = value;
 }
 
-/** Checks and sorts someone else's problem. Throws `InputError` with the cause. */
-export function countdownProblem(given: {
+interface Fields {
   numbers?: unknown;
   target?: unknown;
   budget?: unknown;
-}): CountdownProblem {
-  const { target, budget } = given;
-  if (!Array.isArray(given.numbers)) throw new InputError("The numbers must be a list.");
-  const count = given.numbers.length;
-  if (count < 2 || count > MAX_COUNTDOWN_NUMBERS) {
-    throw new InputError(`A problem has 2 to ${MAX_COUNTDOWN_NUMBERS} numbers, but this one has ${count}.`);
+}
+
+function isWhole(value: unknown): value is number {
+  return Number.isSafeInteger(value) && (value as number) >= 0;
+}
+
+/** The numbers and the target, or the cause for refusing them. */
+export function readProblem({ numbers: given, target }: Fields): CountdownProblem | string {
+  if (!Array.isArray(given)) return "the numbers must be a list";
+  if (given.length < 2 || given.length > MAX_COUNTDOWN_NUMBERS) {
+    return `there must be 2 to ${MAX_COUNTDOWN_NUMBERS} numbers, not ${given.length}`;
   }
   const numbers: number[] = [];
-  for (const number of given.numbers as unknown[]) {
-    if (!isWholeNumber(number)) throw new InputError("Each number must be whole, from 0 to 2^53 - 1.");
+  for (let i = 0; i < given.length; i++) {
+    const number: unknown = given[i];
+    if (!isWhole(number)) return "each number must be whole, from 0 to 2^53 - 1";
     insertSorted(numbers, number);
   }
-  if (!isWholeNumber(target)) throw new InputError("The target must be a whole number from 0 to 2^53 - 1.");
-  return budget === undefined ? { numbers, target } : { numbers, target, budget: checkBudget(budget) };
+  return isWhole(target) ? { numbers, target } : "the target must be a whole number from 0 to 2^53 - 1";
+}
+
+/** Checks and sorts someone else's problem. Throws `InputError` with the cause. */
+export function countdownProblem(fields: Fields): CountdownProblem {
+  const { budget } = fields;
+  const problem = readProblem(fields);
+  if (typeof problem === "string") throw new InputError(`In a Countdown problem, ${problem}.`);
+  if (budget === undefined) return problem;
+  if (!isBudget(budget)) throw new InputError(`In a Countdown problem, ${BUDGET_RULE}.`);
+  return { numbers: problem.numbers, target: problem.target, budget };
+}
+
+export function readNumber(word: string): number {
+  if (/^\d+$/.test(word)) return Number(word);
+  throw new InputError(`Expected a whole number, but found ${quote(word)}.`);
 }
 
 export function showValues(values: readonly (number | bigint)[]): string {

@@ -11,7 +11,7 @@ import {
 } from "@crosstrain/dfs";
 import { drawNumbers, levelsWith, PROBLEM_SETTINGS, type ProblemSettings } from "./generate.ts";
 import { listMoves, type Values } from "./moves.ts";
-import { countdownProblem, idOf } from "./problem.ts";
+import { countdownProblem, idOf, readNumber } from "./problem.ts";
 import { CountdownRules } from "./rules.ts";
 import { CountdownSpace } from "./space.ts";
 import {
@@ -20,7 +20,6 @@ import {
   type CountdownTraceSettings,
   problemPosed,
   promptOf,
-  readNumber,
   readNumbers,
   stepsOf,
   TRACE_DEFAULTS,

@@ -1,13 +1,11 @@
 // Prompt:   [GOAL] 12 [BUDGET] 19 [STATE] 6 13 19 [STEP]
 // Solution: 19 - 13 [EVAL] 6 6 [STATE] 6 6 [STEP] 6 + 6 [EVAL] 12 [RES] VALID [END]
 
-import { InputError, quote, type SettingsFault, type Task } from "@crosstrain/core";
+import type { SettingsFault, Task } from "@crosstrain/core";
 import {
-  checkBudget,
   DEFAULT_MAX_TOKENS,
   directTraceTokens,
   type Posed,
-  readJsonTruth,
   readTracePrompt,
   singleTry,
   teach,
@@ -20,6 +18,7 @@ import {
   traceVocabulary,
 } from "@crosstrain/dfs";
 import { baselinesFor } from "./baselines.ts";
+import { solveWithFractions } from "./fractions.ts";
 import {
   capacity,
   checkProblemSettings,
@@ -36,6 +35,8 @@ import {
   DEFAULT_BUDGET,
   levelOf,
   PROBLEM_KIND,
+  readNumber,
+  readProblem,
   showValues,
 } from "./problem.ts";
 import { CountdownRules } from "./rules.ts";
@@ -47,11 +48,6 @@ export const TRACE_DEFAULTS: TraceSettings = {
   budget: [DEFAULT_BUDGET, DEFAULT_BUDGET],
   maxTokens: DEFAULT_MAX_TOKENS,
 };
-
-export function readNumber(word: string): number {
-  if (/^\d+$/.test(word)) return Number(word);
-  throw new InputError(`Expected a whole number, but found ${quote(word)}.`);
-}
 
 export function readNumbers(state: string): number[] {
   return state.split(" ").map(readNumber);
@@ -85,15 +81,15 @@ export function checkSettings(settings: CountdownTraceSettings): SettingsFault |
   return { key: "maxTokens", message };
 }
 
-const EXAMPLE = '{"numbers":[6,13,19],"target":12,"budget":19}';
-
 export const countdownTrace: Task<CountdownProblem, CountdownTraceSettings> & TraceScorer = {
-  ...traceScorer("countdown/trace", (groundTruth) =>
-    readJsonTruth(groundTruth, EXAMPLE, (fields) => ({
-      rules: new CountdownRules(countdownProblem(fields)),
-      budget: checkBudget(fields.budget),
-    })),
-  ),
+  ...traceScorer({
+    taskId: "countdown/trace",
+    example: '{"numbers":[6,13,19],"target":12,"budget":19}',
+    read(json) {
+      const problem = readProblem(json);
+      return typeof problem === "string" ? problem : new CountdownRules(problem);
+    },
+  }),
   problemKind: PROBLEM_KIND,
   ability: "math",
   settings: { ...PROBLEM_SETTINGS, ...TRACE_SETTINGS },
@@ -130,6 +126,8 @@ export const countdownTrace: Task<CountdownProblem, CountdownTraceSettings> & Tr
       if ("text" in result || result.unsolved === "too_large") return result;
       gaveUp = space.reach.gaveUp;
     }
-    return { unsolved: gaveUp || mayOverflow(problem) ? "too_large" : "unsolvable" };
+    if (gaveUp || mayOverflow(problem)) return { unsolved: "too_large" };
+    const found = solveWithFractions(problem);
+    return "unsolved" in found ? found : { unsolved: "needs_fractions" };
   },
 };

@@ -1,5 +1,4 @@
 export * from "./descent.ts";
-export * from "./ground-truth.ts";
 export * from "./language.ts";
 export * from "./scorer.ts";
 export * from "./search-space.ts";

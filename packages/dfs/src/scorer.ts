@@ -1,9 +1,9 @@
-import type { ScoreOptions, Scorer } from "@crosstrain/core";
+import { type GroundTruthFormat, groundTruthReader, type ScoreOptions, type Scorer } from "@crosstrain/core";
 import { replay, type TraceProblem } from "./replay.ts";
 import { buildSearchTree, type SearchTree } from "./search-tree.ts";
+import type { SearchRules } from "./search-space.ts";
+import { BUDGET_RULE, isBudget } from "./settings.ts";
 import { documentFault } from "./snippet.ts";
-
-export type { TraceProblem };
 
 export interface TraceScorer extends Scorer {
   /** The search that a completion made, up to its verdict. Throws only as `score` does. */
@@ -14,9 +14,18 @@ export function isTraceScorer<T extends Scorer>(scorer: T): scorer is T & TraceS
   return "searchTree" in scorer;
 }
 
-export function traceScorer(id: string, read: (groundTruth: string) => TraceProblem): TraceScorer {
+/** `format` reads a family's own fields into its rules. The budget is read here. */
+export function traceScorer(format: GroundTruthFormat<SearchRules<unknown>>): TraceScorer {
+  const read = groundTruthReader<TraceProblem>({
+    ...format,
+    read(json) {
+      const rules = format.read(json);
+      if (typeof rules === "string") return rules;
+      return isBudget(json.budget) ? { rules, budget: json.budget } : BUDGET_RULE;
+    },
+  });
   return {
-    id,
+    id: format.taskId,
     score: (groundTruth, completion, options) => replay(read(groundTruth), completion, options),
     searchTree: (groundTruth, completion, options = {}) =>
       buildSearchTree(read(groundTruth), completion, options),

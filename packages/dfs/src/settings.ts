@@ -23,3 +23,9 @@ export const SNIPPET_SETTINGS = {
   ...TRACE_SETTINGS,
   headerShare: { type: "share", about: "The share of snippets that open with a goal and a budget." },
 } as const satisfies Record<keyof SnippetSettings, SettingSpec>;
+
+export const BUDGET_RULE = "the budget must be a whole number of 0 or more";
+
+export function isBudget(value: unknown): value is number {
+  return Number.isSafeInteger(value) && (value as number) >= 0;
+}

@@ -1,5 +1,5 @@
 import { InputError, type Level, problemId } from "@crosstrain/core";
-import { checkBudget, readJsonTruth } from "@crosstrain/dfs";
+import { BUDGET_RULE, isBudget } from "@crosstrain/dfs";
 import { clauseOf, type Literals, showClauses, sortClauses, sortLiterals, variablesOf } from "./formula.ts";
 
 export interface SatProblem {
@@ -11,34 +11,26 @@ export interface SatProblem {
 
 export const PROBLEM_KIND = "sat";
 export const DEFAULT_BUDGET = 12;
-export const MAX_SAT_VARIABLE = 999_999_999;
+const MAX_SAT_VARIABLE = 999_999_999;
 
 function isLiteral(value: unknown): boolean {
   return Number.isInteger(value) && value !== 0 && Math.abs(value as number) <= MAX_SAT_VARIABLE;
 }
 
-export function checkClauses(clauses: unknown): Literals[] {
-  if (!Array.isArray(clauses) || clauses.length === 0) {
-    throw new InputError("The clauses must be a list of at least one clause.");
-  }
+/** The clauses, or the cause for refusing them. */
+function readClauses(clauses: unknown): Literals[] | string {
+  if (!Array.isArray(clauses) || clauses.length === 0) return "the clauses must be a list of one or more";
   const bad = clauses.findIndex((clause) => !Array.isArray(clause) || !clause.every(isLiteral));
   if (bad < 0) return clauses as Literals[];
-  throw new InputError(
-    `Clause ${bad + 1} must be a list of variable numbers from 1 to ${MAX_SAT_VARIABLE}, negative if negated.`,
-  );
+  return `clause ${bad + 1} must be a list of variable numbers from 1 to ${MAX_SAT_VARIABLE}, negative if negated`;
 }
 
-/** The fields of a ground truth. No prompt can show an empty clause, so none is allowed here. */
-export function readSatTruth<T>(
-  groundTruth: string,
-  example: string,
-  read: (clauses: Literals[], budget: unknown) => T,
-): T {
-  return readJsonTruth(groundTruth, example, (fields) => {
-    const clauses = checkClauses(fields.clauses);
-    if (clauses.some((clause) => clause.length === 0)) throw new InputError("A clause is empty.");
-    return read(clauses, fields.budget);
-  });
+/** As `readClauses`, for a ground truth. No prompt can show an empty clause, so none is allowed here. */
+export function readPosedClauses(json: { clauses?: unknown }): Literals[] | string {
+  const clauses = readClauses(json.clauses);
+  return typeof clauses !== "string" && clauses.some((clause) => clause.length === 0)
+    ? "a clause is empty"
+    : clauses;
 }
 
 /**
@@ -46,9 +38,13 @@ export function readSatTruth<T>(
  * An empty clause makes it unsolvable. Throws `InputError` with the cause.
  */
 export function satProblem({ clauses, budget }: { clauses?: unknown; budget?: unknown }): SatProblem {
-  const sorted = sortClauses(checkClauses(clauses).map((literals) => clauseOf(sortLiterals(literals))));
+  const given = readClauses(clauses);
+  if (typeof given === "string") throw new InputError(`In a formula, ${given}.`);
+  const sorted = sortClauses(given.map((literals) => clauseOf(sortLiterals(literals))));
   const problem = { clauses: sorted.map((clause) => clause.literals) };
-  return budget === undefined ? problem : { ...problem, budget: checkBudget(budget) };
+  if (budget === undefined) return problem;
+  if (!isBudget(budget)) throw new InputError(`For a formula, ${BUDGET_RULE}.`);
+  return { clauses: problem.clauses, budget };
 }
 
 export function canonical(problem: SatProblem): string {

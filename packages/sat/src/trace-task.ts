@@ -10,7 +10,6 @@ import {
   type Unsolved,
 } from "@crosstrain/core";
 import {
-  checkBudget,
   DEFAULT_MAX_TOKENS,
   directTraceTokens,
   readTracePrompt,
@@ -39,7 +38,7 @@ import {
   DEFAULT_BUDGET,
   levelOf,
   PROBLEM_KIND,
-  readSatTruth,
+  readPosedClauses,
   type SatProblem,
   satProblem,
 } from "./problem.ts";
@@ -104,15 +103,15 @@ function solve({ clauses, budget = DEFAULT_BUDGET }: SatProblem, maxTokens: numb
   return "unsolved" in result ? result : { unsolved: "too_large" };
 }
 
-const EXAMPLE = '{"clauses":[[-2,-3,-4],[1,-3,4]],"budget":12}';
-
 export const satTrace: Task<SatProblem, SatTraceSettings> & TraceScorer = {
-  ...traceScorer("sat/trace", (groundTruth) =>
-    readSatTruth(groundTruth, EXAMPLE, (clauses, budget) => ({
-      rules: new SatSpace(clauses),
-      budget: checkBudget(budget),
-    })),
-  ),
+  ...traceScorer({
+    taskId: "sat/trace",
+    example: '{"clauses":[[-2,-3,-4],[1,-3,4]],"budget":12}',
+    read(json) {
+      const clauses = readPosedClauses(json);
+      return typeof clauses === "string" ? clauses : new SatSpace(clauses);
+    },
+  }),
   problemKind: PROBLEM_KIND,
   ability: "logic",
   settings: { ...PROBLEM_SETTINGS, ...TRACE_SETTINGS },

@@ -1,0 +1,66 @@
+import {
+  accept,
+  type Answer,
+  type AnswerFormat,
+  extractAnswer,
+  reject,
+  type ScoreOptions,
+  type Verdict,
+} from "@crosstrain/core";
+import { offsetOfToken, tokenize } from "./expression-tokens.ts";
+import { equalsWhole, ExpressionParser } from "./expression.ts";
+import type { CountdownProblem } from "./problem.ts";
+
+const NUMERAL = String.raw`(?:(?:\\left)?[([] ?|\\d?frac\{){0,12}-?\d{1,16}(?:\.\d{1,16})?(?: ?(?:\\right)?[)\]}]){0,12}`;
+const OPERATOR = String.raw`(?: ?(?:[-+*/=−–×÷·x]|\\(?:times|cdot|div)) ?|\{)`;
+
+const FORMAT: AnswerFormat = { unmarked: new RegExp(`${NUMERAL}(?:${OPERATOR}${NUMERAL}){1,40}`, "g") };
+
+/** After a whole expression, these begin another. */
+const SECOND_ANSWER = /^(?:[,;]|(?:or|and)\b)/;
+
+function faultAt({ text, start }: Answer, reason: string, tokenIndex: number): Verdict {
+  return reject(reason, start + offsetOfToken(text, tokenIndex));
+}
+
+/** Whether the operands, which are no more than the numbers, are those numbers in some order. */
+function usesAll(numbers: readonly number[], operands: number[]): boolean {
+  for (let i = 0; i < numbers.length; i++) {
+    const position = operands.indexOf(numbers[i]!);
+    if (position < 0) return false;
+    operands[position] = -1;
+  }
+  return true;
+}
+
+/**
+ * The answer may be an equation, as in `(19 - 13) + 6 = 6 + 6 = 12`. One side must use the numbers, and every
+ * side must equal the target, so that `=` cannot join several guesses.
+ */
+export function scoreExpression(
+  problem: CountdownProblem,
+  completion: string,
+  options: ScoreOptions,
+): Verdict {
+  const answer = extractAnswer(completion, options, FORMAT);
+  if ("reason" in answer) return answer;
+
+  const tokens = tokenize(answer.text);
+  const parser = new ExpressionParser(tokens, problem.numbers.length);
+  let usesNumbers = false;
+  let hitsTarget = true;
+  do {
+    const value = parser.expression();
+    if (value === undefined) return faultAt(answer, parser.fault, parser.index);
+    usesNumbers ||= usesAll(problem.numbers, parser.operands);
+    hitsTarget &&= equalsWhole(value, problem.target);
+  } while (tokens[parser.index++] === "=");
+
+  if (parser.index <= tokens.length) {
+    const offset = offsetOfToken(answer.text, parser.index - 1);
+    const reason = SECOND_ANSWER.test(answer.text.slice(offset)) ? "several_answers" : "bad_format";
+    return reject(reason, answer.start + offset);
+  }
+  if (!usesNumbers) return reject("wrong_numbers", answer.start);
+  return hitsTarget ? accept(answer.end) : reject("wrong_answer", answer.start);
+}

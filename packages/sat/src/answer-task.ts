@@ -1,0 +1,145 @@
+// Prompt:   Find values of the variables that make this formula true. …
+//           (!v2 | !v3 | !v4) & (!v2 | !v3 | v4) & (v1 | !v3 | v4)
+// Solution: … <answer>v1=T v2=T v3=F v4=T</answer>
+
+import {
+  accept,
+  extractAnswer,
+  groundTruthReader,
+  InputError,
+  MAX_ANSWER_LENGTH,
+  quote,
+  reject,
+  type ScoreOptions,
+  type Task,
+  type Verdict,
+} from "@crosstrain/core";
+import { descend } from "@crosstrain/dfs";
+import { readAssignment } from "./assignment.ts";
+import { baselinesFor } from "./baselines.ts";
+import { clauseOf, type Literal, type Literals, readFormula, showLiteral, variablesOf } from "./formula.ts";
+import {
+  capacity,
+  checkProblemSettings,
+  generateProblem,
+  levelsWith,
+  PROBLEM_SETTINGS,
+  type ProblemSettings,
+} from "./generate.ts";
+import {
+  canonical,
+  levelOf,
+  PROBLEM_KIND,
+  readPosedClauses,
+  type SatProblem,
+  satProblem,
+} from "./problem.ts";
+import { solveFormula, type SolverEvent } from "./solver.ts";
+import { ASSIGN_LABEL } from "./trace-task.ts";
+
+const ID = "sat/answer";
+
+const QUESTIONS = [
+  "Find values of the variables that make this formula true. Here ! means not, | means or, and & means and.",
+  "Satisfy the Boolean formula below, where ! is NOT, | is OR and & is AND.",
+  "Set each variable to true or false so that every clause below has a true literal. A ! negates its variable.",
+  "Which assignment satisfies this formula in conjunctive normal form? Read ! as not, | as or, and & as and.",
+  "This SAT instance has a solution. Find one. The operators are ! (not), | (or) and & (and).",
+];
+
+// The tags are empty and come last, so that an echo of the prompt earns nothing.
+const REQUESTS = [
+  "Think step by step, then give the assignment, in the form v1=T v2=F, in <answer></answer> tags.",
+  "Show your working. Write the values as in v1=T v2=F, and put them inside <answer></answer>.",
+  "Give one assignment, written like v1=T v2=F, in <answer></answer>.",
+];
+
+const PAIR = String.raw`[vx]_?\{?\d{1,9}\}? ?[=:] ?(?:true|false|[tf01])\b`;
+const UNMARKED = new RegExp(String.raw`\b${PAIR}(?:(?:[\s,;*-]|and){1,8}${PAIR}){0,5000}`, "gi");
+
+/** Room for such spellings as `v_{100} = \text{False},\quad`. */
+const LENGTH_PER_VARIABLE = 32;
+
+const EVENT_LABELS: Record<SolverEvent, string> = {
+  decision: ASSIGN_LABEL,
+  propagation: "unit_propagation",
+  conflict: "conflict",
+};
+
+const showClause = (literals: Literals): string => `(${clauseOf(literals).text})`;
+
+function tagged(literals: readonly Literal[]): string {
+  const values = literals.map((literal) => (literal > 0 ? `v${literal}=T` : `v${-literal}=F`));
+  return `<answer>${values.join(" ")}</answer>`;
+}
+
+const readTruth = groundTruthReader({
+  taskId: ID,
+  example: '{"clauses":[[-2,-3,-4],[1,-3,4]]}',
+  read(json) {
+    const clauses = readPosedClauses(json);
+    return typeof clauses === "string" ? clauses : { clauses, variables: variablesOf(clauses) };
+  },
+});
+
+/** A variable may be left out if every clause holds without it. One that the formula lacks is ignored. */
+function score(groundTruth: string, completion: string, options: ScoreOptions): Verdict {
+  const { clauses, variables } = readTruth(groundTruth);
+  const maxLength = Math.max(MAX_ANSWER_LENGTH, LENGTH_PER_VARIABLE * variables.length);
+  const answer = extractAnswer(completion, options, { unmarked: UNMARKED, maxLength });
+  if ("reason" in answer) return answer;
+  const chosen = readAssignment(answer.text, variables.at(-1)!);
+  if ("reason" in chosen) return reject(chosen.reason, answer.start + chosen.at);
+
+  const holds = (clause: Literals): boolean =>
+    clause.some((literal) => chosen.has(literal)) || clause.some((literal) => clause.includes(-literal));
+  return clauses.every(holds) ? accept(answer.end) : reject("wrong_answer", answer.start);
+}
+
+export const satAnswer: Task<SatProblem, ProblemSettings> = {
+  id: ID,
+  problemKind: PROBLEM_KIND,
+  ability: "logic",
+  settings: PROBLEM_SETTINGS,
+  levels: levelsWith({}),
+  checkSettings: checkProblemSettings,
+  generate: generateProblem,
+  capacity,
+  canonical,
+  levelOf,
+  score,
+  size: (problem) => problem.clauses.length,
+  groundTruth: ({ clauses }) => JSON.stringify({ clauses }),
+  prompt: ({ clauses }, random) =>
+    `${random.pick(QUESTIONS)}\n\n${clauses.map(showClause).join(" & ")}\n\n${random.pick(REQUESTS)}`,
+
+  baselines: baselinesFor((space, choose) => {
+    const literals: Literal[] = [];
+    for (let state = descend(space, choose).leaf; state.parent; state = state.parent)
+      literals.push(state.literal!);
+    return tagged(literals.reverse());
+  }),
+
+  parse(prompt) {
+    const lines = prompt.match(/^ *\(.*/gm) ?? [];
+    if (lines.length === 1) return satProblem({ clauses: readFormula(lines[0]) });
+    throw new InputError(`Expected one line such as (v1 | !v2) & (v2 | v3), but found ${quote(prompt)}.`);
+  },
+
+  solve({ clauses }) {
+    const result = solveFormula(clauses);
+    if ("unsolved" in result) return result;
+    const model = new Set(result.model);
+    const checks = clauses.map(
+      (clause) =>
+        `${showClause(clause)} holds by ${showLiteral(clause.find((literal) => model.has(literal))!)}.`,
+    );
+    return { text: [...checks, tagged(result.model)].join("\n") };
+  },
+
+  steps({ clauses }) {
+    const labels: string[] = [];
+    solveFormula(clauses, (event) => labels.push(EVENT_LABELS[event]));
+    return labels;
+  },
+};
