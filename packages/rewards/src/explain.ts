@@ -1,0 +1,36 @@
+import type { RolloutRow, ScoreOptions, Verdict } from "@crosstrain/core";
+import { REASON_MEANINGS } from "./reasons.ts";
+import { score } from "./score.ts";
+import { searchTree } from "./search-tree.ts";
+
+export interface VerdictExplanation extends Verdict {
+  meaning: string;
+  /** The completion's text on either side of `at`, on one line. */
+  before: string;
+  after: string;
+  /** For a trace, the last state that it truly reached. */
+  state?: string;
+}
+
+const CONTEXT = 48;
+
+/** Also drops the half of a surrogate pair that a cut leaves behind. */
+function oneLine(text: string): string {
+  return text.replace(/[\s\p{Cc}]+/gu, " ").replace(/\p{Cs}/gu, "");
+}
+
+/** Scores a rollout, and says in words and in its own text where the verdict was settled. */
+export function explainRollout(row: RolloutRow, options: ScoreOptions = {}): VerdictExplanation {
+  const { data_source: task, ground_truth: groundTruth, completion } = row;
+  const tree = searchTree(task, groundTruth, completion, options);
+  const verdict = tree?.verdict ?? score(task, groundTruth, completion, options);
+  const from = Math.max(0, verdict.at - CONTEXT);
+  const to = verdict.at + CONTEXT;
+  return {
+    ...verdict,
+    meaning: REASON_MEANINGS[verdict.reason] ?? verdict.reason,
+    before: (from > 0 ? "…" : "") + oneLine(completion.slice(from, verdict.at)),
+    after: oneLine(completion.slice(verdict.at, to)) + (to < completion.length ? "…" : ""),
+    ...(tree && { state: tree.nodes[tree.current]!.state }),
+  };
+}
