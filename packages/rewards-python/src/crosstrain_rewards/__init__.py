@@ -1,6 +1,19 @@
 """crosstrain's rewards for Python: the same verifiers as in Node, run by an embedded engine."""
 
 from crosstrain_rewards.engine import EngineError
+from crosstrain_rewards.for_openrlhf import reward_func
+from crosstrain_rewards.for_trl import completion_text, trl_reward
+from crosstrain_rewards.for_verl import RowVerdict, compute_score
 from crosstrain_rewards.scoring import Verdict, score, score_batch
 
-__all__ = ["EngineError", "Verdict", "score", "score_batch"]
+__all__ = [
+    "EngineError",
+    "RowVerdict",
+    "Verdict",
+    "completion_text",
+    "compute_score",
+    "reward_func",
+    "score",
+    "score_batch",
+    "trl_reward",
+]
