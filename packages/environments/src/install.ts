@@ -1,9 +1,8 @@
 import { createHash } from "node:crypto";
 import { mkdtemp, readdir, readFile, rm } from "node:fs/promises";
-import { homedir } from "node:os";
-import { basename, join, resolve } from "node:path";
+import { basename, join } from "node:path";
 import { FailureError } from "@crosstrain/core";
-import { explainSystemError, withFolderLock, writeAtomic } from "@crosstrain/files";
+import { cachePath, explainSystemError, withFolderLock, writeAtomic } from "@crosstrain/files";
 import type { EnvironmentSpec } from "./catalog.ts";
 import { findBaseInterpreter, type Interpreter, probe } from "./interpreter.ts";
 import { run } from "./run.ts";
@@ -16,11 +15,6 @@ const WAIT_SECONDS = 2 * 60 * 60;
 export interface InstallOptions {
   env: NodeJS.ProcessEnv;
   onNotice: (message: string) => void;
-}
-
-function cacheFolder(env: NodeJS.ProcessEnv): string {
-  if (env.CROSSTRAIN_CACHE) return resolve(env.CROSSTRAIN_CACHE);
-  return join(env.XDG_CACHE_HOME || env.LOCALAPPDATA || join(homedir(), ".cache"), "crosstrain");
 }
 
 function pythonIn(venv: string): string {
@@ -102,7 +96,7 @@ export async function installOnce(spec: EnvironmentSpec, options: InstallOptions
     .update(`${process.platform} ${process.arch}\n`)
     .update(await readFile(spec.lockFile))
     .digest("hex");
-  const home = join(cacheFolder(env), "environments", `${spec.name}-${key.slice(0, 12)}`);
+  const home = cachePath("environments", `${spec.name}-${key.slice(0, 12)}`);
   const finished = await findFinished(home, spec, env);
   if (finished) return finished;
 

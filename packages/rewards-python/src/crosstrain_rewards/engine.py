@@ -36,24 +36,25 @@ def _bundle() -> str:
 
 
 class _ThreadState(threading.local):
-    entry: Callable[[str], str] | None = None
+    entry: Callable[[str, str], str] | None = None
 
 
 _state = _ThreadState()
 _encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
-def _start() -> Callable[[str], str]:
+def _start() -> Callable[[str, str], str]:
     context = _quickjs.Context()
     context.eval(_bundle())
-    entry: Callable[[str], str] = context.get("scoreRows")
+    entry: Callable[[str, str], str] = context.get("serve")
     _state.entry = entry
     return entry
 
 
-def call(request: object) -> Any:
+def call(operation: str, request: object) -> Any:
+    """Runs one of the operations in `packages/rewards/src/embedded.ts`."""
     try:
-        return json.loads((_state.entry or _start())(_encode(request)))
+        return json.loads((_state.entry or _start())(operation, _encode(request)))
     except _quickjs.JSException as error:
         _state.entry = None
         raise EngineError(f"The verifier failed, which is a fault in crosstrain: {error}") from error

@@ -57,7 +57,7 @@ def _row(data_source: object, ground_truth: object, completion: object) -> _Row:
 
 
 def _verdicts(rows: Sequence[_Row], options: dict[str, object], first: int | None = None) -> list[Verdict]:
-    reply = engine.call((options, rows))
+    reply = engine.call("scoreRows", (options, rows))
     if isinstance(reply, dict):
         place = "" if first is None else f"Row {first + reply['row']}: "
         raise ValueError(place + reply["error"])
@@ -137,3 +137,11 @@ def score_batch(
     for first in range(0, len(rows), _ROWS_PER_CALL):
         verdicts += _verdicts(rows[first : first + _ROWS_PER_CALL], options, first)
     return verdicts
+
+
+def task_of(ground_truth: str) -> str:
+    """A task that scores this ground truth as its own task does, for trainers that lose `data_source`."""
+    task: str | None = engine.call("taskOf", ground_truth)
+    if task is None:
+        raise ValueError(f"{ground_truth!r:.80} is not the ground truth of any crosstrain task.")
+    return task

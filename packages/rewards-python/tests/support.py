@@ -1,0 +1,59 @@
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[3]
+SPECIAL_TOKENS = ["<|pad|>", "<|im_start|>", "<|im_end|>"]
+CHAT_TEMPLATE = (
+    "{% for message in messages %}<|im_start|>{{ message.role }}\n{{ message.content }}<|im_end|>\n{% endfor %}"
+    "{% if add_generation_prompt %}<|im_start|>assistant\n{% endif %}"
+)
+
+
+def in_node(expression, value=None):
+    """Evaluates JavaScript with the library as `rewards` and the value as `input`."""
+    script = f"""
+        import {{ readFileSync }} from "node:fs";
+        import * as rewards from "./dist/rewards.js";
+        const input = JSON.parse(readFileSync(0, "utf8"));
+        process.stdout.write(JSON.stringify({expression}));"""
+    command = ["node", "--input-type=module", "-e", script]
+    return json.loads(subprocess.check_output(command, input=json.dumps(value).encode(), cwd=ROOT))
+
+
+def run_python(*args, python=sys.executable, **options):
+    """The time limit only turns a hang into a failure."""
+    command = [python, *map(str, args)]
+    return subprocess.run(command, capture_output=True, text=True, timeout=600, **options)
+
+
+def case_of(row):
+    return row["data_source"], row["reward_model"]["ground_truth"], row["solution"]
+
+
+def full_marks(row):
+    return 1.1 if row["data_source"].endswith("/trace") else 1.0
+
+
+def byte_tokenizer():
+    """One token a byte, so that it writes any text, and a cut can fall inside a character."""
+    from tokenizers import Tokenizer, decoders, models, pre_tokenizers
+
+    alphabet = sorted(pre_tokenizers.ByteLevel.alphabet())
+    tokenizer = Tokenizer(models.BPE({token: index for index, token in enumerate(alphabet)}, []))
+    tokenizer.pre_tokenizer = pre_tokenizers.ByteLevel(add_prefix_space=False)
+    tokenizer.decoder = decoders.ByteLevel()
+    tokenizer.add_special_tokens(SPECIAL_TOKENS)
+    return tokenizer
+
+
+def chat_tokenizer():
+    from transformers import PreTrainedTokenizerFast
+
+    return PreTrainedTokenizerFast(
+        tokenizer_object=byte_tokenizer(),
+        pad_token="<|pad|>",
+        eos_token="<|im_end|>",
+        chat_template=CHAT_TEMPLATE,
+    )
