@@ -117,7 +117,8 @@ from crosstrain_rewards.__main__ import EXAMPLES
 
 def score_all():
     nests = [("(", ")"), ("-(", ")"), ("1+(", ")"), ("{", "}"), ("\\frac{", "}{1}"), ("\\boxed{", "}")]
-    texts = [f"\\boxed{{{a * depth}2*3+7{b * depth}}}" for a, b in nests for depth in (30, 60, 150, 900, 9000)]
+    depths = (10, 30, 60, 150, 900, 9000)
+    texts = [f"\\boxed{{{a * depth}2*3+7{b * depth}}}" for a, b in nests for depth in depths]
     return [score(task, truth, text) for task, truth, *_ in EXAMPLES for text in texts]
 
 threading.stack_size(128 * 1024)

@@ -10,12 +10,11 @@ from support import ROOT, case_of, in_node
 from crosstrain_rewards import score, score_batch
 
 # Where engines and encodings part ways: NUL, halves of pairs, astral characters, odd spaces, case folding.
-ODD_TEXT = [*"\0\ud800\udfff😀𝟠\u00a0\u2028\u180e\ufeff\u0085İſK٣８½×−\r\t\"\\", "\ud83d\ude00", "e\u0301"]
-MARKUP = [
-    *"<think> </think> <answer> </answer> \\boxed{ \\text{ \\frac{ } ( ) ** $ , . - / 0 1e999".split(),
-    *"[STEP] [EVAL] [STATE] [BACKTRACK] [END] [RES] v1 !v2 T F hours or __proto__ constructor".split(),
-    "9" * 40,
-]
+ODD_TEXT = [*'\0\ud800\udfff😀𝟠\u00a0\u2028\u180e\ufeff\u0085İſK٣８½×−\r\t"\\', "\ud83d\ude00", "e\u0301"]
+MARKUP = r"""
+    <think> </think> <answer> </answer> \boxed{ \text{ \frac{ } ( ) ** $ , . - / 0 1e999 99999999999999999999
+    [STEP] [EVAL] [STATE] [BACKTRACK] [END] [RES] v1 !v2 T F hours or __proto__ constructor
+""".split()  # noqa: SIM905
 OPTIONS = [
     ({}, {}),
     ({"strict": True, "termination_bonus": 0.25}, {"strict": True, "terminationBonus": 0.25}),

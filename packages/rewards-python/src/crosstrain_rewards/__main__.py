@@ -42,7 +42,9 @@ EXAMPLES = (
     ),
     Example("omega/gcd", "12", "\\boxed{12}", "\\boxed{6}"),
     Example("omega/comp", "9007199254740993", "\\boxed{9007199254740993}", "\\boxed{9007199254740992}"),
-    Example("asynchow/nl", '{"seconds":[5400,5400]}', "<answer>1.5 hours</answer>", "<answer>1 hour</answer>"),
+    Example(
+        "asynchow/nl", '{"seconds":[5400,5400]}', "<answer>1.5 hours</answer>", "<answer>1 hour</answer>"
+    ),
     Example("asynchow/graph", '{"seconds":[60,60]}', "<answer>1 minute</answer>", "<answer>1 day</answer>"),
 )
 
@@ -87,7 +89,11 @@ def main() -> int:
         description="Check that the rewards work here. Exit 0 is success, 1 a failed check, 2 bad input.",
     )
     parser.add_argument(
-        "paths", nargs="*", type=Path, metavar="PATH", help="also score this file or config folder of problems"
+        "paths",
+        nargs="*",
+        type=Path,
+        metavar="PATH",
+        help="also score this file or config folder of problems",
     )
     parser.add_argument(
         "--openrlhf-path", action="store_true", help="check, then print only the file for --reward.remote_url"

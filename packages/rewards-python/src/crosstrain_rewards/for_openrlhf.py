@@ -23,7 +23,9 @@ def _read_label(label: Label) -> tuple[str, str]:
     """OpenRLHF passes on one column only, so the task follows from the ground truth unless it is named."""
     truth = label.get("ground_truth") if isinstance(label, Mapping) else label
     if truth is None or truth == "":
-        raise ValueError(f"The label {label!r:.60} holds no ground truth. Pass --data.label_key reward_model.")
+        raise ValueError(
+            f"The label {label!r:.60} holds no ground truth. Pass --data.label_key reward_model."
+        )
     task = label.get("data_source") if isinstance(label, Mapping) else None
     return task or task_of(str(truth)), truth
 

@@ -82,7 +82,9 @@ def _problem(place: str, row: Any) -> Problem:
             solution=row.get("solution") or "",
         )
     except (AttributeError, KeyError, TypeError):
-        raise ValueError(f"{place}: a problem needs data_source, prompt and reward_model.ground_truth.") from None
+        raise ValueError(
+            f"{place}: a problem needs data_source, prompt and reward_model.ground_truth."
+        ) from None
 
 
 def read_problems(path: Path, split: str = "*") -> Iterator[Problem]:

@@ -12,7 +12,8 @@ _LEAST_ANCHOR = 24
 _LONGEST_TOKEN = 48
 # `[END]`, `</think>` and `</answer>` are the model's own words, and match none of these.
 _END_TOKEN = re.compile(
-    r"(?:<[|｜][\w▁ ]+[|｜]>|\[\|\w+\|\]|</s>|<(?:\w+:)?(?:eos|pad)>|<end_of_turn>|<turn\|>|\[(?:EOS|PAD)\])\Z",
+    r"(?:<[|｜][\w▁ ]+[|｜]>|\[\|\w+\|\]|</s>|<(?:\w+:)?(?:eos|pad)>"
+    r"|<end_of_turn>|<turn\|>|\[(?:EOS|PAD)\])\Z",
     re.IGNORECASE,
 )
 

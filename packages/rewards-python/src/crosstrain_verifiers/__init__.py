@@ -1,4 +1,4 @@
-"""The task set `crosstrain-verifiers`, for Prime Intellect's `verifiers`, which loads only top-level modules."""
+"""The task set `crosstrain-verifiers`, for Prime Intellect's `verifiers`. Its ids are top-level modules."""
 
 from collections.abc import Iterator
 from importlib.util import find_spec

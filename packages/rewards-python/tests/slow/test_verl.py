@@ -73,7 +73,9 @@ def run_manager(config, tokenizer, batch):
     return asyncio.run(main())
 
 
-def test_the_reward_manager_scores_a_mixed_batch_and_validation_averages_it(configure, tokenizer, items, batch):
+def test_the_reward_manager_scores_a_mixed_batch_and_validation_averages_it(
+    configure, tokenizer, items, batch
+):
     results = run_manager(configure(), tokenizer, batch)
     assert [result["reward_score"] for result in results] == [*map(full_marks, items)] + [0] * len(items)
 

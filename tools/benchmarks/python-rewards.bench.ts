@@ -1,0 +1,25 @@
+/** The rewards through Python, beside reasoning-gym and math-verify on the same answers in the same process. */
+import { execFileSync } from "node:child_process";
+import { pythonEnvironment } from "@crosstrain/environments";
+import { showFigure } from "./measure.ts";
+
+const COMPARISONS = [
+  { key: "countdownEasy", name: "Countdown, 3 numbers", peer: "reasoning-gym" },
+  { key: "countdownGym", name: "Countdown, 4 to 6 numbers", peer: "reasoning-gym" },
+  { key: "boxed", name: "Boxed integers", peer: "math-verify" },
+] as const;
+
+type Rates = Record<(typeof COMPARISONS)[number]["key"], { peer: number; score: number; batch: number }>;
+
+const { executable, env } = await pythonEnvironment("peers");
+const output = execFileSync(executable, ["tools/benchmarks/python_rewards.py"], { env, encoding: "utf8" });
+const rates = JSON.parse(output) as Rates;
+
+for (const { key, name, peer } of COMPARISONS) {
+  const rate = rates[key];
+  showFigure(`${name}: ${peer}`, rate.peer, "per CPU-second");
+  for (const [call, ours] of Object.entries({ score: rate.score, score_batch: rate.batch })) {
+    showFigure(`${name}: ${call}`, ours, "per CPU-second");
+    showFigure("", ours / rate.peer, `times ${peer}`, "10");
+  }
+}
