@@ -85,5 +85,6 @@ def test_huge_completions(rows, unit):
     assert [score(*case) for case in cases] == node_verdicts(cases)
 
 
-def test_an_answer_before_ten_megabytes_of_text():
-    assert score("omega/gcd", "83", "\\boxed{83}" + " and so on" * 1_000_000)["acc"] == 1
+def test_an_answer_before_megabytes_of_text():
+    cases = [("omega/gcd", "83", "\\boxed{83}" + " and so on" * count) for count in (200_000, 1_000_000)]
+    assert [score(*case)["reason"] for case in cases] == ["correct", "completion_too_long"]

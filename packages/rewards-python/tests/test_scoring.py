@@ -55,6 +55,7 @@ def test_the_callers_faults_raise_and_name_the_row(arguments, error, message):
     "options",
     [
         {"termination_bonus": float("nan")},
+        {"termination_bonus": -1},
         {"termination_bonus": "0.1"},
         {"termination_bonus": True},
         {"strict": "false"},

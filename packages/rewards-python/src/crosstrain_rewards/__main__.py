@@ -67,6 +67,14 @@ def _check_example(example: Example) -> None:
                 raise CheckError(f"{name} gave {result} for {completion!r} on {task}, not {expected}.")
 
 
+def _check_install() -> None:
+    try:
+        with ThreadPoolExecutor(_THREADS) as pool:
+            list(pool.map(_check_example, EXAMPLES))
+    except ValueError as error:
+        raise CheckError(error) from None
+
+
 def _check_problems(path: Path) -> str:
     rows = solved = 0
     for problem in read_problems(path):
@@ -101,8 +109,7 @@ def main() -> int:
     arguments = parser.parse_args()
     report = sys.stderr if arguments.openrlhf_path else sys.stdout
     try:
-        with ThreadPoolExecutor(_THREADS) as pool:
-            list(pool.map(_check_example, EXAMPLES))
+        _check_install()
         print(
             f"The rewards work on Python {platform.python_version()}: right and wrong answers to "
             f"{len(EXAMPLES)} tasks, through each trainer's signature, on threads.",

@@ -26,8 +26,8 @@ def _engine_options(termination_bonus: float | None, strict: bool, lenient: bool
     options: dict[str, object] = {}
     if termination_bonus is not None:
         is_number = isinstance(termination_bonus, Real) and not isinstance(termination_bonus, bool)
-        if not is_number or not math.isfinite(termination_bonus):
-            raise ValueError(f"termination_bonus must be a finite number, not {termination_bonus!r}.")
+        if not is_number or not 0 <= termination_bonus < math.inf:
+            raise ValueError(f"termination_bonus must be a number of 0 or more, not {termination_bonus!r}.")
         options["terminationBonus"] = float(termination_bonus)
     for name, value in (("strict", strict), ("lenient", lenient)):
         if value not in (True, False):

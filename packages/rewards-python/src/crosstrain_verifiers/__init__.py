@@ -1,5 +1,8 @@
 """The task set `crosstrain-verifiers`, for Prime Intellect's `verifiers`. Its ids are top-level modules."""
 
+# verifiers reads a hook's annotations, and looks for the bare class `Trace`.
+# mypy: allow-any-generics
+
 from collections.abc import Iterator
 from importlib.util import find_spec
 from pathlib import Path
