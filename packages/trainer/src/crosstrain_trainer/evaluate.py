@@ -1,0 +1,62 @@
+from collections.abc import Sequence
+from typing import Any
+
+from .files import versioned, write_atomic
+from .model import Gpt
+from .problems import Problem, read_problems
+from .progress import Progress
+from .runtime import Runtime
+from .sampler import Request, Sampler
+from .spec import EvaluateSpec, ProblemSet
+from .summary import Row, rollout_row, summarize
+
+ROLLOUTS_FILE = "rollouts.jsonl"
+ROWS_AT_ONCE = {"cuda": 1024, "cpu": 256}
+
+
+def read_held_out(sets: Sequence[ProblemSet], model: Gpt) -> list[Problem]:
+    return [
+        problem for wanted in sets for problem in read_problems(wanted, model.vocabulary, model.size.context)
+    ]
+
+
+def roll_out(
+    sampler: Sampler,
+    problems: Sequence[Problem],
+    runtime: Runtime,
+    *,
+    samples: int = 0,
+    seed: int = 0,
+    progress: Progress | None = None,
+) -> list[Row]:
+    """Each problem's greedy rollout and then its sampled ones, from all ranks, in the problems' order."""
+    # Prompts of one length go together, since a batch pays for its longest.
+    by_length = sorted(
+        range(len(problems)), key=lambda index: (problems[index].task, len(problems[index].prompt))
+    )
+    wanted = [
+        (index, sample) for index in by_length[runtime.rank :: runtime.ranks] for sample in range(-1, samples)
+    ]
+    rows: dict[tuple[int, int], Row] = {}
+    for start in range(0, len(wanted), sampler.rows):
+        part = wanted[start : start + sampler.rows]
+        requests = [
+            Request(problems[index], None if sample < 0 else (seed, index, sample)) for index, sample in part
+        ]
+        for (index, sample), rollout in zip(part, sampler.sample(requests), strict=True):
+            rows[index, sample] = rollout_row(rollout, None if sample < 0 else sample)
+        if progress:
+            progress.show(len(rows) * progress.steps // len(wanted), {})
+    merged = {key: row for share in runtime.gather(rows) for key, row in share.items()}
+    return [merged[key] for key in sorted(merged)]
+
+
+def evaluate(spec: EvaluateSpec, model: Gpt, runtime: Runtime) -> dict[str, Any]:
+    problems = read_held_out(spec.problems, model)
+    count = len(problems) * (1 + spec.samples)
+    sampler = Sampler(model, spec, runtime, rows=min(count, ROWS_AT_ONCE[runtime.device.type]))
+    progress = Progress(spec.stage, 0, count, runtime.device.type, silent=not runtime.leads)
+    rows = roll_out(sampler, problems, runtime, samples=spec.samples, seed=spec.seed, progress=progress)
+    if runtime.leads:
+        write_atomic(spec.out / ROLLOUTS_FILE, "".join(map(versioned, rows)).encode())
+    return {"rollouts": count, "groups": summarize(rows)}

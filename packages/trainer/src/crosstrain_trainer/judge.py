@@ -1,0 +1,124 @@
+"""Turns sampled tokens into scored rollouts, while sampling goes on.
+
+The trainer knows no task. It relies on two facts about any verdict: a text that is true so far has the reason
+`unfinished`, and nothing far past `at` can change the outcome.
+"""
+
+import bisect
+import itertools
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass
+
+import numpy as np
+
+from crosstrain_rewards import EngineError, Verdict, score_batch
+
+from .arrow_files import Integers
+from .errors import InputError, StageError
+from .problems import Problem
+from .spec import RolloutSettings
+from .vocabulary import Vocabulary
+
+UNFINISHED = "unfinished"
+FULL_MARKS = "correct"
+TEXTS_PER_JOB = 4
+
+Scorer = Callable[[Sequence[Problem], Sequence[str]], list[Verdict]]
+
+
+def reward_scorer(termination_bonus: float) -> Scorer:
+    def score(problems: Sequence[Problem], texts: Sequence[str]) -> list[Verdict]:
+        tasks, truths = [problem.task for problem in problems], [problem.ground_truth for problem in problems]
+        try:
+            return score_batch(tasks, truths, texts, termination_bonus=termination_bonus)
+        except ValueError as error:
+            raise InputError(
+                "bad_file", f"A problem cannot be scored: {str(error).partition(': ')[2]}"
+            ) from error
+        except EngineError as error:
+            raise StageError("system", f"Scoring failed: {error}") from error
+
+    return score
+
+
+@dataclass(frozen=True, eq=False)
+class Rollout:
+    problem: Problem
+    tokens: tuple[int, ...]
+    text: str
+    verdict: Verdict
+    # How many of the tokens the verdict depends on. Only these are reinforced.
+    decisive: int
+
+
+class Judge:
+    """Scores one batch. Rows may be shown unfinished, so that the sampler can drop those that are already settled.
+
+    A settled rollout is cut at a place that depends only on its text, so results never depend on when a row was shown.
+    """
+
+    def __init__(
+        self,
+        problems: Sequence[Problem],
+        vocabulary: Vocabulary,
+        settings: RolloutSettings,
+        scorer: Scorer,
+        pool: ThreadPoolExecutor | None,
+    ) -> None:
+        self.problems = problems
+        self.vocabulary = vocabulary
+        self.settings = settings
+        self.scorer = scorer
+        self.pool = pool
+        self.settled = np.zeros(len(problems), bool)
+        self.results: dict[int, Rollout] = {}
+        self.jobs: list[Future[None]] = []
+
+    def show(self, rows: Integers, sequences: Integers, positions: Integers, *, ended: bool) -> None:
+        """`sequences[row]` holds the prompt, then the new tokens up to and including `positions[row]`."""
+        if not ended and not self.settings.cut_at_verdict:
+            return
+        # A trained model writes most of a prompt's samples alike.
+        alike: dict[tuple[Problem, tuple[int, ...]], list[int]] = defaultdict(list)
+        for row in rows[~self.settled[rows]].tolist():
+            problem = self.problems[row]
+            alike[problem, tuple(sequences[row, len(problem.prompt) : positions[row] + 1].tolist())].append(
+                row
+            )
+        work = [(problem, tokens, same) for (problem, tokens), same in alike.items()]
+        if self.pool is None:
+            self._score(work, ended)
+        else:
+            for start in range(0, len(work), TEXTS_PER_JOB):
+                self.jobs.append(self.pool.submit(self._score, work[start : start + TEXTS_PER_JOB], ended))
+
+    def rollouts(self) -> list[Rollout]:
+        for job in self.jobs:
+            job.result()
+        return [self.results[row] for row in range(len(self.problems))]
+
+    def _score(self, work: list[tuple[Problem, tuple[int, ...], list[int]]], ended: bool) -> None:
+        texts = [self.vocabulary.words(tokens) for _, tokens, _ in work]
+        verdicts = self.scorer([problem for problem, _, _ in work], [" ".join(words) for words in texts])
+        for (problem, tokens, rows), words, verdict in zip(work, texts, verdicts, strict=True):
+            kept = decisive = len(tokens)
+            if self.settings.cut_at_verdict and verdict["reason"] not in (UNFINISHED, FULL_MARKS):
+                reached = _tokens_reaching(words, verdict["at"], solved=verdict["acc"] > 0)
+                kept = reached + self.settings.closing_tokens
+                # A solved trace's next tokens decide the termination bonus.
+                decisive = min(len(tokens), kept if verdict["acc"] else reached)
+            elif not ended:
+                continue
+            if ended or kept <= len(tokens):
+                rollout = Rollout(problem, tokens[:kept], " ".join(words[:kept]), verdict, decisive)
+                self.results.update(dict.fromkeys(rows, rollout))
+                self.settled[rows] = True
+
+
+def _tokens_reaching(words: list[str], at: int, *, solved: bool) -> int:
+    """`at` is the end of a solution, or the start of a fault. It counts UTF-16 units."""
+    units = (len(word) if word.isascii() else len(word.encode("utf-16-le")) // 2 for word in words)
+    starts = list(itertools.accumulate((count + 1 for count in units), initial=0))
+    return bisect.bisect_left(starts, at) if solved else bisect.bisect_right(starts, at)

@@ -1,0 +1,147 @@
+"""The training loop that pretraining and RL share: schedule, metrics, checkpoints and resuming."""
+
+import math
+import time
+from typing import Any, Protocol
+
+import torch
+from torch import Tensor
+
+from .errors import InputError, StageError
+from .metrics import MetricsLog
+from .model import Gpt
+from .optimizer import Optimizer
+from .progress import Progress
+from .run_folder import CHECKPOINT_FILE, MODEL_FILE
+from .runtime import Runtime
+from .spec import PretrainSpec, RlSpec
+from .weights import read_tensors, write_model, write_tensors
+
+
+class Objective(Protocol):
+    def accumulate(self, step: int) -> Tensor:
+        """Adds this rank's summed gradients to the model's. Returns its totals: loss, tokens, then any others."""
+
+    def has_signal(self, totals: Tensor) -> bool:
+        """Whether a step with these totals, from all ranks, has anything to learn from."""
+
+    def describe(self, totals: list[float]) -> dict[str, float]:
+        """The metrics for the totals of one or more steps."""
+
+    def validate(self) -> dict[str, float]: ...
+
+
+class Training:
+    def __init__(
+        self, spec: PretrainSpec | RlSpec, model: Gpt, objective: Objective, runtime: Runtime
+    ) -> None:
+        self.spec = spec
+        self.model = model
+        self.objective = objective
+        self.runtime = runtime
+        self.optimizer = Optimizer(model, spec.optimizer, spec.steps)
+        self.checkpoint = spec.out / CHECKPOINT_FILE
+        saved = self._restore()
+        self.step: int = saved.get("step", 0)
+        self.tokens: int = saved.get("tokens", 0)
+        self.began: float = time.monotonic() - saved.get("seconds", 0)
+        self.earlier_seconds: float = saved.get("seconds", 0)
+        self.earlier_cpu_seconds: float = saved.get("cpuSeconds", 0)
+        # Totals stay on the device until they are logged, so that the host can run ahead of it.
+        self.unlogged = [torch.tensor(totals, device=runtime.device) for totals in saved.get("unlogged", [])]
+        self.log = MetricsLog(spec.out if runtime.leads else None, saved.get("metrics", []))
+
+    def run(self) -> dict[str, Any]:
+        spec, runtime = self.spec, self.runtime
+        progress = Progress(spec.stage, self.step, spec.steps, runtime.device.type, silent=not runtime.leads)
+        if self.step == 0 and (metrics := self.objective.validate()):
+            self.log.add(0, time.monotonic() - self.began, metrics)
+        saved_at = time.monotonic()
+        while self.step < spec.steps:
+            self.unlogged.append(take_step(self.model, self.objective, self.optimizer, runtime, self.step))
+            self.step += 1
+            validates = self.step % spec.validate_every == 0 or self.step == spec.steps
+            if validates or self.step % spec.log_every == 0:
+                self._record(validates)
+            if runtime.leads and time.monotonic() - saved_at >= spec.checkpoint_seconds:
+                self._save()
+                saved_at = time.monotonic()
+            progress.show(self.step, self.log.latest)
+        if runtime.leads:
+            write_model(spec.out / MODEL_FILE, self.model)
+        return {
+            "steps": self.step,
+            "tokens": self.tokens,
+            "metrics": self.log.latest,
+            "seconds": self.earlier_seconds,
+            "cpuSeconds": self.earlier_cpu_seconds,
+        }
+
+    def _checked_totals(self) -> list[list[float]]:
+        totals: list[list[float]] = torch.stack(self.unlogged).tolist() if self.unlogged else []
+        for step, row in enumerate(totals, self.step - len(totals) + 1):
+            if not math.isfinite(row[0]):
+                raise self._diverged("The loss", step)
+        if not torch.stack([weight.isfinite().all() for weight in self.model.parameters()]).all():
+            raise self._diverged("A weight", self.step)
+        return totals
+
+    def _diverged(self, what: str, step: int) -> StageError:
+        kept = f" The last good checkpoint is {self.checkpoint}." if self.checkpoint.exists() else ""
+        return StageError(
+            "nan_loss", f"{what} became NaN or infinite at step {step}. Lower the optimizer's rates.{kept}"
+        )
+
+    def _record(self, validates: bool) -> None:
+        totals = [sum(column) for column in zip(*self._checked_totals(), strict=True)]
+        self.unlogged = []
+        self.tokens += round(totals[1])
+        metrics = self.objective.describe(totals) | (self.objective.validate() if validates else {})
+        if not all(map(math.isfinite, metrics.values())):
+            raise self._diverged("The validation loss", self.step)
+        self.log.add(self.step, time.monotonic() - self.began, metrics)
+
+    def _tensors(self) -> dict[str, Tensor]:
+        return self.model.state_dict() | {
+            f"optimizer.{name}": value for name, value in self.optimizer.state.items()
+        }
+
+    def _save(self) -> None:
+        record = {
+            "step": self.step,
+            "tokens": self.tokens,
+            "seconds": time.monotonic() - self.began,
+            "cpuSeconds": self.earlier_cpu_seconds + time.process_time(),
+            "unlogged": self._checked_totals(),
+            "metrics": self.log.rows,
+        }
+        write_tensors(self.checkpoint, self._tensors(), record)
+
+    def _restore(self) -> dict[str, Any]:
+        """Only the leading rank's disk need hold the checkpoint."""
+        saved = self.runtime.gather(
+            read_tensors(self.checkpoint) if self.runtime.leads and self.checkpoint.exists() else None
+        )[0]
+        if saved is None:
+            return {}
+        tensors, record = saved
+        for name, tensor in self._tensors().items():
+            if name not in tensors or tensors[name].shape != tensor.shape:
+                raise InputError(
+                    "bad_file", f"{self.checkpoint} is of another model. Remove it to start again."
+                )
+            tensor.copy_(tensors[name])
+        return record
+
+
+def take_step(model: Gpt, objective: Objective, optimizer: Optimizer, runtime: Runtime, step: int) -> Tensor:
+    """Data parallelism is one all-reduce: the model is smaller than one of DistributedDataParallel's buckets."""
+    gradients = []
+    for weight in model.parameters():
+        weight.grad = torch.zeros_like(weight) if weight.grad is None else weight.grad.zero_()
+        gradients.append(weight.grad)
+    totals = objective.accumulate(step)
+    runtime.add_up([totals, *gradients])
+    if objective.has_signal(totals):
+        optimizer.step(step, totals[1].clamp(min=1))
+    return totals

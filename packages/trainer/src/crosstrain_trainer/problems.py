@@ -1,0 +1,90 @@
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from .arrow_files import Integers, mapped_table, require_values
+from .errors import InputError
+from .spec import ProblemSet
+from .vocabulary import START, Vocabulary
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Problem:
+    task: str
+    ground_truth: str
+    id: str
+    level: str
+    # With its start token.
+    prompt: Integers
+
+
+def read_problems(wanted: ProblemSet, vocabulary: Vocabulary, context: int) -> list[Problem]:
+    """Checks every prompt now, so that none stops a run half way."""
+    taken: Counter[tuple[str, str]] = Counter()
+    problems = [
+        problem for path in wanted.files for problem in _read_file(path, wanted, taken, vocabulary, context)
+    ]
+    missing = [level for level in wanted.levels or () if all(level != found for _, found in taken)]
+    if missing or not problems:
+        what = f"`{missing[0]}` problems" if missing else "problems"
+        raise InputError("bad_file", f"There are no {what} in {', '.join(map(str, wanted.files))}.")
+    return problems
+
+
+def _read_file(
+    path: Path, wanted: ProblemSet, taken: Counter[tuple[str, str]], vocabulary: Vocabulary, context: int
+) -> list[Problem]:
+    with mapped_table(path, "problem", ("data_source", "prompt", "reward_model", "extra_info")) as table:
+
+        def texts(column: pa.ChunkedArray, name: str) -> pa.ChunkedArray:
+            return require_values(column, name, path).cast(pa.large_string())
+
+        tasks = texts(table["data_source"], "data_source").to_pylist()
+        levels = texts(pc.struct_field(table["extra_info"], "level"), "extra_info.level").to_pylist()
+        rows = []
+        for row, group in enumerate(zip(tasks, levels, strict=True)):
+            if (wanted.levels is None or group[1] in wanted.levels) and taken[group] != wanted.limit:
+                taken[group] += 1
+                rows.append(row)
+        if not rows:
+            return []
+        kept = table.select(["prompt", "reward_model", "extra_info"]).take(rows)
+        ids = texts(pc.struct_field(kept["extra_info"], "id"), "extra_info.id").to_pylist()
+        truths = texts(
+            pc.struct_field(kept["reward_model"], "ground_truth"), "reward_model.ground_truth"
+        ).to_pylist()
+        prompts = texts(pc.struct_field(pc.list_element(kept["prompt"], 0), "content"), "prompt")
+        encoded = _encode(prompts.combine_chunks(), rows, vocabulary, context, path)
+    return [
+        Problem(tasks[row], truth, problem_id, levels[row], prompt)
+        for row, truth, problem_id, prompt in zip(rows, truths, ids, encoded, strict=True)
+    ]
+
+
+def _encode(
+    prompts: pa.Array, rows: list[int], vocabulary: Vocabulary, context: int, path: Path
+) -> list[Integers]:
+    words = pc.utf8_split_whitespace(pc.utf8_trim_whitespace(prompts))
+    ids = pc.index_in(words.flatten(), pa.array(vocabulary.tokens, pa.large_string()))
+    lengths = pc.list_value_length(words).to_numpy()
+    ends = np.cumsum(lengths)
+    if ids.null_count:
+        first = pc.index(ids.is_null(), True).as_py()
+        raise InputError(
+            "vocabulary_mismatch",
+            f"Row {rows[np.searchsorted(ends, first, 'right')] + 1} of {path} has `{words.flatten()[first]}` in its "
+            "prompt, which the tokenizer lacks. Use trace problems from the dataset that the model was pretrained on.",
+        )
+    longest = int(lengths.argmax())
+    if lengths[longest] + 1 >= context:
+        raise InputError(
+            "prompt_too_long",
+            f"Row {rows[longest] + 1} of {path} has a prompt of {lengths[longest] + 1} tokens, which leaves no room to "
+            f"write in the model's context of {context}. Pretrain with a larger model.context, or use smaller problems.",
+        )
+    with_starts = np.insert(ids.to_numpy(), ends - lengths, START)
+    return np.split(with_starts, np.cumsum(lengths + 1)[:-1])

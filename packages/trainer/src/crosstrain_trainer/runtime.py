@@ -1,0 +1,143 @@
+"""The device, the precision and the other ranks."""
+
+import ctypes
+import os
+import platform
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any, TypeVar, cast
+
+import torch
+import torch.distributed as dist
+from numpy.typing import NDArray
+from torch import Tensor
+
+from .errors import InputError, StageError
+from .model import Gpt
+from .spec import Hardware
+
+T = TypeVar("T")
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+M_TRIM_THRESHOLD, M_MMAP_THRESHOLD = -1, -3
+
+
+@dataclass(frozen=True)
+class Runtime:
+    device: torch.device
+    precision: torch.dtype = torch.float32
+    compile: bool | str = False
+    rank: int = 0
+    ranks: int = 1
+
+    @property
+    def on_gpu(self) -> bool:
+        return self.device.type == "cuda"
+
+    @property
+    def leads(self) -> bool:
+        """Whether this rank is the one that writes files and progress."""
+        return self.rank == 0
+
+    def place(self, model: Gpt) -> Gpt:
+        model.precision = self.precision
+        return model.to(self.device)
+
+    def send(self, array: NDArray[Any]) -> Tensor:
+        """Copies to the device without waiting for the work that is queued there."""
+        tensor = torch.from_numpy(array)
+        return tensor.pin_memory().to(self.device, non_blocking=True) if self.on_gpu else tensor
+
+    def compiled(self, function: Function, *, worthwhile: bool) -> Function:
+        if not self.compile or (self.compile == "auto" and not worthwhile):
+            return function
+        if fault := _compiler_fault(self.device):
+            if self.compile != "auto":
+                raise StageError(
+                    "system", f'torch.compile does not work here ({fault}). Set "compile" to false.'
+                )
+            print(
+                f"torch.compile does not work here, so this stage runs more slowly: {fault}", file=sys.stderr
+            )
+            return function
+        return cast(Function, torch.compile(function, fullgraph=True, dynamic=False))
+
+    def add_up(self, tensors: Sequence[Tensor]) -> None:
+        """Replaces each float32 tensor with its sum over all ranks, in one exchange."""
+        if self.ranks > 1:
+            flat = torch.cat([tensor.flatten() for tensor in tensors])
+            dist.all_reduce(flat)
+            for tensor, total in zip(tensors, torch.split(flat, [t.numel() for t in tensors]), strict=True):
+                tensor.copy_(total.view_as(tensor))
+
+    def gather(self, value: T) -> list[T]:
+        """Every rank's value, in rank order."""
+        values = [value] * self.ranks
+        if self.ranks > 1:
+            dist.all_gather_object(values, value)
+        return values
+
+    def share_of(self, count: int) -> range:
+        return range(count * self.rank // self.ranks, count * (self.rank + 1) // self.ranks)
+
+
+def _compiler_fault(device: torch.device) -> str | None:
+    """Compiling needs a C++ compiler and Python's headers, which many machines lack."""
+    try:
+        torch.compile(lambda x: x.sin() + 1, fullgraph=True)(torch.ones(8, device=device))
+    except Exception as error:  # Each missing tool surfaces as a different class.
+        return str(error).strip().partition("\n")[0] or type(error).__name__
+    return None
+
+
+def _keep_freed_memory() -> None:
+    """glibc returns each large tensor to the kernel, and every step then pays to fault the same pages in again."""
+    if platform.libc_ver()[0] == "glibc":
+        libc = ctypes.CDLL(None)
+        libc.mallopt(M_MMAP_THRESHOLD, 32 << 20)
+        libc.mallopt(M_TRIM_THRESHOLD, 1 << 30)
+
+
+def _choose_device(wanted: str) -> torch.device:
+    if wanted == "cpu" or (wanted == "auto" and not torch.cuda.is_available()):
+        return torch.device("cpu")
+    index = int(os.environ.get("LOCAL_RANK", "0"))
+    if not torch.cuda.is_available():
+        cause = "PyTorch finds no NVIDIA GPU" if torch.version.cuda else "this PyTorch was built without CUDA"
+        raise InputError(
+            "no_gpu", f"The device is cuda, but {cause}. Use the device cpu, or a machine with a GPU."
+        )
+    if index >= torch.cuda.device_count():
+        raise InputError(
+            "no_gpu", f"There are more ranks on this machine than its {torch.cuda.device_count()} GPUs."
+        )
+    return torch.device("cuda", index)
+
+
+@contextmanager
+def start_runtime(hardware: Hardware) -> Iterator[Runtime]:
+    device = _choose_device(hardware.device)
+    on_gpu = device.type == "cuda"
+    if hardware.threads:
+        torch.set_num_threads(hardware.threads)
+    if on_gpu:
+        torch.cuda.set_device(device)
+        # cuDNN plans anew for each shape, and RL's shapes change at every step.
+        torch.backends.cuda.enable_cudnn_sdp(False)
+        # The thread that feeds the GPU must not wait Python's usual 5 ms behind a scoring thread.
+        sys.setswitchinterval(0.0002)
+    else:
+        # A confident model's gradients are full of denormals, on which some CPUs are many times slower.
+        torch.set_flush_denormal(True)
+        _keep_freed_memory()
+    native_bfloat16 = on_gpu and torch.cuda.is_bf16_supported(including_emulation=False)
+    halved = hardware.precision == "bfloat16" or (hardware.precision == "auto" and native_bfloat16)
+    rank, ranks = int(os.environ.get("RANK", "0")), int(os.environ.get("WORLD_SIZE", "1"))
+    if ranks > 1:
+        dist.init_process_group("nccl" if on_gpu else "gloo", device_id=device if on_gpu else None)
+    yield Runtime(device, torch.bfloat16 if halved else torch.float32, hardware.compile, rank, ranks)
+    # Skipped after an error, when it would wait for ranks that are in the middle of a step.
+    if ranks > 1:
+        dist.destroy_process_group()

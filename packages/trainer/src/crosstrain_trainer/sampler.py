@@ -1,0 +1,89 @@
+import os
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import NamedTuple
+
+import numpy as np
+
+from .decoding import GREEDY, Batch, Decoder
+from .errors import InputError
+from .forking_decoder import ForkingDecoder
+from .graph_decoder import GraphDecoder
+from .judge import Judge, Rollout, Scorer, reward_scorer
+from .model import Gpt
+from .problems import Problem
+from .runtime import Runtime
+from .spec import RolloutSettings
+from .vocabulary import PAD, START
+
+MOST_SCORING_THREADS = 16
+
+
+class Request(NamedTuple):
+    problem: Problem
+    # Seeds this rollout alone, so that it is the same in any batch and on any rank. None is greedy.
+    seed: tuple[int, ...] | None
+
+
+class Sampler:
+    """Samples and scores rollouts of many prompts together, `rows` at a time.
+
+    `fixed_shapes` picks the GPU's way of working, which is the default there. `long_lived` allows compiling.
+    """
+
+    def __init__(
+        self,
+        model: Gpt,
+        settings: RolloutSettings,
+        runtime: Runtime,
+        *,
+        rows: int,
+        scorer: Scorer | None = None,
+        fixed_shapes: bool | None = None,
+        long_lived: bool = False,
+    ) -> None:
+        self.model = model
+        self.settings = settings
+        self.rows = rows
+        self.scorer = scorer or reward_scorer(settings.termination_bonus)
+        stops = np.zeros(model.token_count, bool)
+        stops[START] = True
+        for token in settings.stop_tokens:
+            if token not in model.vocabulary.ids:
+                raise InputError(
+                    "vocabulary_mismatch", f"The tokenizer lacks `{token}`, which stopTokens names."
+                )
+            stops[model.vocabulary.ids[token]] = True
+        self.decoder: Decoder
+        self.pool = None
+        if runtime.on_gpu if fixed_shapes is None else fixed_shapes:
+            self.decoder = GraphDecoder(model, rows, stops, settings.temperature, runtime, long_lived)
+            cores = (os.cpu_count() or 1) // int(os.environ.get("LOCAL_WORLD_SIZE", "1"))
+            self.pool = ThreadPoolExecutor(max(1, min(MOST_SCORING_THREADS, cores - 1)), "scoring")
+        else:
+            self.decoder = ForkingDecoder(model, rows, stops, settings.temperature)
+
+    def sample(self, requests: Sequence[Request]) -> list[Rollout]:
+        judges = []
+        for start in range(0, len(requests), self.rows):
+            part = requests[start : start + self.rows]
+            problems = [request.problem for request in part]
+            judges.append(Judge(problems, self.model.vocabulary, self.settings, self.scorer, self.pool))
+            self.decoder.decode(self._batch(part), judges[-1])
+        return [rollout for judge in judges for rollout in judge.rollouts()]
+
+    def _batch(self, requests: Sequence[Request]) -> Batch:
+        context = self.model.size.context
+        distinct: dict[Problem, int] = {}
+        sources = np.array([distinct.setdefault(request.problem, len(distinct)) for request in requests])
+        lengths = np.array([len(problem.prompt) for problem in distinct])
+        padded = np.full((len(distinct), context), PAD)
+        for row, problem in zip(padded, distinct, strict=True):
+            row[: len(problem.prompt)] = problem.prompt
+        draws = np.full((len(requests), context), GREEDY, np.float32)
+        for row, request in zip(draws, requests, strict=True):
+            if request.seed is not None:
+                np.random.default_rng(request.seed).random(dtype=np.float32, out=row)
+        positions = lengths[sources] - 1
+        limits = np.minimum(positions + (self.settings.max_new_tokens or context), context - 1)
+        return Batch(padded[sources], positions, limits, draws, padded[:, : lengths.max()].copy(), sources)

@@ -1,0 +1,203 @@
+"""What a stage is asked to do. docs/trainer.md explains each key."""
+
+import hashlib
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal
+
+from .errors import InputError
+from .files import check_version, read_json_object
+from .schema import Amount, Count, Positive, SchemaError, Share, Whole, from_json, to_json
+
+# Fused attention kernels on a GPU want sizes and strides in multiples of this.
+ALIGNMENT = 16
+
+
+@dataclass(frozen=True, kw_only=True)
+class ModelSize:
+    layers: Count = 3
+    width: Count = 192
+    heads: Count = 2
+    vocabulary: Count = 1024
+    context: Count = 1024
+    attention_gain: Positive = 1.44
+
+    def __post_init__(self) -> None:
+        if self.width % (8 * self.heads):
+            raise SchemaError(
+                f"model.width ({self.width}) must be a multiple of 8 times model.heads ({self.heads})"
+            )
+        if self.context % ALIGNMENT:
+            raise SchemaError(f"model.context ({self.context}) must be a multiple of {ALIGNMENT}")
+
+    @property
+    def head_width(self) -> int:
+        return self.width // self.heads
+
+
+@dataclass(frozen=True, kw_only=True)
+class OptimizerSettings:
+    matrix_rate: Amount = 0.02
+    embedding_rate: Amount = 0.1
+    head_rate: Amount = 0.008
+    weight_decay: Amount = 0.0
+    momentum: Share = 0.95
+    warmup_steps: Whole = 40
+    decay_share: Share = 0.65
+    final_share: Share = 0.05
+
+
+RL_OPTIMIZER = OptimizerSettings(
+    matrix_rate=0.001, embedding_rate=0.005, head_rate=0.0004, warmup_steps=0, decay_share=0.5
+)
+
+
+@dataclass(frozen=True, kw_only=True)
+class ProblemSet:
+    files: tuple[Path, ...]
+    levels: tuple[str, ...] | None = None
+    limit: Count | None = None
+    weight: Positive = 1.0
+
+    def __post_init__(self) -> None:
+        _require_some(self.files, "a problem set's files")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Hardware:
+    device: Literal["auto", "cpu", "cuda"] = "auto"
+    precision: Literal["auto", "float32", "bfloat16"] = "auto"
+    compile: Literal["auto", True, False] = "auto"
+    threads: Count | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class StageSpec(Hardware):
+    out: Path
+    tokenizer: Path
+    seed: Whole = 0
+    checkpoint_seconds: Amount = 30.0
+
+
+@dataclass(frozen=True, kw_only=True)
+class TrainingSpec(StageSpec):
+    steps: Count
+    validate_every: Count
+    optimizer: OptimizerSettings
+    log_every: Count = 10
+    micro_batch_tokens: Count | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class RolloutSettings:
+    max_new_tokens: Count | None = None
+    stop_tokens: tuple[str, ...] = ("[END]",)
+    temperature: Positive = 1.0
+    termination_bonus: Amount = 0.1
+    cut_at_verdict: bool = True
+    closing_tokens: Whole = 3
+
+
+@dataclass(frozen=True, kw_only=True)
+class PretrainSpec(TrainingSpec):
+    stage: Literal["pretrain"] = "pretrain"
+    model: ModelSize | None = None
+    from_: Path | None = None
+    train: tuple[Path, ...]
+    validation: tuple[Path, ...] = ()
+    steps: Count = 4000
+    batch_tokens: Count = 262_144
+    attention: Literal["document", "row"] = "document"
+    boundary_loss: bool = False
+    validate_every: Count = 250
+    validation_limit: Count = 2000
+    optimizer: OptimizerSettings = OptimizerSettings()
+
+    def __post_init__(self) -> None:
+        _require_some(self.train, "train")
+        if self.model and self.from_:
+            raise SchemaError("give model or from, not both: stored weights have their own sizes")
+        if not self.from_:
+            self.check_batch((self.model or ModelSize()).context)
+
+    def check_batch(self, context: int) -> None:
+        if self.batch_tokens % context:
+            raise SchemaError(
+                f"batchTokens ({self.batch_tokens}) must be a multiple of model.context ({context})"
+            )
+
+
+@dataclass(frozen=True, kw_only=True)
+class RlSpec(TrainingSpec, RolloutSettings):
+    stage: Literal["rl"] = "rl"
+    from_: Path
+    train: tuple[ProblemSet, ...]
+    validation: tuple[ProblemSet, ...] = ()
+    steps: Count = 750
+    prompts: Count = 16
+    samples: Count = 16
+    validate_every: Count = 50
+    optimizer: OptimizerSettings = RL_OPTIMIZER
+
+    def __post_init__(self) -> None:
+        _require_some(self.train, "train")
+        if self.samples < 2:
+            raise SchemaError(
+                "samples must be 2 or more, since a rollout is judged against its prompt's others"
+            )
+
+
+@dataclass(frozen=True, kw_only=True)
+class EvaluateSpec(StageSpec, RolloutSettings):
+    stage: Literal["evaluate"] = "evaluate"
+    from_: Path
+    problems: tuple[ProblemSet, ...]
+    samples: Whole = 4
+
+    def __post_init__(self) -> None:
+        _require_some(self.problems, "problems")
+
+
+Spec = PretrainSpec | RlSpec | EvaluateSpec
+_STAGES: dict[str, type[Spec]] = {"pretrain": PretrainSpec, "rl": RlSpec, "evaluate": EvaluateSpec}
+
+
+def _require_some(items: tuple[object, ...], name: str) -> None:
+    if not items:
+        raise SchemaError(f"{name} must not be empty")
+
+
+def read_spec(path: Path) -> Spec:
+    record = read_json_object(path, "bad_spec")
+    check_version(record, path, "bad_spec")
+    del record["formatVersion"]
+    try:
+        kind = _STAGES.get(str(record.get("stage")))
+        if kind is None:
+            raise SchemaError(f"stage must be one of {', '.join(_STAGES)}")
+        return from_json(kind, record, path.absolute().parent)
+    except SchemaError as error:
+        raise InputError("bad_spec", f"{path}: {error}{'' if str(error).endswith('?') else '.'}") from error
+
+
+# These change how a stage runs, not what it is, so a resumed stage may change them.
+_INCIDENTAL = {"out", "device", "precision", "compile", "threads", "checkpointSeconds", "microBatchTokens"}
+
+
+def identity(spec: Spec) -> dict[str, Any]:
+    """What two specs must share to be the same work. Files count by content, so that a run's folder can move."""
+    return {key: value for key, value in to_json(spec, _fingerprint).items() if key not in _INCIDENTAL}
+
+
+def _fingerprint(path: Path) -> str | None:
+    """A corpus can be gigabytes, so only a file's size and its two ends are hashed."""
+    end = 1 << 16
+    try:
+        with path.open("rb") as file:
+            start = file.read(end)
+            size = file.seek(0, os.SEEK_END)
+            file.seek(max(0, size - end))
+            return f"{size}:{hashlib.sha256(start + file.read()).hexdigest()[:16]}"
+    except OSError:
+        return None

@@ -1,0 +1,85 @@
+import time
+from contextlib import ExitStack
+from typing import Any
+
+import torch
+
+from .errors import StageError
+from .evaluate import evaluate
+from .files import versioned, write_atomic
+from .loop import Training
+from .pretrain import Pretraining
+from .rl import Reinforcement
+from .run_folder import CHECKPOINT_FILE, RESULT_FILE, claim_folder
+from .runtime import Runtime, start_runtime
+from .schema import to_json
+from .spec import EvaluateSpec, ModelSize, PretrainSpec, RlSpec, Spec
+from .vocabulary import read_vocabulary
+from .weights import new_model, read_model
+
+
+def run_stage(spec: Spec) -> None:
+    with start_runtime(spec) as runtime, ExitStack() as stack:
+        if runtime.leads:
+            stack.enter_context(claim_folder(spec))
+        if not runtime.gather((spec.out / RESULT_FILE).exists())[0]:
+            try:
+                result = _work(spec, runtime)
+            except (MemoryError, RuntimeError) as error:
+                if _is_out_of_memory(error):
+                    raise _out_of_memory(spec, runtime) from error
+                raise
+            if runtime.leads:
+                write_atomic(spec.out / RESULT_FILE, versioned(result, indent=2).encode())
+        if runtime.leads:
+            (spec.out / CHECKPOINT_FILE).unlink(missing_ok=True)
+
+
+def _work(spec: Spec, runtime: Runtime) -> dict[str, Any]:
+    began = time.monotonic()
+    vocabulary = read_vocabulary(spec.tokenizer)
+    if spec.from_:
+        model = runtime.place(read_model(spec.from_, vocabulary))
+    else:
+        assert isinstance(spec, PretrainSpec)
+        model = runtime.place(new_model(spec.model or ModelSize(), vocabulary, spec.seed))
+
+    if isinstance(spec, EvaluateSpec):
+        outcome = evaluate(spec, model, runtime)
+    elif isinstance(spec, RlSpec):
+        outcome = Training(spec, model, Reinforcement(spec, model, runtime), runtime).run()
+        outcome["rollouts"] = spec.steps * spec.prompts * spec.samples
+    else:
+        outcome = Training(spec, model, Pretraining(spec, model, runtime), runtime).run()
+    return {
+        "stage": spec.stage,
+        # A resumed stage's outcome holds the time that it had spent before.
+        "seconds": round(outcome.pop("seconds", 0) + time.monotonic() - began, 3),
+        "cpuSeconds": round(outcome.pop("cpuSeconds", 0) + time.process_time(), 3),
+        "device": torch.cuda.get_device_name() if runtime.on_gpu else "cpu",
+        "precision": str(runtime.precision).removeprefix("torch."),
+        "ranks": runtime.ranks,
+        "torch": torch.__version__,
+        "parameters": sum(weight.numel() for weight in model.parameters()),
+        **outcome,
+        "spec": to_json(spec),
+    }
+
+
+def _is_out_of_memory(error: BaseException) -> bool:
+    """PyTorch has a class for it only on a GPU, and only when its own allocator is the one that fails."""
+    signs = ("can't allocate memory", "not enough memory", "out of memory", "bad_alloc", "ALLOC_FAILED")
+    return isinstance(error, MemoryError | torch.OutOfMemoryError) or any(
+        sign in str(error) for sign in signs
+    )
+
+
+def _out_of_memory(spec: Spec, runtime: Runtime) -> StageError:
+    advice = {
+        "pretrain": "Lower microBatchTokens, which keeps the batch and lets the stage resume, or use a smaller model.",
+        "rl": "Lower microBatchTokens, or prompts times samples.",
+        "evaluate": "Free some, or use a smaller model.",
+    }[spec.stage]
+    return StageError(
+        "out_of_memory", f"The {'GPU' if runtime.on_gpu else 'machine'} ran out of memory. {advice}"
+    )

@@ -1,0 +1,38 @@
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from .errors import InputError
+from .files import read_json_object
+
+PAD = 0
+START = 1
+SPECIAL_TOKENS = ("<|pad|>", "<|bos|>", "<|unk|>")
+
+
+class Vocabulary:
+    def __init__(self, tokens: Sequence[str]) -> None:
+        self.tokens = list(tokens)
+        self.ids = {token: index for index, token in enumerate(tokens)}
+
+    def __len__(self) -> int:
+        return len(self.tokens)
+
+    def words(self, ids: Iterable[int]) -> list[str]:
+        """A start token ends a rollout, and is no part of its text."""
+        return [self.tokens[index] for index in ids if index != START]
+
+
+def read_vocabulary(path: Path) -> Vocabulary:
+    model = read_json_object(path).get("model")
+    ids = model.get("vocab") if isinstance(model, dict) and model.get("type") == "WordLevel" else None
+    if not isinstance(ids, dict) or any(type(index) is not int for index in ids.values()):
+        raise InputError(
+            "bad_file", f"{path} is not a WordLevel tokenizer. Use the one that `crosstrain build` wrote."
+        )
+    tokens = sorted(ids, key=ids.__getitem__)
+    if [ids[token] for token in tokens] != list(range(len(tokens))) or tuple(tokens[:3]) != SPECIAL_TOKENS:
+        raise InputError(
+            "bad_file",
+            f"{path} must number its tokens from 0 with no gap, starting with {' '.join(SPECIAL_TOKENS)}.",
+        )
+    return Vocabulary(tokens)
