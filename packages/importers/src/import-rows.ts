@@ -1,27 +1,82 @@
-import { InputError, type ProblemRow, type Split, type Task } from "@crosstrain/core";
-import type { ImportedProblem, ImportNote, ImportOptions } from "./options.ts";
+import { basename } from "node:path";
+import { InputError, problemRow, type ProblemRow, randomStream, type Split, type Task } from "@crosstrain/core";
+import { STANDARD_INPUT } from "@crosstrain/files";
+import { splitNamedIn } from "./cells.ts";
+import { familyOf, isTrace } from "./families.ts";
+import { disagreement, disagreementOnUnsolvable } from "./labels.ts";
+import type { ImportNote, ImportOptions } from "./options.ts";
+import { readProblems } from "./read-problems.ts";
 
 export interface ImportRowsOptions extends ImportOptions {
-  split: Split;
+  /** Default: the split that the row names, else the one in the file's name, else `train`. */
+  split?: Split;
   /** Chooses wordings and the teacher's order of moves. Default 0. */
   seed?: number;
   onNote(note: ImportNote): void;
 }
 
-export async function* readProblems(
-  task: Task,
-  file: string,
-  _options: ImportOptions = {},
-): AsyncGenerator<ImportedProblem> {
-  yield* [];
-  throw new InputError(`${file}: there is no importer for ${task.id}.`);
+const WHY_UNSOLVED: Readonly<Record<string, string>> = {
+  unsolvable: "The problem has no solution.",
+  needs_fractions: "Every solution passes through a fraction, which a trace cannot write. countdown/answer takes it.",
+  irrational_root: "The largest root is irrational, so it has no form n/m.",
+};
+
+function whyUnsolved(task: Task, reason: string): string {
+  if (reason !== "too_large") return WHY_UNSOLVED[reason] ?? "Our solver gives no solution.";
+  return isTrace(task)
+    ? "The problem is too large for a trace within the budget and the length limit."
+    : "The problem is too large for our solver.";
 }
 
+function splitOfName(file: string): Split {
+  return splitNamedIn(basename(file)) ?? "train";
+}
+
+/**
+ * The one split that a file's rows get when none is chosen. Throws `InputError` if they name several,
+ * since filing them together would put test problems into training data.
+ */
+export async function importedSplitOf(task: Task, file: string, options: ImportOptions = {}): Promise<Split> {
+  if (file === STANDARD_INPUT) throw new InputError("Standard input has no name to take a split from. Give --split.");
+  let found: Split | undefined;
+  for await (const { line, split = splitOfName(file) } of readProblems(task, file, { ...options, onNote() {} })) {
+    found ??= split;
+    if (split !== found) {
+      throw new InputError(
+        `${file}:${line}: this row is for ${split} and earlier ones for ${found}. Give each split its own file, or choose one with --split.`,
+      );
+    }
+  }
+  return found ?? splitOfName(file);
+}
+
+/** Streams other people's problems as rows labelled by our own solver, in order and with their repeats. */
 export async function* importRows(
   task: Task,
   files: readonly string[],
-  _options: ImportRowsOptions,
+  options: ImportRowsOptions,
 ): AsyncGenerator<ProblemRow> {
-  yield* [];
-  throw new InputError(`${files[0]}: there is no importer for ${task.id}.`);
+  const { budget, seed = 0, onNote } = options;
+  const { withBudget } = familyOf(task);
+  const randomAt = randomStream(seed, `import/${task.problemKind}`);
+  const counts = { train: 0, validation: 0, test: 0 };
+  for (const path of files) {
+    const named = splitOfName(path);
+    for await (const { file, line, problem, prompt, label, ...row } of readProblems(task, path, options)) {
+      const split = options.split ?? row.split ?? named;
+      const index = counts[split];
+      const level = task.levelOf?.(problem) ?? "easy";
+      const posed = budget !== undefined && withBudget && isTrace(task) ? withBudget(problem, budget) : problem;
+      const made = problemRow(task, posed, { random: randomAt(index), settings: task.levels[level], split, index, level, prompt });
+      let message: string | undefined;
+      if ("unsolved" in made) {
+        onNote({ kind: "skipped", file, line, reason: made.unsolved, message: whyUnsolved(task, made.unsolved) });
+        if (label !== undefined && made.unsolved === "unsolvable") message = disagreementOnUnsolvable(task, label);
+      } else if (label !== undefined) message = disagreement(task, problem, label);
+      if (message !== undefined) onNote({ kind: "label", file, line, reason: "wrong_label", message });
+      if ("unsolved" in made) continue;
+      counts[split]++;
+      yield made.row;
+    }
+  }
 }

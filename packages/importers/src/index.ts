@@ -1,2 +1,3 @@
 export * from "./import-rows.ts";
 export * from "./options.ts";
+export * from "./read-problems.ts";

@@ -1,13 +1,16 @@
+import type { Split } from "@crosstrain/core";
 import { z } from "zod";
 
 /** What a column can hold. `--column ROLE=NAME` and a recipe's `columns` name the column for a role. */
 export const COLUMN_ROLES = [
   "question",
   "answer",
+  "split",
   "numbers",
   "target",
   "clauses",
   "plan",
+  "goal",
   "step",
   "text",
   "duration",
@@ -36,13 +39,15 @@ export const importOptionsSchema = z.strictObject({
 
 export interface ImportedProblem {
   file: string;
-  /** Counts from 1. In Arrow, Parquet and JSON arrays, the number of the row. */
+  /** Counts from 1. In Arrow and Parquet, the number of the row. */
   line: number;
   problem: unknown;
   /** The file's own wording, where it can serve as the row's prompt. */
   prompt?: string;
   /** The answer that the file gives, as it is written there. */
   label?: string;
+  /** The split that the row itself names. */
+  split?: Split;
 }
 
 /** A problem that yields no row (`skipped`), or a label that disagrees with our solver (`label`). */
@@ -55,3 +60,6 @@ export interface ImportNote {
   /** The cause in a sentence, without the file and line. */
   message: string;
 }
+
+/** The reasons that put the fault in the file, and not in the problem. The command exits 2 after one. */
+export const IMPORT_FAULT_REASONS: readonly string[] = ["unreadable", "cycle"];
