@@ -48,7 +48,8 @@ export function questionOf(row: Row): string {
   const messages = Array.isArray(value) ? value.filter(isObject) : [];
   const question = messages.length > 0 ? messages.findLast(({ role }) => role === "user")?.content : value;
   if (isEmpty(question)) throw new InputError("The question is missing.");
-  if (typeof question !== "string") throw new InputError("The question is neither text nor a list of chat messages.");
+  if (typeof question !== "string")
+    throw new InputError("The question is neither text nor a list of chat messages.");
   return asText(question);
 }
 
@@ -57,13 +58,19 @@ export function wholeNumberOf(value: unknown, what: string): number {
   const written = asText(value).trim();
   const text = written.normalize("NFKC").replace("−", "-");
   if (/^[-+]?[1-9]\d{0,2}(?:\.\d{3})+$/.test(text)) {
-    throw new InputError(`${what} ${quote(written)} is ambiguous: the point may mark thousands or decimals. Write digits only.`);
+    throw new InputError(
+      `${what} ${quote(written)} is ambiguous: the point may mark thousands or decimals. Write digits only.`,
+    );
   }
-  const plain = /^[-+]?[1-9]\d{0,2}(?:[, ']\d{3})+(?:\.0+)?$/.test(text) ? text.replace(/[, ']/g, "") : text.replace(/,0{1,2}$/, "");
+  const plain = /^[-+]?[1-9]\d{0,2}(?:[, ']\d{3})+(?:\.0+)?$/.test(text)
+    ? text.replace(/[, ']/g, "")
+    : text.replace(/,0{1,2}$/, "");
   const number = /^[-+]?\d+(?:\.\d*)?(?:e[-+]?\d+)?$/i.test(plain) ? Number(plain) : Number.NaN;
   if (Number.isSafeInteger(number)) return number;
   const isHuge = Math.abs(number) > Number.MAX_SAFE_INTEGER;
-  throw new InputError(`${what} ${quote(written)} ${isHuge ? "is past the limit of 2^53" : "is not a whole number"}.`);
+  throw new InputError(
+    `${what} ${quote(written)} ${isHuge ? "is past the limit of 2^53" : "is not a whole number"}.`,
+  );
 }
 
 const SPLIT_NAMES = new Map<string, Split>([
@@ -74,6 +81,11 @@ const SPLIT_NAMES = new Map<string, Split>([
 
 /** The one split that a cell or a file's name speaks of. */
 export function splitNamedIn(text: string): Split | undefined {
-  const named = new Set(text.toLowerCase().split(/[^a-z]+/).flatMap((word) => SPLIT_NAMES.get(word) ?? []));
+  const named = new Set(
+    text
+      .toLowerCase()
+      .split(/[^a-z]+/)
+      .flatMap((word) => SPLIT_NAMES.get(word) ?? []),
+  );
   return named.size === 1 ? [...named][0] : undefined;
 }

@@ -7,21 +7,23 @@ import type { ImportOptions } from "./options.ts";
 
 export const COUNTDOWN_LAYOUT: LayoutSpec = {
   names: {
-    numbers: [
-      ...["nums", "numbers", "input", "puzzles", "puzzle", "cards", "operands"],
-      /^(?:metadata|rewardmodelgroundtruth)numbers$/,
-      /^(?:n|num|number|card)\d\d?$/,
-    ],
-    target: ["target", "output", "goal", "result", "total", /^(?:metadata|rewardmodelgroundtruth)target$/],
+    numbers:
+      "nums numbers input puzzles puzzle cards operands metadata_numbers reward_model_ground_truth_numbers " +
+      "(n|num|number|card)[0-9]+",
+    target: "target output goal result total metadata_target reward_model_ground_truth_target",
     ...COMMON_NAMES,
-    answer: [...COMMON_NAMES.answer, "expression"],
+    answer: `${COMMON_NAMES.answer} expression`,
   },
   shapes: [["numbers"], ["question"]],
 };
 
 /** `30,100,93`, `1 1 4 6`, `[6, 13, 19]`, or NumPy's `[ 6 13 19]`. */
 function splitNumbers(written: string): string[] {
-  const text = written.normalize("NFKC").trim().replace(/^[[({]|[\])}]$|['"]/g, "").trim();
+  const text = written
+    .normalize("NFKC")
+    .trim()
+    .replace(/^[[({]|[\])}]$|['"]/g, "")
+    .trim();
   const mayGroupThousands = /\d,\d{3}(?!\d)/.test(text) && (/[\s;|]/.test(text) || /,0\d\d(?!\d)/.test(text));
   if (mayGroupThousands) {
     throw new InputError(
@@ -42,7 +44,9 @@ function numbersOf({ fields, columns }: Row): unknown[] {
 export function countdownOfRow(row: Row, options: ImportOptions): unknown {
   const cells = numbersOf(row);
   if (cells.length > MAX_COUNTDOWN_NUMBERS) {
-    throw new TooLargeError(`The problem has ${cells.length} numbers; the limit is ${MAX_COUNTDOWN_NUMBERS}.`);
+    throw new TooLargeError(
+      `The problem has ${cells.length} numbers; the limit is ${MAX_COUNTDOWN_NUMBERS}.`,
+    );
   }
   const numbers = cells.map((cell) => wholeNumberOf(cell, "The number"));
   const target = valueOf(row, "target") ?? options.target;

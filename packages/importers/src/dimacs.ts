@@ -51,8 +51,12 @@ class FormulaReader {
   /** Returns the cause of a fault. */
   private take(token: string): string | undefined {
     this.ended ||= END_MARKS.includes(token);
-    if (this.ended) return token === "0" || END_MARKS.includes(token) ? undefined : `${quote(token)} stands after the closing %.`;
-    if (!/^[-+]?\d{1,15}$/.test(token)) return `${quote(token)} is not a literal. Give whole numbers, and end each clause with 0.`;
+    if (this.ended)
+      return token === "0" || END_MARKS.includes(token)
+        ? undefined
+        : `${quote(token)} stands after the closing %.`;
+    if (!/^[-+]?\d{1,15}$/.test(token))
+      return `${quote(token)} is not a literal. Give whole numbers, and end each clause with 0.`;
     const literal = Number(token);
     this.literals++;
     if (Math.abs(literal) > (this.declared?.variables ?? Infinity)) {
@@ -72,8 +76,14 @@ class FormulaReader {
     const { declared, line } = this;
     if (this.fault) return this.fault;
     if (!declared || declared.clauses === clauses.length) return { line, clauses };
-    const hint = clauses.length < declared.clauses ? "Is it cut short, or is a closing 0 missing?" : "Correct the header.";
-    return unreadable(line, `The header declares ${declared.clauses} clauses, and the file has ${clauses.length}. ${hint}`);
+    const hint =
+      clauses.length < declared.clauses
+        ? "Is it cut short, or is a closing 0 missing?"
+        : "Correct the header.";
+    return unreadable(
+      line,
+      `The header declares ${declared.clauses} clauses, and the file has ${clauses.length}. ${hint}`,
+    );
   }
 }
 
@@ -90,7 +100,9 @@ export async function* readDimacs(source: TextSource): AsyncGenerator<DimacsForm
     formula ??= new FormulaReader(line);
     formula.read(line, text);
     if (formula.literals > MAX_FORMULA_LITERALS) {
-      throw new InputError(`${source.name}:${line}: the formula is longer than the limit of ${MAX_FORMULA_LITERALS} literals.`);
+      throw new InputError(
+        `${source.name}:${line}: the formula is longer than the limit of ${MAX_FORMULA_LITERALS} literals.`,
+      );
     }
   }
   if (formula) yield formula.finish();

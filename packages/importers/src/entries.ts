@@ -51,7 +51,11 @@ export function isObject(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value) && !ArrayBuffer.isView(value);
 }
 
-export function flatten(record: Record<string, unknown>, prefix = "", fields = new Map<string, unknown>()): Map<string, unknown> {
+export function flatten(
+  record: Record<string, unknown>,
+  prefix = "",
+  fields = new Map<string, unknown>(),
+): Map<string, unknown> {
   for (const [key, value] of Object.entries(record)) {
     if (isObject(value)) flatten(value, `${prefix}${key}.`, fields);
     else fields.set(prefix + key, value);

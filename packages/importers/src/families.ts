@@ -26,9 +26,9 @@ const FAMILIES: Readonly<Record<string, Family>> = {
   sat: {
     layout: {
       names: {
-        clauses: ["clauses", "cnf", "formula"],
+        clauses: "clauses cnf formula",
         ...COMMON_NAMES,
-        answer: [...COMMON_NAMES.answer, "assignment", "satisfiable", "issat", "sat"],
+        answer: `${COMMON_NAMES.answer} assignment satisfiable is_sat sat`,
       },
       shapes: [["clauses"], ["question"]],
     },
@@ -40,7 +40,7 @@ const FAMILIES: Readonly<Record<string, Family>> = {
 /** GCD, Comp, and a user's own task: whatever `task.parse` reads. */
 const QUESTIONS: Family = {
   layout: {
-    names: { ...COMMON_NAMES, answer: [...COMMON_NAMES.answer, "output", "target", "result"] },
+    names: { ...COMMON_NAMES, answer: `${COMMON_NAMES.answer} output target result` },
     shapes: [["question"]],
   },
 };

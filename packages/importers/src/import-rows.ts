@@ -1,6 +1,14 @@
+import { stat } from "node:fs/promises";
 import { basename } from "node:path";
-import { InputError, problemRow, type ProblemRow, randomStream, type Split, type Task } from "@crosstrain/core";
-import { STANDARD_INPUT } from "@crosstrain/files";
+import {
+  InputError,
+  problemRow,
+  type ProblemRow,
+  randomStream,
+  type Split,
+  type Task,
+} from "@crosstrain/core";
+import { displayName, STANDARD_INPUT } from "@crosstrain/files";
 import { splitNamedIn } from "./cells.ts";
 import { familyOf, isTrace } from "./families.ts";
 import { disagreement, disagreementOnUnsolvable } from "./labels.ts";
@@ -17,7 +25,8 @@ export interface ImportRowsOptions extends ImportOptions {
 
 const WHY_UNSOLVED: Readonly<Record<string, string>> = {
   unsolvable: "The problem has no solution.",
-  needs_fractions: "Every solution passes through a fraction, which a trace cannot write. countdown/answer takes it.",
+  needs_fractions:
+    "Every solution passes through a fraction, which a trace cannot write. countdown/answer takes it.",
   irrational_root: "The largest root is irrational, so it has no form n/m.",
 };
 
@@ -32,14 +41,15 @@ function splitOfName(file: string): Split {
   return splitNamedIn(basename(file)) ?? "train";
 }
 
-/**
- * The one split that a file's rows get when none is chosen. Throws `InputError` if they name several,
- * since filing them together would put test problems into training data.
- */
-export async function importedSplitOf(task: Task, file: string, options: ImportOptions = {}): Promise<Split> {
-  if (file === STANDARD_INPUT) throw new InputError("Standard input has no name to take a split from. Give --split.");
+async function splitOfFile(task: Task, file: string, options: ImportOptions): Promise<Split> {
+  // A pipe can be read only once.
+  const isPipe = file === STANDARD_INPUT || (await stat(file).catch(() => undefined))?.isFIFO();
+  if (isPipe) throw new InputError(`${displayName(file)} has no name to take a split from. Give --split.`);
   let found: Split | undefined;
-  for await (const { line, split = splitOfName(file) } of readProblems(task, file, { ...options, onNote() {} })) {
+  for await (const { line, split = splitOfName(file) } of readProblems(task, file, {
+    ...options,
+    onNote() {},
+  })) {
     found ??= split;
     if (split !== found) {
       throw new InputError(
@@ -48,6 +58,23 @@ export async function importedSplitOf(task: Task, file: string, options: ImportO
     }
   }
   return found ?? splitOfName(file);
+}
+
+/**
+ * Sorts files by the split that their rows get when none is chosen. Throws `InputError` for a file whose rows
+ * name several, since filing them together would put test problems into training data.
+ */
+export async function filesBySplit(
+  task: Task,
+  files: readonly string[],
+  options: ImportOptions = {},
+): Promise<Map<Split, string[]>> {
+  const groups = new Map<Split, string[]>();
+  for (const file of files) {
+    const split = await splitOfFile(task, file, options);
+    groups.set(split, [...(groups.get(split) ?? []), file]);
+  }
+  return groups;
 }
 
 /** Streams other people's problems as rows labelled by our own solver, in order and with their repeats. */
@@ -66,12 +93,27 @@ export async function* importRows(
       const split = options.split ?? row.split ?? named;
       const index = counts[split];
       const level = task.levelOf?.(problem) ?? "easy";
-      const posed = budget !== undefined && withBudget && isTrace(task) ? withBudget(problem, budget) : problem;
-      const made = problemRow(task, posed, { random: randomAt(index), settings: task.levels[level], split, index, level, prompt });
+      const posed =
+        budget !== undefined && withBudget && isTrace(task) ? withBudget(problem, budget) : problem;
+      const made = problemRow(task, posed, {
+        random: randomAt(index),
+        settings: task.levels[level],
+        split,
+        index,
+        level,
+        prompt,
+      });
       let message: string | undefined;
       if ("unsolved" in made) {
-        onNote({ kind: "skipped", file, line, reason: made.unsolved, message: whyUnsolved(task, made.unsolved) });
-        if (label !== undefined && made.unsolved === "unsolvable") message = disagreementOnUnsolvable(task, label);
+        onNote({
+          kind: "skipped",
+          file,
+          line,
+          reason: made.unsolved,
+          message: whyUnsolved(task, made.unsolved),
+        });
+        if (label !== undefined && made.unsolved === "unsolvable")
+          message = disagreementOnUnsolvable(task, label);
       } else if (label !== undefined) message = disagreement(task, problem, label);
       if (message !== undefined) onNote({ kind: "label", file, line, reason: "wrong_label", message });
       if ("unsolved" in made) continue;

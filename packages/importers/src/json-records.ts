@@ -27,11 +27,17 @@ function nestsTooDeep(json: string): boolean {
 function parseExactly(json: string): unknown {
   const value: unknown = JSON.parse(json);
   if (!/\d{16}/.test(json)) return value;
-  return JSON.parse(json.replace(STRING_OR_NUMBER, (token) => (/^-?\d{16,}$/.test(token) ? `"${token}"` : token)));
+  return JSON.parse(
+    json.replace(STRING_OR_NUMBER, (token) => (/^-?\d{16,}$/.test(token) ? `"${token}"` : token)),
+  );
 }
 
 /** The items of a top-level array, or else the top-level values, each with the line that it starts on. */
-async function* splitValues({ name, head, chunks }: TextSource): AsyncGenerator<{ line: number; text: string }> {
+async function* splitValues({
+  name,
+  head,
+  chunks,
+}: TextSource): AsyncGenerator<{ line: number; text: string }> {
   const preamble = PREAMBLE.exec(head)![0];
   const itemDepth = head[preamble.length] === "[" ? 1 : 0;
   let skip = preamble.length;
@@ -53,7 +59,9 @@ async function* splitValues({ name, head, chunks }: TextSource): AsyncGenerator<
       }
       if (closes && --depth < 0) throw new InputError(`${name}:${line}: not JSON: ${token} closes nothing.`);
       const isFrame =
-        (opens && depth === itemDepth) || (closes && depth < itemDepth) || (isMark && token === "," && depth <= itemDepth);
+        (opens && depth === itemDepth) ||
+        (closes && depth < itemDepth) ||
+        (isMark && token === "," && depth <= itemDepth);
       if (item.text === "") item.line = line;
       if (!isFrame && (item.text !== "" || token.trim() !== "")) item.text += token;
       if (item.text.length > MAX_RECORD_LENGTH) throw tooLong(name, item.line);
@@ -72,7 +80,8 @@ async function* splitValues({ name, head, chunks }: TextSource): AsyncGenerator<
 function rowsOfColumns(value: Record<string, unknown>): Record<string, unknown>[] | undefined {
   const columns = Object.entries(value);
   const keys = Object.keys(columns[0]?.[1] ?? {});
-  if (!columns.every(([, cells]) => isObject(cells)) || !keys.every((key) => /^\d+$/.test(key))) return undefined;
+  if (!columns.every(([, cells]) => isObject(cells)) || !keys.every((key) => /^\d+$/.test(key)))
+    return undefined;
   return keys.map((key) =>
     Object.fromEntries(columns.map(([name, cells]) => [name, (cells as Record<string, unknown>)[key]])),
   );
@@ -95,7 +104,10 @@ function isLineByLine({ name, head }: TextSource): boolean {
 }
 
 /** Streams JSON Lines, a JSON array, or objects that follow one another. */
-export async function* readJsonRecords(source: TextSource, layout: Layout): AsyncGenerator<FileRecord | Skip> {
+export async function* readJsonRecords(
+  source: TextSource,
+  layout: Layout,
+): AsyncGenerator<FileRecord | Skip> {
   let list = 0;
   for await (const { line, text } of isLineByLine(source) ? linesOf(source) : splitValues(source)) {
     if (text.startsWith("//")) continue;

@@ -7,7 +7,10 @@ const TIMEDELTA = String.raw`(?:datetime\.)?timedelta\((?:0|(?:days=(\d+))?,? ?(
 const TIMEDELTA_RANGE = new RegExp(String.raw`^[[(]${TIMEDELTA}, ?${TIMEDELTA}[\])]$`);
 
 function timedeltaRange(label: string): Range | undefined {
-  const [low, lowRest, high, highRest] = TIMEDELTA_RANGE.exec(label)?.slice(1).map((digits) => Number(digits ?? 0)) ?? [];
+  const [low, lowRest, high, highRest] =
+    TIMEDELTA_RANGE.exec(label)
+      ?.slice(1)
+      .map((digits) => Number(digits ?? 0)) ?? [];
   return low === undefined ? undefined : [low * 86_400 + lowRest!, high! * 86_400 + highRest!];
 }
 

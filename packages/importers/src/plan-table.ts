@@ -10,19 +10,17 @@ const TIME_UNITS = "s|secs?|seconds?|mins?|minutes?|h|hrs?|hours?|d|days?|weeks?
 export const PLAN_LAYOUT: LayoutSpec = {
   names: {
     ...COMMON_NAMES,
-    plan: ["plan", "planid", "planname", "project", "projectid", "recipe"],
-    goal: ["goal"],
-    step: ["step", "stepid", "stepno", "stepnumber", "step#", "id", "taskid", "node", "no", "number", "#", "steps"],
-    text: ["text", "description", "name", "task", "taskname", "stepname", "activity", "action", "title"],
-    duration: [
-      ...["duration", "time", "length", "takes", "durations"],
-      new RegExp(`^(?:(?:duration|time|length)(?:in)?(?:${TIME_UNITS})|seconds|mins|minutes|hours|days|weeks)$`),
-    ],
-    unit: ["unit", "units", "timeunit", "durationunit"],
-    after: [
-      ...["after", "prerequisites", "dependson", "predecessors", "prerequisite", "prereqs", "prereq", "depends"],
-      ...["dependencies", "dependency", "deps", "predecessor", "requires", "needs", "follows", "blockedby"],
-    ],
+    plan: "plan plan_id plan_name project project_id recipe",
+    goal: "goal",
+    step: "step step_id step_no step_number step# id task_id node no number # steps",
+    text: "text description name task task_name step_name activity action title",
+    duration:
+      "duration time length takes durations " +
+      `(duration|time|length)(in)?(${TIME_UNITS})|seconds|mins|minutes|hours|days|weeks`,
+    unit: "unit units time_unit duration_unit",
+    after:
+      "after prerequisites depends_on predecessors prerequisite prereqs prereq depends dependencies " +
+      "dependency deps predecessor requires needs follows blocked_by",
   },
   // Without `after`, a column that went unrecognised would turn every plan into one with no order.
   shapes: [["step", "duration", "after"], ["text", "duration", "after"], ["question"]],
@@ -39,22 +37,35 @@ const SEPARATORS = [/[;|\n]/, ",", / and |[&+/]/i, /(?<!step)\s/i];
 
 /** One spelling for `3`, `3.0`, `Step 3` and `#3`, and for a name in any case. */
 function keyOf(name: string): string {
-  const key = name.normalize("NFKC").toLowerCase().replace(/\s+/g, " ").trim().replace(/^(?:step ?|#)(?=\d)|\.$/g, "");
+  const key = name
+    .normalize("NFKC")
+    .toLowerCase()
+    .replace(/\s+/g, " ")
+    .trim()
+    .replace(/^(?:step ?|#)(?=\d)|\.$/g, "");
   // "1.10" and "1.1" are two steps of an outline.
-  return NUMBER.test(key) && Number.isSafeInteger(Number(key)) && !/^\d+\.\d*[1-9]0*$/.test(key) ? String(Number(key)) : key;
+  return NUMBER.test(key) && Number.isSafeInteger(Number(key)) && !/^\d+\.\d*[1-9]0*$/.test(key)
+    ? String(Number(key))
+    : key;
 }
 
 function durationOf(row: Row, options: ImportOptions): NamedStep["duration"] {
   if (row.columns.duration!.length > 1) {
-    throw new InputError(`${row.columns.duration!.join(" and ")} both hold durations. Choose with --column duration=NAME.`);
+    throw new InputError(
+      `${row.columns.duration!.join(" and ")} both hold durations. Choose with --column duration=NAME.`,
+    );
   }
-  const text = textOf(row, "duration")?.normalize("NFKC").replace(/^(\d+),(\d{1,2})(?!\d)/, "$1.$2");
+  const text = textOf(row, "duration")
+    ?.normalize("NFKC")
+    .replace(/^(\d+),(\d{1,2})(?!\d)/, "$1.$2");
   if (text === undefined) throw new InputError("The step has no duration.");
   if (!/^[\d.,]+(?:e[-+]?\d+)?$/i.test(text)) return parseStepDuration(text);
   const inHeader = row.columns.duration![0]!.split(/[^a-z]+|(?<=[a-z])(?=[A-Z])/i).findLast(unitNamed);
   const unit = textOf(row, "unit") ?? inHeader ?? options.unit;
   if (unit === undefined) {
-    throw new InputError(`The duration ${quote(text)} has no unit. Write one after it, or give --unit minutes.`);
+    throw new InputError(
+      `The duration ${quote(text)} has no unit. Write one after it, or give --unit minutes.`,
+    );
   }
   return parseStepDuration(`${text} ${unit}`);
 }
@@ -86,7 +97,8 @@ function prerequisitesOf(row: Row, names: ReadonlyMap<string, string | null>): s
 function identify(row: Row, index: number): { name: string; text?: string; keys: string[] } {
   const id = textOf(row, "step");
   const text = textOf(row, "text");
-  if (id === undefined && (row.columns.step || text === undefined)) throw new InputError("The step has no name or number.");
+  if (id === undefined && (row.columns.step || text === undefined))
+    throw new InputError("The step has no name or number.");
   const key = keyOf(id ?? text!);
   const isNumber = NUMBER.test(key);
   const isPhrase = !isNumber && /\p{L}{2}/u.test(key);
@@ -120,7 +132,9 @@ function planOfRows(rows: readonly Row[], options: ImportOptions): Found | Skip 
     eachRow((_, index) => {
       const { name, keys } = identities[index]!;
       if (seen.has(keys[0]!)) {
-        throw new InputError(`Step ${quote(name)} is listed twice. If these are several plans, add a column "plan".`);
+        throw new InputError(
+          `Step ${quote(name)} is listed twice. If these are several plans, add a column "plan".`,
+        );
       }
       seen.add(keys[0]!);
       names.set(keys[0]!, name);

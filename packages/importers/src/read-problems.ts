@@ -9,7 +9,12 @@ import { looksLikeDimacs, readDimacs } from "./dimacs.ts";
 import { attempt, type FileRecord, type Found, type Skip, unreadable } from "./entries.ts";
 import { familyOf, isTrace, viewsOf } from "./families.ts";
 import { MAX_STEP_ROWS } from "./limits.ts";
-import { IMPORT_FAULT_REASONS, type ImportedProblem, type ImportNote, type ImportOptions } from "./options.ts";
+import {
+  IMPORT_FAULT_REASONS,
+  type ImportedProblem,
+  type ImportNote,
+  type ImportOptions,
+} from "./options.ts";
 import { isStepRow, PlanRows } from "./plan-table.ts";
 import { isColumnar, readColumnarRecords, readTextRecords } from "./records.ts";
 import { openText } from "./text-source.ts";
@@ -21,7 +26,9 @@ const ANSWER_REQUEST = "Give the final answer inside <answer></answer> tags.";
 function keptPrompt(task: Task, question: string): string | undefined {
   if (isTrace(task)) return undefined;
   const isOurs = TASKS.some(({ id }) => id === task.id);
-  return !isOurs || ASKS_FOR_MARKED_ANSWER.test(question) ? question : `${question.trim()}\n\n${ANSWER_REQUEST}`;
+  return !isOurs || ASKS_FOR_MARKED_ANSWER.test(question)
+    ? question
+    : `${question.trim()}\n\n${ANSWER_REQUEST}`;
 }
 
 /** A question in another view of the task's problems is read too, and then worded anew. */
@@ -29,7 +36,10 @@ function readQuestion(task: Task, question: string): Pick<Found, "problem" | "pr
   const faults: InputError[] = [];
   for (const view of viewsOf(task)) {
     try {
-      return { problem: view.parse(question), prompt: view === task ? keptPrompt(task, question) : undefined };
+      return {
+        problem: view.parse(question),
+        prompt: view === task ? keptPrompt(task, question) : undefined,
+      };
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       faults.push(error);
@@ -46,7 +56,9 @@ function readRow(task: Task, row: Row, options: ImportOptions): Found | Skip {
   const { data } = familyOf(task);
   return {
     line: row.line,
-    ...(data && data.role in row.columns ? { problem: data.read(row, options) } : readQuestion(task, questionOf(row))),
+    ...(data && data.role in row.columns
+      ? { problem: data.read(row, options) }
+      : readQuestion(task, questionOf(row))),
     label: textOf(row, "answer"),
     split: splitNamedIn(textOf(row, "split") ?? ""),
   };
@@ -84,11 +96,15 @@ async function* readRecords(
     if (isStepRow(row)) steps.add(row);
     else yield attempt(row.line, () => readRow(task, row, options));
     if (steps.count > MAX_STEP_ROWS) {
-      throw new InputError(`${name}:${row.line}: more steps than the limit of ${MAX_STEP_ROWS}. Split the file.`);
+      throw new InputError(
+        `${name}:${row.line}: more steps than the limit of ${MAX_STEP_ROWS}. Split the file.`,
+      );
     }
   }
   if (lost && steps.count > 0) {
-    throw new InputError(`${name}:${lost.line}: ${lost.message} Any plan may lack this step, so none is imported.`);
+    throw new InputError(
+      `${name}:${lost.line}: ${lost.message} Any plan may lack this step, so none is imported.`,
+    );
   }
   yield* steps.plans(options);
 }
@@ -102,7 +118,9 @@ async function* readFile(file: string, reading: Reading): AsyncGenerator<Found |
       return yield* readRecords(readTextRecords(source, reading.layout), reading);
     }
     for await (const entry of readDimacs(source)) {
-      yield "reason" in entry ? entry : attempt(entry.line, () => ({ line: entry.line, problem: satProblem(entry) }));
+      yield "reason" in entry
+        ? entry
+        : attempt(entry.line, () => ({ line: entry.line, problem: satProblem(entry) }));
     }
   } finally {
     await source.close();
@@ -122,11 +140,17 @@ export async function* readProblems(
 ): AsyncGenerator<ImportedProblem> {
   const name = displayName(file);
   let isEmpty = true;
-  for await (const entry of readFile(file, { task, name, options, layout: new Layout(familyOf(task).layout, options) })) {
+  for await (const entry of readFile(file, {
+    task,
+    name,
+    options,
+    layout: new Layout(familyOf(task).layout, options),
+  })) {
     isEmpty = false;
     if (!("reason" in entry)) yield { file: name, ...entry };
     else if (options.onNote) options.onNote({ kind: "skipped", file: name, ...entry });
-    else if (IMPORT_FAULT_REASONS.includes(entry.reason)) throw new InputError(`${name}:${entry.line}: ${entry.message}`);
+    else if (IMPORT_FAULT_REASONS.includes(entry.reason))
+      throw new InputError(`${name}:${entry.line}: ${entry.message}`);
   }
   if (isEmpty) throw new InputError(`${name}: the file holds no problems.`);
 }

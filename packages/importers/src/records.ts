@@ -49,7 +49,9 @@ export async function* readColumnarRecords(file: string): AsyncGenerator<FileRec
 
 export function readTextRecords(source: TextSource, layout: Layout): AsyncGenerator<FileRecord | Skip> {
   if (/^(?:PAR1|ARROW1|\ufffd{4})/.test(source.head)) {
-    throw new InputError(`${source.name}: Parquet and Arrow cannot be read from a pipe. Give the file's name.`);
+    throw new InputError(
+      `${source.name}: Parquet and Arrow cannot be read from a pipe. Give the file's name.`,
+    );
   }
   const isJson = looksLikeJson(source.head) || /\.(?:jsonl?|ndjson)$/i.test(source.name);
   return isJson ? readJsonRecords(source, layout) : readTableRecords(source, layout);

@@ -45,8 +45,15 @@ function findHeader({ name, head }: TextSource, layout: Layout): Header {
     .flatMap((text, index) =>
       DELIMITERS.map((delimiter) => ({ line: index + 1, delimiter, names: cellsOf(text, delimiter) })),
     )
-    .map((header) => ({ header, known: layout.knownIn(header.names), width: header.names.filter(Boolean).length }))
-    .sort((a, b) => b.known - a.known || (a.known > 0 ? b.width - a.width : Number(b.width > 1) - Number(a.width > 1)));
+    .map((header) => ({
+      header,
+      known: layout.knownIn(header.names),
+      width: header.names.filter(Boolean).length,
+    }))
+    .sort(
+      (a, b) =>
+        b.known - a.known || (a.known > 0 ? b.width - a.width : Number(b.width > 1) - Number(a.width > 1)),
+    );
   const found = readings.find(({ header }) => layout.fits(header.names))?.header;
   if (found) return found.names.length === 1 ? { ...found, delimiter: NO_DELIMITER } : found;
   const { line, names } = readings[0]!.header;
@@ -81,12 +88,17 @@ function recordOf(line: number, cells: readonly string[], { names, delimiter }: 
 }
 
 /** Streams CSV, TSV and their like. */
-export async function* readTableRecords(source: TextSource, layout: Layout): AsyncGenerator<FileRecord | Skip> {
+export async function* readTableRecords(
+  source: TextSource,
+  layout: Layout,
+): AsyncGenerator<FileRecord | Skip> {
   const header = findHeader(source, layout);
   const plain = header.names.map(plainName);
   const twice = header.names.find((name, i) => layout.knownIn([name]) > 0 && plain.indexOf(plain[i]!) < i);
   if (twice !== undefined) {
-    throw new InputError(`${source.name}:${header.line}: two columns are named "${twice}". Rename or remove one.`);
+    throw new InputError(
+      `${source.name}:${header.line}: two columns are named "${twice}". Rename or remove one.`,
+    );
   }
   const input = Readable.from(fromLine(source, header.line));
   // An error would discard the rows that wait in the stream, so faults come in line with them.
@@ -101,7 +113,9 @@ export async function* readTableRecords(source: TextSource, layout: Layout): Asy
   input.on("error", (error) => parser.destroy(error)).pipe(parser);
   let line = header.line;
   try {
-    for await (const item of parser as AsyncIterable<{ record: string[]; info: Info } | { error: CsvError }>) {
+    for await (const item of parser as AsyncIterable<
+      { record: string[]; info: Info } | { error: CsvError }
+    >) {
       if ("error" in item) {
         if (item.error.code === "CSV_MAX_RECORD_SIZE") throw tooLong(source.name, line);
         throw new InputError(`${source.name}:${line}: a quote opens in this row and never closes.`);

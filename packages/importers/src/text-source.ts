@@ -36,7 +36,9 @@ export async function openText(file: string): Promise<TextSource> {
 }
 
 export function tooLong(name: string, line: number): InputError {
-  return new InputError(`${name}:${line}: this row is longer than the limit of ${MAX_RECORD_LENGTH} characters.`);
+  return new InputError(
+    `${name}:${line}: this row is longer than the limit of ${MAX_RECORD_LENGTH} characters.`,
+  );
 }
 
 /** Lines count from 1, and come trimmed. Blank ones, and the fences of text copied from a chat, are left out. */

@@ -1,3 +1,166 @@
-import type { Command } from "commander";
+import { InputError, type Split, SPLITS } from "@crosstrain/core";
+import type { DatasetFormat } from "@crosstrain/dataset";
+import type { ImportNote, ImportOptions } from "@crosstrain/importers";
+import { type Command, InvalidArgumentError } from "commander";
+import { examples, formatList, oneOf, wholeNumber } from "../arguments.ts";
+import { printDataset } from "../dataset-summary.ts";
+import { note, printJson, printTable, withProgress } from "../terminal.ts";
 
-export function addImport(_program: Command): void {}
+interface Flags extends Omit<ImportOptions, "columns"> {
+  column?: Record<string, string>;
+  split?: Split;
+  seed?: number;
+  json?: boolean;
+  out?: string;
+  config?: string;
+  credit?: string;
+  format?: DatasetFormat[];
+}
+
+interface Request extends Flags {
+  task: string;
+  files: string[];
+  options: ImportOptions;
+}
+
+/** How many problems yielded no row, by reason. */
+type Skipped = Record<string, number>;
+
+function columnChoice(text: string, earlier: Record<string, string> = {}): Record<string, string> {
+  const [, role, name] = /^(\w+)=(.+)$/.exec(text) ?? [];
+  if (role === undefined) throw new InvalidArgumentError("Give ROLE=NAME, such as numbers=cards.");
+  return { ...earlier, [role]: name! };
+}
+
+function showNote({ file, line, reason, message }: Omit<ImportNote, "kind">): void {
+  note(`${file}:${line}: ${message} [${reason}]`);
+}
+
+async function toRows({ task, files, options, split, seed, json }: Request): Promise<Skipped> {
+  const [{ importRows }, { findTask }] = await Promise.all([
+    import("@crosstrain/importers"),
+    import("@crosstrain/rewards"),
+  ]);
+  const skipped: Skipped = {};
+  let corrected = 0;
+  const onNote = (found: ImportNote): void => {
+    showNote(found);
+    if (found.kind === "label") corrected++;
+    else skipped[found.reason] = (skipped[found.reason] ?? 0) + 1;
+  };
+  const counts = new Map<Split, { easy: number; hard: number }>();
+  let rows = 0;
+  for await (const row of importRows(findTask(task), files, { ...options, split, seed, onNote })) {
+    const levels = counts.get(row.extra_info.split) ?? { easy: 0, hard: 0 };
+    counts.set(row.extra_info.split, levels);
+    levels[row.extra_info.level]++;
+    rows++;
+    if (json) await printJson(row);
+  }
+  if (!json && rows > 0) {
+    await printTable(
+      ["split", "easy", "hard"],
+      [...counts].map(([name, { easy, hard }]) => [name, easy, hard]),
+    );
+  }
+  const reasons = Object.entries(skipped).map(([reason, count]) => `${count} ${reason}`);
+  note(
+    `${rows} row(s)${reasons.length > 0 ? `; skipped ${reasons.join(", ")}` : ""}` +
+      `${corrected > 0 ? `; ${corrected} label(s) disagree with our solver` : ""}.`,
+  );
+  if (!json) note("Nothing was written. Add --json for the rows, or --out DIR for a dataset.");
+  return skipped;
+}
+
+async function toDataset(out: string, request: Request): Promise<Skipped> {
+  const { task, files, options, seed, credit, format, config = task.replaceAll("/", "-") } = request;
+  const [{ importDataset }, { filesBySplit }, { findTask }] = await Promise.all([
+    import("@crosstrain/dataset"),
+    import("@crosstrain/importers"),
+    import("@crosstrain/rewards"),
+  ]);
+  const groups = request.split
+    ? [[request.split, files] as const]
+    : await filesBySplit(findTask(task), files, options);
+  const skipped: Skipped = {};
+  let manifest;
+  for (const [split, group] of groups) {
+    manifest = await withProgress((onProgress) =>
+      importDataset({
+        task,
+        files: group,
+        split,
+        out,
+        config,
+        options,
+        credit,
+        formats: format,
+        seed,
+        onProgress,
+      }),
+    );
+    const { first, reasons } = manifest.configs[config]!.splits[split]!.skipped;
+    first.forEach(showNote);
+    for (const [reason, count] of Object.entries(reasons)) skipped[reason] = (skipped[reason] ?? 0) + count;
+  }
+  await (request.json ? printJson(manifest) : printDataset(manifest!, out));
+  return skipped;
+}
+
+async function runImport(task: string, files: string[], flags: Flags): Promise<void> {
+  const { column: columns, target, budget, unit, out } = flags;
+  const needsOut = (["config", "credit", "format"] as const).find((flag) => flags[flag] !== undefined);
+  if (needsOut && out === undefined)
+    throw new InputError(`--${needsOut} is for a dataset folder. Add --out DIR.`);
+  const request = { ...flags, task, files, options: { columns, target, budget, unit } };
+  const skipped = await (out === undefined ? toRows(request) : toDataset(out, request));
+  const { IMPORT_FAULT_REASONS } = await import("@crosstrain/importers");
+  const faults = IMPORT_FAULT_REASONS.reduce((sum, reason) => sum + (skipped[reason] ?? 0), 0);
+  if (faults > 0) throw new InputError(`${faults} problem(s) could not be read. Mend the lines named above.`);
+}
+
+export function addImport(program: Command): void {
+  program
+    .command("import")
+    .summary("turn other people's problem files into rows, labelled by our solvers")
+    .description(
+      "Reads CSV, TSV, JSON, JSON Lines, Parquet, Arrow or DIMACS. Every problem that yields no row, and " +
+        "every label that disagrees with our solver, is reported. A row that cannot be read costs no other, and the exit code is 2.",
+    )
+    .argument("<task>", "such as countdown/answer, sat/trace, omega/gcd or asynchow/nl")
+    .argument("<files...>", "the files, or - for standard input")
+    .option(
+      "--split <split>",
+      `${SPLITS.join(", ")} (default: what the row or the file's name says, or train)`,
+      oneOf(SPLITS),
+    )
+    .option("--json", "print problem rows as JSON Lines; with --out, the manifest")
+    .option("--out <dir>", "write a dataset; one already there keeps its other configs and splits")
+    .option(
+      "--column <role=name>",
+      "name a column, such as numbers=cards or after=needs; may be repeated",
+      columnChoice,
+    )
+    .option("--target <n>", "Countdown: the target of rows that give none", wholeNumber(0))
+    .option(
+      "--budget <n>",
+      "traces: the most backtracks (default: 19 for Countdown, 12 for SAT)",
+      wholeNumber(0),
+    )
+    .option("--unit <unit>", "plan tables: the unit of durations that give none")
+    .option("--seed <n>", "chooses wordings and the teacher's moves (default: 0)", wholeNumber(0))
+    .option("--config <name>", "with --out: the config's name (default: the task's, with - for /)")
+    .option("--credit <text>", "with --out: whose data this is and its licence, for the card")
+    .option("--format <list>", "with --out: any of arrow,parquet,jsonl,csv", formatList)
+    .addHelpText(
+      "after",
+      examples(
+        "crosstrain import asynchow/nl asynchow_natural_test.jsonl --json",
+        "crosstrain import countdown/answer 24.csv --target 24 --split test --out benchmarks",
+        "crosstrain import countdown/trace games.tsv --column numbers=hand --column target=aim",
+        "crosstrain import sat/answer uf20/*.cnf --json",
+        "crosstrain import asynchow/graph steps.csv --unit minutes --json",
+      ),
+    )
+    .action(runImport);
+}
