@@ -69,7 +69,8 @@ function coverageFigure({ target, candidates }: Advice): Figure {
     ...SHARE_AXIS,
     name: "coverage",
     title: `How much of a ${target.task} solution the training data covers`,
-    note: "A transition is a pair of neighbouring steps. The figure is what the candidate adds.",
+    note: "A transition is a pair of neighbouring steps.",
+    heads: ["Added", "Regime"],
     axisLabel: "Share of the transitions in reference solutions",
     parts: [
       { label: "The target's own data", colour: ORANGE },
@@ -79,7 +80,7 @@ function coverageFigure({ target, candidates }: Advice): Figure {
     rows: candidates.map(({ task, coverage }) => ({
       label: task,
       value: percent(coverage.candidateOnly.share),
-      detail: coverage.regime,
+      details: [coverage.regime],
       amounts: [coverage.target.share, coverage.candidateOnly.share, coverage.neither.share],
     })),
   });
@@ -101,12 +102,13 @@ function solvabilitySection({ candidates, threshold }: Advice, gallery: Gallery)
       shape: "bar",
       intervalLabel: "95% interval",
       axisLabel: "pass@1",
+      heads: ["pass@1", "95% interval"],
       rows: candidates.map((candidate) => {
         const estimate = passRate(candidate);
         return {
           label: candidate.task,
           value: estimate ? percent(estimate.mean) : "unmeasured",
-          detail: estimate && percentRange(estimate),
+          details: [estimate && percentRange(estimate)],
           colour: BLUE,
           estimate,
           references: [{ name: "Threshold", value: threshold }],

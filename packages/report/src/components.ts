@@ -72,6 +72,14 @@ export function withDetail(value: Content, detail: Content): Markup {
   return html`${value} <small>${detail}</small>`;
 }
 
+/** One headline figure, inside a `<dl class="tiles">`. */
+export function tile(label: string, value: string, detail: string): Markup {
+  return html`<div>
+    <dt>${label}</dt>
+    <dd>${withDetail(value, detail)}</dd>
+  </div>`;
+}
+
 export function folded(summary: string, content: Content): Markup {
   return html`<details>
     <summary>${summary}</summary>

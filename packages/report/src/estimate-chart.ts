@@ -4,7 +4,7 @@ import type { Figure, LegendItem } from "./figure.ts";
 import { distinct, percent } from "./format.ts";
 import { svg } from "./markup.ts";
 import { INK, MUTED } from "./palette.ts";
-import { BAR, drawRows, type Placed, reach, type Row, type RowChart } from "./row-chart.ts";
+import { BAR, drawRows, HALF_BAR, type Placed, reach, type Row, type RowChart } from "./row-chart.ts";
 
 export interface EstimateRow extends Row {
   colour: string;
@@ -27,7 +27,7 @@ export const BAR_OPACITY = 0.6;
 const DASHES = ["5,3", "1.5,2.5", "none", "8,2,2,2"];
 const INTERVAL = svg`<path d="M-8,0H8M-8,-4V4M8,-4V4" stroke="${INK}" stroke-width="1.5"/>`;
 const SEED = svg`<circle r="2.5" fill="#fff" stroke="${INK}"/>`;
-const PAPER = svg`<path d="M0,-6L6,0L0,6L-6,0Z" fill="${INK}"/>`;
+const PAPER = svg`<path d="M-5,-4H5L0,5Z" fill="${INK}"/>`;
 
 function dashesOf(index: number): string {
   return DASHES[index % DASHES.length]!;
@@ -81,16 +81,19 @@ export function estimateFigure(figure: EstimateFigure): Figure {
       Plot.ruleY(measured, { ...whisker, y: "y", x1: "low", x2: "high" }),
       Plot.ruleX(measured, { ...cap, x: "low" }),
       Plot.ruleX(measured, { ...cap, x: "high" }),
-      shape === "dot" ? Plot.dot(measured, { x: "mean", y: "y", r: 6.5, fill: "colour" }) : null,
       Plot.dot(seedDots(placed), { x: "x", y: "y", r: 2.5, fill: "#fff", stroke: INK, strokeWidth: 1 }),
+      shape === "dot"
+        ? Plot.dot(measured, { x: "mean", y: "y", r: 6, fill: "colour", stroke: "#fff" })
+        : null,
+      // Above the row's middle, so that it never hides the interval.
       Plot.dot(placed, {
         x: "paper",
         y: "y",
-        r: 4.6,
-        symbol: "square",
-        rotate: 45,
+        dy: -HALF_BAR,
+        r: 3.8,
+        symbol: "triangle",
+        rotate: 180,
         fill: INK,
-        stroke: "#fff",
       }),
     ];
   }

@@ -59,6 +59,10 @@ export function duration(seconds: number): string {
     .join(" ");
 }
 
+export function clipped(text: string, length: number): string {
+  return text.length > length ? `${text.slice(0, length)}…` : text;
+}
+
 export function distinct<T>(values: Iterable<T>): T[] {
   return [...new Set(values)];
 }

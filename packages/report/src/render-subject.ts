@@ -1,5 +1,6 @@
 import { advicePage } from "./advice-page.ts";
 import { Gallery } from "./components.ts";
+import { datasetPage } from "./dataset-page.ts";
 import { type Page, renderDocument } from "./document.ts";
 import type { Subject } from "./read-source.ts";
 import { studyPage } from "./study-page.ts";
@@ -20,8 +21,8 @@ function pageOf(subject: Subject, gallery: Gallery): Page | Promise<Page> {
       return advicePage(subject, gallery);
     case "crosstrain-theory":
       return theoryPage(subject, gallery);
-    default:
-      throw new Error("No page is drawn for this format.");
+    case "dataset":
+      return datasetPage(subject.folder, gallery);
   }
 }
 

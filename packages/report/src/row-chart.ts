@@ -1,7 +1,8 @@
 /** Charts with one labelled row for each thing. Bars lie flat, so that names of any length can be read. */
 import * as Plot from "@observablehq/plot";
-import { ticks as ticksOf } from "d3-array";
+import { max, sum, ticks as ticksOf } from "d3-array";
 import { FONT_SIZE, isNarrow, moved, paragraph } from "./figure.ts";
+import { clipped } from "./format.ts";
 import { type Markup, svg } from "./markup.ts";
 import { FAINT, MUTED } from "./palette.ts";
 import { type Drawing, plot } from "./plot.ts";
@@ -11,9 +12,10 @@ export interface Row {
   label: string;
   /** Neighbouring rows of one group stand under its heading. */
   group?: string;
-  /** The row's figure in print, and more of it in grey where there is room. */
-  value?: string;
-  detail?: string;
+  /** The row's number in print. */
+  value: string;
+  /** More columns, in grey, where there is room. */
+  details?: (string | undefined)[];
 }
 
 /** `y` is the middle of the row's bar, in pixels. */
@@ -21,6 +23,8 @@ export type Placed<R> = R & { y: number };
 
 export interface RowChart<R extends Row> {
   rows: readonly R[];
+  /** Of the value and of each detail. */
+  heads?: string[];
   domain: [number, number];
   axisLabel: string;
   tickFormat(value: number): string;
@@ -31,15 +35,43 @@ export const HALF_BAR = 8;
 /** Half the distance between rows, so that marks of this reach join up into one line. */
 export const HALF_ROW = 13;
 
-const GAP = 12;
+const GAP = 14;
+const HEAD_SIZE = 12;
 const AXIS_HEIGHT = 44;
 
 function widest(texts: readonly (string | undefined)[], size = FONT_SIZE): number {
   return texts.reduce((width, text) => Math.max(width, Math.ceil(textWidth(text ?? "", size))), 0);
 }
 
-function figureText(text: string, x: number, y: number): Markup {
-  return svg`<text x="${x}" y="${y}" text-anchor="end" font-weight="700">${text}</text>`;
+interface TextColumn {
+  head: string;
+  cells: (string | undefined)[];
+  /** With the gap before it. */
+  width: number;
+}
+
+/** The value, and the details that any row has. */
+function columnsOf({ rows, heads = [] }: Pick<RowChart<Row>, "rows" | "heads">): TextColumn[] {
+  const texts = rows.map(({ value, details = [] }) => [
+    value,
+    ...details.map((text) => text && clipped(text, 24)),
+  ]);
+  return Array.from({ length: max(texts, ({ length }) => length) ?? 0 }, (_, i) => {
+    const [head = "", cells] = [heads[i], texts.map((row) => row[i])];
+    return { head, cells, width: GAP + Math.max(widest(cells), widest([head], HEAD_SIZE)) };
+  }).filter(({ cells }) => cells.some((cell) => cell !== undefined));
+}
+
+/** Each column is set to the right, and the last ends at `right`. */
+function textRow(
+  columns: TextColumn[],
+  right: number,
+  cell: (column: TextColumn, i: number) => Markup,
+): Markup {
+  const cells = columns.map((column, i) =>
+    moved(right - sum(columns.slice(i + 1), ({ width }) => width), 0, cell(column, i)),
+  );
+  return svg`<g text-anchor="end">${cells}</g>`;
 }
 
 interface Layout<R> {
@@ -52,23 +84,26 @@ interface Layout<R> {
 }
 
 /** On a wide page a label stands beside its bar; on a narrow one, above it. */
-function layOut<R extends Row>(rows: readonly R[], width: number): Layout<R> {
+function layOut<R extends Row>({ rows, heads }: RowChart<R>, width: number): Layout<R> {
   const narrow = isNarrow(width);
-  const valueWidth = widest(
-    rows.map((row) => row.value),
-    FONT_SIZE + 1,
-  );
-  const detailWidth = widest(rows.map((row) => row.detail));
+  const columns = columnsOf({ rows, heads }).slice(0, narrow ? 1 : undefined);
+  const columnsWidth = sum(columns, (column) => column.width);
   const labelWidth = narrow
-    ? width - valueWidth - GAP
+    ? width - columnsWidth
     : Math.min(widest(rows.map((row) => row.label)) + 1, width * 0.34);
   const left = narrow ? 1 : labelWidth + GAP;
-  const right = narrow ? 1 : valueWidth + detailWidth + 2 * GAP;
-  const texts: Markup[] = [];
-  let top = 0;
+  const right = narrow ? 1 : columnsWidth + GAP / 2;
+  const headRow = textRow(
+    columns,
+    width,
+    ({ head }) => svg`<text y="${HEAD_SIZE}" font-size="${HEAD_SIZE}" fill="${MUTED}">${head}</text>`,
+  );
+  const texts = [headRow];
+  // A first group's heading shares the line of the columns' heads.
+  let top = heads && rows[0]?.group === undefined ? HEAD_SIZE + 5 : 0;
   const placed = rows.map((row, i): Placed<R> => {
     if (row.group !== undefined && row.group !== rows[i - 1]?.group) {
-      const heading = paragraph(row.group, width, { bold: true, maxLines: 3 });
+      const heading = paragraph(row.group, width - columnsWidth, { bold: true, maxLines: 3 });
       if (i > 0) top += 10;
       texts.push(moved(0, top, heading.markup));
       top += heading.height + 2;
@@ -78,11 +113,12 @@ function layOut<R extends Row>(rows: readonly R[], width: number): Layout<R> {
     const y = narrow ? top + label.height + HALF_BAR + 3 : top + height / 2;
     const labelTop = narrow ? top : y - label.height / 2;
     texts.push(moved(0, labelTop, label.markup));
-    if (row.value && narrow) texts.push(figureText(row.value, width, top + FONT_SIZE));
-    if (row.value && !narrow) texts.push(figureText(row.value, width - detailWidth - GAP / 2, y + 4));
-    if (row.detail && !narrow) {
-      texts.push(svg`<text x="${width - detailWidth}" y="${y + 4}" fill="${MUTED}">${row.detail}</text>`);
-    }
+    const cells = textRow(columns, width, (column, position) =>
+      position === 0
+        ? svg`<text font-weight="700">${column.cells[i]}</text>`
+        : svg`<text fill="${MUTED}">${column.cells[i] ?? "–"}</text>`,
+    );
+    texts.push(moved(0, (narrow ? top : y - 9) + FONT_SIZE, cells));
     top += height;
     return { ...row, y };
   });
@@ -90,7 +126,7 @@ function layOut<R extends Row>(rows: readonly R[], width: number): Layout<R> {
 }
 
 export function drawRows<R extends Row>(chart: RowChart<R>, width: number): Drawing {
-  const { placed, texts, left, right, bottom } = layOut(chart.rows, width);
+  const { placed, texts, left, right, bottom } = layOut(chart, width);
   const narrow = isNarrow(width);
   const scale = Plot.scale({ x: { domain: chart.domain, range: [left, width - right] } });
   const ticks = ticksOf(...chart.domain, narrow ? 4 : 6);

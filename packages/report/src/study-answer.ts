@@ -1,5 +1,5 @@
 /** The top of a study's page, and the table of differences behind it. */
-import { type Column, type Gallery, notices, table, withDetail } from "./components.ts";
+import { type Column, type Gallery, notices, table, tile, withDetail } from "./components.ts";
 import { estimateFigure } from "./estimate-chart.ts";
 import { boxSymbol, type Figure } from "./figure.ts";
 import { counted, decimal, distinct, percent, percentRange, points, pointsRange } from "./format.ts";
@@ -39,13 +39,6 @@ function answerSentence(results: StudyResults, comparison: StudyComparison): Mar
     <span class="name">${evaluation}</span> (${intervalLabel(results)}: ${pointsRange(difference)}),
     ${judgement}.
   </h1>`;
-}
-
-function tile(label: string, value: string, detail: string): Markup {
-  return html`<div>
-    <dt>${label}</dt>
-    <dd>${withDetail(value, detail)}</dd>
-  </div>`;
 }
 
 function tiles(results: StudyResults, { treatment, control, evaluation, paper }: StudyComparison): Markup {
@@ -124,6 +117,7 @@ function differencesFigure(results: StudyResults): Figure {
       symbol: boxSymbol(colour),
     })),
     shape: "dot",
+    heads: ["Points", intervalLabel(results), "Paper"],
     intervalLabel: intervalLabel(results),
     domain: [Math.max(-1, low) - margin, Math.min(1, high) + margin],
     axisLabel: "Difference, in percentage points",
@@ -131,7 +125,7 @@ function differencesFigure(results: StudyResults): Figure {
     rows: comparisons.map(({ name, difference, verdict, paper }) => ({
       label: name,
       value: points(difference.mean),
-      detail: pointsRange(difference),
+      details: [pointsRange(difference), paper === undefined ? undefined : points(paper)],
       colour: VERDICTS[verdict].colour,
       estimate: difference,
       seeds: difference.bySeed.map(({ value }) => value),

@@ -45,11 +45,11 @@ function barOf(
   score: StudyScore | undefined,
   evaluation?: StudyEvaluation,
 ): Omit<EstimateRow, "label" | "colour"> {
-  if (!score) return { detail: "not measured", value: "–" };
+  if (!score) return { value: "–", details: ["not measured"] };
   const { accuracy, paper } = score;
   return {
     value: percent(accuracy.mean),
-    detail: `${percentRange(accuracy)}${paper === undefined ? "" : ` · paper ${percent(paper)}`}`,
+    details: [percentRange(accuracy), paper === undefined ? undefined : percent(paper)],
     estimate: accuracy,
     seeds: accuracy.bySeed.map(({ value }) => value),
     paper,
@@ -60,7 +60,13 @@ function barOf(
 }
 
 function accuracyAxes(results: StudyResults): Omit<EstimateFigure, "name" | "title" | "rows"> {
-  return { ...SHARE_AXIS, shape: "bar", intervalLabel: intervalLabel(results), axisLabel: "Accuracy" };
+  return {
+    ...SHARE_AXIS,
+    shape: "bar",
+    heads: ["Ours", intervalLabel(results), "Paper"],
+    intervalLabel: intervalLabel(results),
+    axisLabel: "Accuracy",
+  };
 }
 
 function chosenFigure(results: StudyResults, { title, bars }: StudyFigure): Figure {
@@ -193,8 +199,9 @@ function reasonsFigure(evaluation: StudyEvaluation, scores: ScoreRow[]): Figure 
     ...SHARE_AXIS,
     name: `failures ${evaluation.name}`,
     title: `Why rollouts missed full marks on ${evaluation.name}`,
-    note: "By the verifier's reason, over all seeds. The figure is the share that missed.",
+    note: "By the verifier's reason, over all seeds. ",
     axisLabel: "Share of rollouts",
+    heads: ["Missed", "Most often"],
     parts: [
       ...named.map((reason) => ({ label: reason, colour: colourOf(reason) })),
       { label: "other reasons", colour: MUTED },
@@ -209,7 +216,7 @@ function reasonsFigure(evaluation: StudyEvaluation, scores: ScoreRow[]): Figure 
       return {
         label: condition,
         value: percent(share((reason) => reason !== "correct")),
-        detail: commonest && `most often ${commonest.reason.slice(0, 24)}`,
+        details: [commonest?.reason],
         amounts: [
           ...named.map((name) => share((reason) => reason === name)),
           share((reason) => reason !== "correct" && !named.includes(reason)),

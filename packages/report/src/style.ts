@@ -29,10 +29,12 @@ small { display: block; color: ${MUTED}; font-size: 12.5px; font-weight: 400 }
 .notices { margin: 12px 0; padding: 8px 14px; border-left: 4px solid ${ORANGE}; background: #fdf6e7; list-style: none; font-size: 15px }
 .notices li + li { margin-top: 6px }
 
-figure { margin: 8px -12px 20px }
+figure { position: relative; margin: 8px -12px 20px }
 figure svg { display: block; width: 100%; height: auto }
 figure .narrow { display: none }
 .save { display: block; margin: -6px 12px 0 auto; padding: 2px 0; border: 0; background: none; color: ${MUTED}; font: inherit; font-size: 12.5px; text-decoration: underline; cursor: pointer }
+
+@media (min-width: 681px) { .save { position: absolute; right: 0; bottom: 6px } }
 
 .scroll { overflow-x: auto; margin: 8px 0 16px }
 table { width: 100%; border-collapse: collapse; font-size: 14px; line-height: 1.35; overflow-wrap: break-word }
@@ -52,6 +54,10 @@ select { font: inherit; font-size: 15px; text-overflow: ellipsis }
 .choice { display: none }
 .live .choice { display: flex; align-items: center; gap: 10px; margin-bottom: 12px; white-space: nowrap }
 .choice select { min-width: 0 }
+.examples { display: flex; flex-wrap: wrap; column-gap: 20px }
+.examples .choice { max-width: 100% }
+.label { margin: 8px 0 2px; color: ${MUTED}; font-size: 14px }
+.card pre:last-child { margin-bottom: 8px }
 
 .card { margin: 0 0 14px; padding: 0 16px 8px; border: 1px solid var(--line); border-radius: 8px }
 .facts { display: grid; grid-template-columns: 11.5em minmax(0, 1fr); gap: 6px 12px; margin: 0 0 12px; font-size: 15px }
@@ -109,7 +115,7 @@ mark { padding: 1px 2px; border-radius: 3px; background: #b04a00; color: #fff }
   td, td.number { display: flex; justify-content: space-between; gap: 12px; padding: 2px 0; border: 0; text-align: right; white-space: normal; overflow-wrap: anywhere }
   td::before { content: attr(data-head); color: ${MUTED}; text-align: left }
   td.number > span { flex: none }
-  td.number small { display: inline }
+  td.number small { display: inline-block; min-width: 7em }
   td:first-child { text-align: left; font-weight: 700 }
   td:first-child::before, td.empty { display: none }
   .facts, .fields { grid-template-columns: minmax(0, 1fr) }

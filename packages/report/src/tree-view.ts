@@ -1,6 +1,6 @@
 /** A trace as its search tree: nested lists, which the style sheet joins with lines. */
 import type { SearchTree } from "@crosstrain/dfs";
-import { counted, whole } from "./format.ts";
+import { clipped, counted, whole } from "./format.ts";
 import { type Content, html, type Markup } from "./markup.ts";
 
 /** With the path to where the trace ended, which is always drawn. */
@@ -8,10 +8,6 @@ const NODES_DRAWN = 300;
 /** Browsers flatten elements that are nested much deeper. */
 const DEPTH_DRAWN = 100;
 const STATE_LENGTH = 160;
-
-export function clipped(text: string, length: number): string {
-  return text.length > length ? `${text.slice(0, length)}…` : text;
-}
 
 /** From the root to the node where the replay stopped. */
 function finalPath({ nodes, current }: SearchTree): number[] {

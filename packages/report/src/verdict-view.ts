@@ -2,8 +2,9 @@
 import { InputError, type ScoreOptions, type Verdict } from "@crosstrain/core";
 import { isTraceScorer } from "@crosstrain/dfs";
 import { findTask, score } from "@crosstrain/rewards";
+import { clipped } from "./format.ts";
 import { type Content, html, type Markup } from "./markup.ts";
-import { clipped, treeView } from "./tree-view.ts";
+import { treeView } from "./tree-view.ts";
 
 export interface Attempt {
   task: string;

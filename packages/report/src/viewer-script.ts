@@ -52,7 +52,7 @@ export function startViewer(form: HTMLFormElement): void {
       form.querySelector(".prompt")!,
       samePrompt &&
         shown?.prompt &&
-        html`<label>Prompt</label>
+        html`<p class="label">Prompt</p>
           <pre>${shown.prompt}</pre>`,
     );
     fill(form.querySelector(".outcome")!, [

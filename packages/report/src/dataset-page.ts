@@ -1,0 +1,135 @@
+import { basename, resolve } from "node:path";
+import { SPLITS } from "@crosstrain/core";
+import {
+  importWarnings,
+  type Manifest,
+  type ManifestConfig,
+  manifestEntries,
+  readManifest,
+} from "@crosstrain/dataset";
+import { sum } from "d3-array";
+import {
+  chooser,
+  type Column,
+  folded,
+  type Gallery,
+  notices,
+  table,
+  tile,
+  withDetail,
+} from "./components.ts";
+import { baselineScores, baselinesFigure, lengthsFigure, sizesFigure, splitsOf } from "./dataset-figures.ts";
+import { plansSection, readSamples, samplesSection, scoringSection } from "./dataset-samples.ts";
+import type { Page } from "./document.ts";
+import { counted, distinct, fileSize, percent, whole } from "./format.ts";
+import { type Content, html, type Markup } from "./markup.ts";
+
+const WARNINGS_SHOWN = 4;
+
+function opening(manifest: Manifest): Markup {
+  const entries = manifestEntries(manifest);
+  const rowsIn = (wanted: (entry: (typeof entries)[number]) => boolean): number =>
+    sum(entries.filter(wanted), ({ entry }) => entry.rows);
+  const problems = rowsIn(({ config }) => config.kind === "problems");
+  const documents = rowsIn(({ config }) => config.kind === "corpus");
+  const contents = [
+    ...(problems > 0 || documents === 0 ? [counted(problems, "problem row")] : []),
+    ...(documents > 0 ? [counted(documents, "corpus document")] : []),
+  ];
+  const splits = SPLITS.map((name) => tile(name, whole(rowsIn(({ split }) => split === name)), "rows"));
+  const bytes = sum(
+    entries.flatMap(({ entry }) => entry.files),
+    (file) => file.bytes,
+  );
+  const credits = distinct(Object.values(manifest.configs).flatMap((config) => config.credits));
+  const warnings = importWarnings(manifest);
+  const rest = warnings.slice(WARNINGS_SHOWN);
+  return html`<h1 class="answer">
+      This dataset holds <strong>${contents.join(" and ")}</strong>, in
+      ${counted(Object.keys(manifest.configs).length, "config")}.
+    </h1>
+    <dl class="tiles">${splits} ${tile("on disk", fileSize(bytes), manifest.formats.join(", "))}</dl>
+    <p class="aside">
+      Written by ${manifest.generator} with seed ${manifest.seed}, at scale ${manifest.scale}. Configs may
+      share problems, and each counts its own. ${credits.map((credit) => html`<br />${credit}`)}
+    </p>
+    ${notices(warnings.slice(0, WARNINGS_SHOWN))}
+    ${rest.length > 0 && folded(`${counted(rest.length, "more note")} on imported rows`, notices(rest))}`;
+}
+
+function shortenedShare(config: ManifestConfig): string | undefined {
+  const known = splitsOf(config)
+    .flatMap(({ parts }) => parts)
+    .filter(({ shortenedShare: share, source }) => share !== undefined && source.endsWith("/trace"));
+  const rows = sum(known, (part) => part.rows);
+  return rows > 0 ? percent(sum(known, (part) => part.rows * part.shortenedShare!) / rows) : undefined;
+}
+
+function sizesTable({ configs }: Manifest): Markup {
+  type Entry = [name: string, config: ManifestConfig];
+  const contents = (config: ManifestConfig): string =>
+    distinct(
+      splitsOf(config).flatMap(({ parts }) =>
+        parts.map(({ source, level }) => (level ? `${source} ${level}` : source)),
+      ),
+    ).join(", ");
+  return table<Entry>(Object.entries(configs), [
+    {
+      head: "Config",
+      cell: ([name, config]) => withDetail(name, [contents(config), config.imported && " (imported)"]),
+    },
+    ...SPLITS.map((split): Column<Entry> => ({
+      head: split,
+      numeric: true,
+      cell: ([, { splits }]) => splits[split] && whole(splits[split].rows),
+    })),
+    { head: "Traces shortened", numeric: true, cell: ([, config]) => shortenedShare(config) },
+  ]);
+}
+
+function lengthsSection(manifest: Manifest, gallery: Gallery): Content {
+  const panels = ["solution", "prompt", "text"].flatMap((name) => {
+    const figure = lengthsFigure(manifest, name);
+    return figure ? [{ name, content: gallery.show(figure) }] : [];
+  });
+  return chooser("Column", panels);
+}
+
+function baselinesSection(manifest: Manifest, gallery: Gallery): Content {
+  const scores = baselineScores(manifest);
+  if (scores.length === 0) return undefined;
+  return [
+    gallery.show(baselinesFigure(scores)),
+    folded(
+      "Every rule's score",
+      table(scores, [
+        { head: "Config", cell: ({ place }) => place },
+        {
+          head: "Scores",
+          cell: ({ rules }) => rules.map(([name, score]) => `${name} ${percent(score)}`).join(", "),
+        },
+      ]),
+    ),
+  ];
+}
+
+export async function datasetPage(folder: string, gallery: Gallery): Promise<Page> {
+  const manifest = await readManifest(folder);
+  const samples = await readSamples(folder, manifest);
+  return {
+    kind: "dataset",
+    name: basename(resolve(folder)),
+    opening: opening(manifest),
+    sections: [
+      {
+        title: "Sizes and levels",
+        content: [gallery.show(sizesFigure(manifest)), folded("Rows by split", sizesTable(manifest))],
+      },
+      { title: "Lengths", content: lengthsSection(manifest, gallery) },
+      { title: "Baselines", content: baselinesSection(manifest, gallery) },
+      { title: "Plans", content: plansSection(samples, gallery) },
+      { title: "Traces and scoring", content: scoringSection(samples) },
+      { title: "Samples", content: samplesSection(samples) },
+    ],
+  };
+}
