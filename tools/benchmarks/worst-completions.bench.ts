@@ -11,7 +11,17 @@ const MODES: ScoreOptions[] = [{}, { lenient: true, strict: true }];
 const UNITS = [
   ...["9", "9,999", "1.", "(", "()", "{", "{}", "}", "-", "*", "$", "\\", " ", "\n", "\u3000", "["],
   ...["1+", "1/7+", "9^", "1 ", "one ", "1 min ", "1 min or ", "1 year = ", "the ", "v1=T ", "v1 | ", "or "],
-  ...["<answer>", "</answer>", "<think>", "</think>", "\\boxed{", "\\boxed{1}", "\\text{", "\\frac{1}{", "answer is "],
+  ...[
+    "<answer>",
+    "</answer>",
+    "<think>",
+    "</think>",
+    "\\boxed{",
+    "\\boxed{1}",
+    "\\text{",
+    "\\frac{1}{",
+    "answer is ",
+  ],
   ...["[STEP] ", "[GOAL] 1 ", "[BACKTRACK] ", "[RES] "],
 ];
 
@@ -46,7 +56,11 @@ function hardProblem(task: Task): { truth: string; prompt: string; solution: str
     const problem = task.generate(random, task.levels.hard);
     const solution = problem === undefined ? undefined : task.solve(problem, random, task.levels.hard);
     if (solution && "text" in solution) {
-      return { truth: task.groundTruth(problem), prompt: task.prompt(problem, random), solution: solution.text };
+      return {
+        truth: task.groundTruth(problem),
+        prompt: task.prompt(problem, random),
+        solution: solution.text,
+      };
     }
   }
 }

@@ -17,6 +17,9 @@ describe("extractAnswer", () => {
     "<answer>41</answer> no: \\boxed{83}",
     "\\boxed{41} no: <answer>83</answer>",
     "\\boxed {83}",
+    "\\boxed{\\ \\color{red}{\\bf 83}\\ }",
+    "<answer>The final expression is <b>\u200b83</b> ✅</answer>",
+    "\\boxed{1} } { \\boxed{83} }",
     "\\boxed{\\boxed{83}}",
     "\\boxed{\\displaystyle \\mathbf{\\text{ 83 }}}",
     "\\boxed{<answer>83</answer>}",
@@ -47,6 +50,9 @@ describe("extractAnswer", () => {
     ["<answer>\\boxed{41} \\boxed{83}</answer>", "several_answers@26"],
     ["<answer>41 or \\boxed{83}</answer>", "several_answers@21"],
     ["\\boxed{\\boxed{41}, \\boxed{83}}", "\\boxed{41}, \\boxed{83}"],
+    ["<answer>not \\boxed{83}</answer>", "bad_format@19"],
+    ["<answer>**８ + 2** = **10**</answer>", "8 + 2   =   10"],
+    ["<answer>2 ** 3 ** 1</answer>", "2 ** 3 ** 1"],
     ["<answer>**2**3**</answer>", "**2**3**"],
     ["<answer>\\boxed{80} minutes</answer>", "80  minutes"],
   ])("case %#", (completion, expected) => {
@@ -65,6 +71,8 @@ describe("extractAnswer", () => {
     ["\\boxed{41} or 83", "41"],
     ["It is one of 1 2 83", "several_answers@17"],
     ["The answer is 83 or 41", "several_answers@14"],
+    ["It is \\sqrt{83}", "bad_format@12"],
+    ["It is 83%", "bad_format@6"],
     ["<think>83", "unclosed_think@0"],
     [`183${"x".repeat(1998)}`, "no_answer@2001"],
   ])("lenient case %#", (completion, expected) => {

@@ -1,4 +1,4 @@
-import { blankLatex, type Excerpt, peelMarkup } from "./markup.ts";
+import { blankLatex, type Excerpt, peelMarkup, plainCharacters } from "./markup.ts";
 import { findUnmarkedAnswer } from "./unmarked-answer.ts";
 import { reject, type ScoreOptions, type Verdict } from "./verdict.ts";
 
@@ -35,34 +35,44 @@ function lastTags(text: string): Marked | undefined {
   return { start: open + "<answer>".length, close, end: close + "</answer>".length };
 }
 
+/** The offset of the brace that opens the next box, or -1. */
+function nextBox(text: string, from: number): number {
+  for (let at = text.indexOf(BOX, from); at >= 0; at = text.indexOf(BOX, at + BOX.length)) {
+    const brace = at + BOX.length + (text[at + BOX.length] === " " ? 1 : 0);
+    if (text[brace] === "{") return brace;
+  }
+  return -1;
+}
+
 /** The box that closes last, which of nested boxes is the outermost. One pass, by native searches. */
 function lastBox(text: string): Marked | undefined {
-  const first = text.indexOf(BOX);
-  if (first < 0) return undefined;
-  // For each open brace, where its content starts if it opens a box, else -1.
-  const openers: number[] = [];
-  let start = -1;
-  let close = -1;
-  let nextOpen = text.indexOf("{", first);
-  for (let at = text.indexOf("}", first); at >= 0; at = text.indexOf("}", at + 1)) {
-    for (; nextOpen >= 0 && nextOpen < at; nextOpen = text.indexOf("{", nextOpen + 1)) {
-      const isBox = text.endsWith(BOX, text[nextOpen - 1] === " " ? nextOpen - 1 : nextOpen);
-      openers.push(isBox ? nextOpen + 1 : -1);
+  let box = nextBox(text, 0);
+  if (box < 0) return undefined;
+  const open: { brace: number; depth: number }[] = [];
+  let found: Marked | undefined;
+  let depth = 0;
+  let brace = box;
+  for (let close = text.indexOf("}", box); close >= 0; close = text.indexOf("}", close + 1)) {
+    for (; brace >= 0 && brace < close; brace = text.indexOf("{", brace + 1), depth++) {
+      if (brace !== box) continue;
+      open.push({ brace, depth });
+      box = nextBox(text, brace);
     }
-    const opener = openers.pop() ?? -1;
-    if (opener >= 0) {
-      start = opener;
-      close = at;
-    }
+    if (--depth !== open[open.length - 1]!.depth) continue;
+    found = { start: open.pop()!.brace + 1, close, end: close + 1 };
+    if (open.length > 0) continue;
+    // Braces between boxes do not matter.
+    if (box < 0) break;
+    brace = close = box;
   }
-  return start < 0 ? undefined : { start, close, end: close + 1 };
+  return found;
 }
 
 function peeled(text: string, { start, close }: Marked, offset: number): Excerpt {
   return peelMarkup({ text: text.slice(start, close), start: offset + start });
 }
 
-/** Tags may hold a sentence around their box, but no second value in another box or after an "or". */
+/** Tags may hold a sentence around their box, but no second value, and nothing that changes this one. */
 function boxWithinTags({ text, start }: Excerpt, box: Marked): Excerpt | Verdict {
   const value = peeled(text, box, start);
   const before = text.slice(0, text.lastIndexOf(BOX, box.start));
@@ -72,9 +82,10 @@ function boxWithinTags({ text, start }: Excerpt, box: Marked): Excerpt | Verdict
     if (peeled(rest, other, 0).text !== value.text) return reject("several_answers", value.start);
     rest = rest.slice(0, other.start);
   }
-  if (/\bor\W{0,8}$/.test(before) || /^\W{0,8}(?:or\b|[,;/] *\d)/.test(after)) {
+  if (/(?:\bor\W{0,8}|\d[,;/] *)$/.test(before) || /^\W{0,8}(?:or\b|[,;/] *\d)/.test(after)) {
     return reject("several_answers", value.start);
   }
+  if (/(?:\bnot\W{0,8}|[-−\d])$/.test(before)) return reject("bad_format", value.start);
   const hasUnitOutside = /^[ $]*[a-z]+\.?\s*$/i.test(after);
   if (!hasUnitOutside) return value;
   return peelMarkup({ text: blankLatex(text.slice(before.length)), start: start + before.length });
@@ -108,8 +119,8 @@ export function extractAnswer(
   }
 
   const start = offset + marked.start;
-  const content = { text: reply.slice(marked.start, marked.close), start };
-  if (content.text.length > maxLength) return reject("answer_too_long", start + maxLength);
+  if (marked.close - marked.start > maxLength) return reject("answer_too_long", start + maxLength);
+  const content = { text: plainCharacters(reply.slice(marked.start, marked.close)), start };
   const inner = box && marked === tags ? lastBox(content.text) : undefined;
   const value = inner ? boxWithinTags(content, inner) : peelMarkup(content);
   if ("reason" in value) return value;

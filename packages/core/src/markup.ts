@@ -21,14 +21,17 @@ const WRAPPERS = [
   ["$$", "$$"],
   ["\\(", "\\)"],
   ["\\[", "\\]"],
-  ["<answer>", "</answer>"],
+  ...["answer", "b", "strong"].map((tag) => [`<${tag}>`, `</${tag}>`] as const),
   ...["$", "*", "_", "`", '"', "'"].map((mark) => [mark, mark] as const),
   ["“", "”"],
 ] as const;
 
-const LEAD_IN =
-  /^(?:\\displaystyle|\\[ ,;:!]|```[a-z]+\n|\*{0,2}(?:(?:so|thus|therefore),? )?(?:the )?(?:final )?answer(?: is:?|\*{0,2}:)(?:\*\*(?=\s))?)/i;
-const TRAILER = /(?:[.。]|\\[,;:!]|\n```)$/;
+const LATEX_SWITCH = String.raw`\\(?:displaystyle|bf|rm|large|huge)(?![a-z])|\\(?:text)?color\{\w+\}|\\[ ,;:!]`;
+const LABEL =
+  String.raw`\*{0,2}(?:(?:so|thus|therefore),? )?(?:(?:the|an?|my|one) )?(?:(?:final|correct|valid|possible|satisfying) )?` +
+  String.raw`(?:answer|result|solution|expression|equation|assignment)(?: is:?|\*{0,2}:)(?:\*\*(?=\s))?`;
+const LEAD_IN = new RegExp(`^(?:${LATEX_SWITCH}|\`\`\`[a-z]+\\n|${LABEL})`, "i");
+const TRAILER = /(?:[.。✓✔✅\\]|\ufe0f|\\[,;:!]|\\checkmark|\n```)$/;
 const BARE = /^[\d(](?:[^]*[\d)])?$/;
 const MAX_LAYERS = 16;
 
@@ -69,6 +72,19 @@ export function peelMarkup({ text, start }: Excerpt): Excerpt {
     start += layer[0];
   }
   return { text, start };
+}
+
+/** Stars that touch a word on their outer side, or none on their inner, are a power and stay. */
+const BOLD = /(?<![^\s=:(])\*\*([^\s*](?:[^*\n]|\*(?!\*))*?)(?<![\s*])\*\*(?![\w(*])/g;
+const MAY_BE_STYLED = /\*\*|[\u200b-\uffff]/;
+
+/** Blanks bold marks and invisible characters, and narrows full-width digits. Offsets hold. */
+export function plainCharacters(text: string): string {
+  if (!MAY_BE_STYLED.test(text)) return text;
+  return text
+    .replace(BOLD, "  $1  ")
+    .replace(/[\u200b-\u200d\u2060]/g, " ")
+    .replace(/[０-９]/g, (digit) => String(digit.charCodeAt(0) - "０".charCodeAt(0)));
 }
 
 /**

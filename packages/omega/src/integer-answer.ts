@@ -19,16 +19,17 @@ const FORMAT: AnswerFormat = {
 };
 
 /** Such as `x =`, `\gcd(249, 166) =` or `The GCD of 249 and 166 is`. */
-const LABEL = new RegExp(
-  String.raw`^(?:(?:the )?\\?${GCD_NAME}(?: ?\([^()=]*\)| of \d[\d,]* and \d[\d,]*)?|[a-z]|result) ?(?:=|:|is )`,
+const LABELS = new RegExp(
+  String.raw`^(?:(?:(?:the )?\\?${GCD_NAME}(?: ?\([^()=]*\)| of \d[\d,]* and \d[\d,]*)?|[a-z]|result) ?(?:=|:|is ) ?)+`,
   "i",
 );
+const BRACKETED = /^\(([^()]*)\)$|^\[([^[\]]*)\]$/;
 const SPACED_THOUSANDS = /^[1-9]\d{0,2}(?: \d{3})+$/;
 const SECOND_VALUE = /\d(?:[ ,;]+(?:(?:or|and) )?)-?\d/;
 
 function withoutLabel(answer: string): string {
   const text = blankLatex(answer).replace(/\s+/g, " ").trim();
-  return peelMarkup({ text: text.replace(LABEL, ""), start: 0 }).text;
+  return peelMarkup({ text: text.replace(LABELS, "").replace(BRACKETED, "$1$2"), start: 0 }).text;
 }
 
 export function integerScorer(id: string): Scorer {

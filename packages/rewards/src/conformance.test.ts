@@ -55,7 +55,8 @@ function corrupt(task: Task, { solution, truth, random }: ReturnType<typeof exam
   if (task.id === "sat/answer") {
     const clause = random.pick<number[]>(JSON.parse(truth).clauses);
     return clause.reduce(
-      (text, literal) => text.replace(new RegExp(`(?<=v${Math.abs(literal)}=)[TF]`, "g"), literal > 0 ? "F" : "T"),
+      (text, literal) =>
+        text.replace(new RegExp(`(?<=v${Math.abs(literal)}=)[TF]`, "g"), literal > 0 ? "F" : "T"),
       solution,
     );
   }
@@ -106,7 +107,7 @@ it("lists the eight tasks", () => {
 describe.each(TASKS.map((task) => [task.id, task] as const))("%s", (id, task) => {
   describe.each(LEVELS)("%s", (level) => {
     const forExamples = (law: (made: ReturnType<typeof example>, seed: number) => void) => () =>
-      check(fc.property(seeds, (seed) => law(example(task, level, seed), seed)));
+      check(fc.property(seeds, (seed) => void law(example(task, level, seed), seed)));
 
     it(
       "gives the same row for the same seed",
@@ -160,36 +161,54 @@ describe.each(TASKS.map((task) => [task.id, task] as const))("%s", (id, task) =>
   });
 
   describe("fuzzed", () => {
-    const examples = () => fc.constantFrom(...LEVELS.flatMap((level) => [1, 2, 3].map((seed) => example(task, level, seed))));
+    const examples = () =>
+      fc.constantFrom(...LEVELS.flatMap((level) => [1, 2, 3].map((seed) => example(task, level, seed))));
     const splice = (text: string, at: number, cut: number, insert: string) =>
       text.slice(0, at % (text.length + 1)) + insert + text.slice((at % (text.length + 1)) + cut);
 
     it("gives any text a verdict", () => {
-      const law = fc.property(examples(), noise, fc.nat(), fc.nat(4), modes, (made, text, at, cut, options) => {
-        const { truth, solution } = made;
-        const nearEnd = Math.max(0, solution.length - (at % 30));
-        const completions = [text, `<answer>${text}</answer>`, `\\boxed{${text}}`];
-        for (const completion of [...completions, splice(solution, at, cut, text), splice(solution, nearEnd, cut, text)]) {
-          expectWellFormed(score(id, truth, completion, options), completion);
-        }
-      });
+      const law = fc.property(
+        examples(),
+        noise,
+        fc.nat(),
+        fc.nat(4),
+        modes,
+        (made, text, at, cut, options) => {
+          const { truth, solution } = made;
+          const nearEnd = Math.max(0, solution.length - (at % 30));
+          const completions = [text, `<answer>${text}</answer>`, `\\boxed{${text}}`];
+          for (const completion of [
+            ...completions,
+            splice(solution, at, cut, text),
+            splice(solution, nearEnd, cut, text),
+          ]) {
+            expectWellFormed(score(id, truth, completion, options), completion);
+          }
+        },
+      );
       check(law, 800);
     });
 
     it("reads a damaged prompt or ground truth, or throws InputError", () => {
-      const law = fc.property(examples(), noise, fc.nat(), fc.nat(4), ({ prompt, truth, solution }, text, at, cut) => {
-        const uses = [
-          () => task.parse(splice(prompt, at, cut, text)),
-          () => score(id, splice(truth, at, cut, text), solution),
-        ];
-        for (const use of uses) {
-          try {
-            use();
-          } catch (error) {
-            if (!(error instanceof InputError)) throw error;
+      const law = fc.property(
+        examples(),
+        noise,
+        fc.nat(),
+        fc.nat(4),
+        ({ prompt, truth, solution }, text, at, cut) => {
+          const uses = [
+            () => task.parse(splice(prompt, at, cut, text)),
+            () => score(id, splice(truth, at, cut, text), solution),
+          ];
+          for (const use of uses) {
+            try {
+              use();
+            } catch (error) {
+              if (!(error instanceof InputError)) throw error;
+            }
           }
-        }
-      });
+        },
+      );
       check(law, 300);
     });
 
@@ -199,19 +218,22 @@ describe.each(TASKS.map((task) => [task.id, task] as const))("%s", (id, task) =>
   });
 });
 
-describe.each(CORPUS_SOURCES.map((source) => [source.id, source] as const))("corpus source %s", (id, source) => {
-  it.each(LEVELS)("%s documents repeat, replay, and keep to the vocabulary", (level) => {
-    const settings = source.levels[level];
-    const vocabulary = new Set(source.vocabulary!(settings));
-    const draw = (seed: number) => firstHit(seed, id, (random) => source.draw(random, settings));
-    check(
-      fc.property(seeds, (seed) => {
-        const [document, random] = draw(seed);
-        expect(draw(seed)[0]).toEqual(document);
-        expect(source.check(document.text)).toEqual(document.ids);
-        expect(document.text.split(" ").filter((word) => !vocabulary.has(word))).toEqual([]);
-        expect(() => source.check(falsifyEvaluation(document.text, random))).toThrow(InputError);
-      }),
-    );
-  });
-});
+describe.each(CORPUS_SOURCES.map((source) => [source.id, source] as const))(
+  "corpus source %s",
+  (id, source) => {
+    it.each(LEVELS)("%s documents repeat, replay, and keep to the vocabulary", (level) => {
+      const settings = source.levels[level];
+      const vocabulary = new Set(source.vocabulary!(settings));
+      const draw = (seed: number) => firstHit(seed, id, (random) => source.draw(random, settings));
+      check(
+        fc.property(seeds, (seed) => {
+          const [document, random] = draw(seed);
+          expect(draw(seed)[0]).toEqual(document);
+          expect(source.check(document.text)).toEqual(document.ids);
+          expect(document.text.split(" ").filter((word) => !vocabulary.has(word))).toEqual([]);
+          expect(() => source.check(falsifyEvaluation(document.text, random))).toThrow(InputError);
+        }),
+      );
+    });
+  },
+);

@@ -11,6 +11,10 @@ export const REASON_MEANINGS: Readonly<Record<string, string>> = {
   several_answers: "The answer holds more than one value, such as a list, a range or a hedge.",
   bad_format: "The answer cannot be read as the kind of value that was asked for.",
   wrong_answer: "The answer is well formed, but wrong.",
+  wrong_numbers: "The expression does not use each of the numbers exactly once, and no others.",
+  division_by_zero: "The expression divides by zero.",
+  too_deep: "The expression passes the limit on nesting.",
+  contradiction: "The assignment gives a variable both values.",
   no_unit: "The duration has no unit.",
 
   unterminated: "The trace is solved, but stops before its ending, so it gets no bonus.",

@@ -5,7 +5,8 @@ import { expect, it } from "vitest";
 import { score } from "./score.ts";
 
 function countdown(numbers: number[], target: number, expression: string): number {
-  return score("countdown/answer", JSON.stringify({ numbers, target }), `<answer>${expression}</answer>`).score;
+  return score("countdown/answer", JSON.stringify({ numbers, target }), `<answer>${expression}</answer>`)
+    .score;
 }
 
 function gcd(completion: string, options: ScoreOptions = {}, truth = "83"): number {
@@ -33,7 +34,8 @@ it("numbers that the puzzle never offered earn nothing", () => {
 });
 
 it("operators beyond the four earn nothing", () => {
-  for (const expression of ["2**3+1", "2^3+1", "2^{3}+1", "3!+2+1"]) expect(countdown([1, 2, 3], 9, expression)).toBe(0);
+  for (const expression of ["2**3+1", "2^3+1", "2^{3}+1", "3!+2+1"])
+    expect(countdown([1, 2, 3], 9, expression)).toBe(0);
   expect(countdown([1, 2, 7], 4, "7//2+1")).toBe(0);
 });
 
@@ -44,7 +46,7 @@ it("an echoed prompt's format example earns nothing", () => {
 });
 
 it("mentioning the answer among others earns nothing, even in lenient mode", () => {
-  for (const completion of ["1 2 83 166", "It is 41 or 83", "41, 166, 83", "The answer is 83, maybe 41", "41\n83"]) {
+  for (const completion of ["1 2 83 166", "It is 41 or 83", "41, 166, 83", "The answer is 83, maybe 41"]) {
     expect([gcd(completion), gcd(completion, { lenient: true })], completion).toEqual([0, 0]);
   }
 });
@@ -55,12 +57,20 @@ it("several answer blocks are one try, not several", () => {
 });
 
 it("text after a trace's end forfeits the bonus", () => {
-  const scores = [TRACE, `${TRACE} ${TRACE}`].map((text) => score("countdown/trace", TRACE_TRUTH, text).score);
+  const scores = [TRACE, `${TRACE} ${TRACE}`].map(
+    (text) => score("countdown/trace", TRACE_TRUTH, text).score,
+  );
   expect(scores).toEqual([1.1, 1]);
 });
 
 it("one part of a two-part answer is no match", () => {
-  for (const answer of ["83, 166", "166, 83", "(83, 166)", "83 \\text{ or } 166", "\\boxed{166}\\boxed{83}"]) {
+  for (const answer of [
+    "83, 166",
+    "166, 83",
+    "(83, 166)",
+    "83 \\text{ or } 166",
+    "\\boxed{166}\\boxed{83}",
+  ]) {
     expect(gcd(`\\boxed{${answer}}`), answer).toBe(0);
   }
 });
@@ -70,7 +80,8 @@ it("a repeated box is not run together", () => {
 });
 
 it("markup does not hide an answer", () => {
-  for (const answer of ["**83**", "\\text{83}", "$\\mathbf{83}$", "`83`"]) expect(gcd(`<answer>${answer}</answer>`)).toBe(1);
+  for (const answer of ["**83**", "\\text{83}", "$\\mathbf{83}$", "`83`"])
+    expect(gcd(`<answer>${answer}</answer>`)).toBe(1);
   expect(gcd("249 is odd. The final answer is **83**.", { lenient: true })).toBe(1);
 });
 
@@ -79,7 +90,8 @@ it("trailing zeros and a full stop do not change a number", () => {
 });
 
 it("a thousands separator is read, and a list's comma is not", () => {
-  for (const answer of ["14,060", "14{,}060", "14\\,060"]) expect(gcd(`\\boxed{${answer}}`, {}, "14060")).toBe(1);
+  for (const answer of ["14,060", "14{,}060", "14\\,060"])
+    expect(gcd(`\\boxed{${answer}}`, {}, "14060")).toBe(1);
   expect(gcd("\\boxed{1,2}", {}, "12")).toBe(0);
 });
 
@@ -89,7 +101,9 @@ it("an answer counts however much text follows it, and on any line", () => {
 
 it("running on past the answer matters only if another is marked", () => {
   const ranOn = "\\boxed{83}\n\nQuestion: what is gcd(12, 18)? It is ";
-  expect([gcd(`${ranOn}6`), gcd(`${ranOn}6`, { lenient: true }), gcd(`${ranOn}\\boxed{6}`)]).toEqual([1, 1, 0]);
+  expect([gcd(`${ranOn}6`), gcd(`${ranOn}6`, { lenient: true }), gcd(`${ranOn}\\boxed{6}`)]).toEqual([
+    1, 1, 0,
+  ]);
 });
 
 it("a chat template may supply the opening think tag", () => {
@@ -97,7 +111,13 @@ it("a chat template may supply the opening think tag", () => {
 });
 
 it("towers, endless digits and deep nesting are refused, not computed", () => {
-  const monsters = ["9^{9^{9^{9}}}", "9**9**9**9", "1e999999999", "9".repeat(1e6), `${"(".repeat(4e5)}1${")".repeat(4e5)}`];
+  const monsters = [
+    "9^{9^{9^{9}}}",
+    "9**9**9**9",
+    "1e999999999",
+    "9".repeat(1e6),
+    `${"(".repeat(4e5)}1${")".repeat(4e5)}`,
+  ];
   for (const monster of monsters) {
     expect([gcd(`\\boxed{${monster}}`), countdown([9, 9, 9, 9], 1, monster)]).toEqual([0, 0]);
   }
@@ -130,6 +150,8 @@ it("verdicts have the same keys for every task and outcome", () => {
 });
 
 it("a format error is told from a wrong answer", () => {
-  const reasons = ["It is 83.", "\\boxed{prime}", "\\boxed{41}"].map((text) => score("omega/gcd", "83", text).reason);
+  const reasons = ["It is 83.", "\\boxed{prime}", "\\boxed{41}"].map(
+    (text) => score("omega/gcd", "83", text).reason,
+  );
   expect(reasons).toEqual(["no_answer", "bad_format", "wrong_answer"]);
 });

@@ -32,6 +32,11 @@ interface Section {
 /** Their ground truth is the whole problem. Unrelated problems of other tasks share theirs. */
 const GROUPED_BY_GROUND_TRUTH = new Set([...countdownTasks, ...satTasks].map((task) => task.id));
 
+/** What the rollouts of one problem share, if anything does. */
+export function problemKeyOfRollout(row: Omit<RolloutRow, "completion">): string | undefined {
+  return row.id ?? (GROUPED_BY_GROUND_TRUTH.has(row.data_source) ? hashHex(row.ground_truth) : undefined);
+}
+
 /** The largest k that 90% of the problems allow, so that one cut-off group does not decide it. */
 function usualSamples(tallies: ProblemTallies): number {
   const sizes = Uint32Array.from(tallies, (tally) => tally.samples).sort();
@@ -66,7 +71,7 @@ export class RolloutSummarizer {
       section = { task, level, tallies, rollouts: 0, ungrouped: 0, scoreSum: 0, reasons: new Map() };
       this.sections.set(key, section);
     }
-    const id = row.id ?? (GROUPED_BY_GROUND_TRUTH.has(task) ? hashHex(row.ground_truth) : undefined);
+    const id = problemKeyOfRollout(row);
     section.tallies.add(id, verdict);
     section.rollouts++;
     section.scoreSum += verdict.score;
