@@ -2,7 +2,7 @@ import type { Range } from "@crosstrain/core";
 import { applyMove, combine, listMoves, NO_RESULT, OPERATORS, type Values } from "./moves.ts";
 
 /** Enough to settle any six numbers several times over. */
-const MAX_STATES = 3_000_000;
+const MAX_STATES = 500_000;
 
 /** Finds the values that whole-number steps can end on, within a range. */
 export class Reach {
