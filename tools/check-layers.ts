@@ -27,7 +27,8 @@ const SCOPE = "@crosstrain/";
 const layerOf = (name: string): number => LAYERS.findIndex((layer) => layer.includes(name));
 
 function faultOf(name: string, specifier: string, declared: object): string | undefined {
-  if (!specifier.startsWith(SCOPE)) return PORTABLE.includes(name) ? "but must be plain ECMAScript" : undefined;
+  if (!specifier.startsWith(SCOPE))
+    return PORTABLE.includes(name) ? "but must be plain ECMAScript" : undefined;
   const other = specifier.slice(SCOPE.length);
   if (layerOf(other) < 0 || layerOf(other) >= layerOf(name)) return "which is not in a lower layer";
   if (PORTABLE.includes(name) && !PORTABLE.includes(other)) return "which needs Node";
@@ -37,16 +38,31 @@ function faultOf(name: string, specifier: string, declared: object): string | un
 async function faultsOf(name: string): Promise<string[]> {
   if (layerOf(name) < 0) return [`packages/${name} has no layer. Add it to tools/check-layers.ts.`];
   const folder = `packages/${name}`;
-  const { dependencies = {} } = JSON.parse(readFileSync(`${folder}/package.json`, "utf8")) as { dependencies?: object };
+  const { dependencies = {} } = JSON.parse(readFileSync(`${folder}/package.json`, "utf8")) as {
+    dependencies?: object;
+  };
   const entryPoints = readdirSync(`${folder}/src`, { recursive: true, encoding: "utf8" })
     .filter((file) => file.endsWith(".ts") && !/\.test(-support)?\.ts$/.test(file))
     .map((file) => join(folder, "src", file));
-  const { metafile } = await build({ entryPoints, bundle: true, packages: "external", format: "esm", outdir: "dist", write: false, metafile: true });
+  const { metafile } = await build({
+    entryPoints,
+    bundle: true,
+    packages: "external",
+    format: "esm",
+    outdir: "dist",
+    write: false,
+    metafile: true,
+  });
   return Object.entries(metafile.inputs).flatMap(([file, { imports }]) => {
     if (!file.startsWith(`${folder}/`)) return [`${folder} reaches ${file} by path. Import its package.`];
     // The bundler drops imports of types, which bind packages together just as much.
-    const typeImports = [...readFileSync(file, "utf8").matchAll(/from "(@crosstrain\/[^"]+)"/g)].map((match) => match[1]!);
-    const specifiers = new Set([...imports.filter(({ external }) => external).map(({ path }) => path), ...typeImports]);
+    const typeImports = [...readFileSync(file, "utf8").matchAll(/from "(@crosstrain\/[^"]+)"/g)].map(
+      (match) => match[1]!,
+    );
+    const specifiers = new Set([
+      ...imports.filter(({ external }) => external).map(({ path }) => path),
+      ...typeImports,
+    ]);
     return [...specifiers].flatMap((specifier) => {
       const fault = specifier === "<runtime>" ? undefined : faultOf(name, specifier, dependencies);
       return fault ? [`${file} imports ${specifier}, ${fault}.`] : [];

@@ -10,7 +10,9 @@ const REPORT_USAGE = `data:text/javascript,import { isMainThread } from "node:wo
 
 function measure(name: string, args: string[], targets: { seconds?: string; memory?: string } = {}): void {
   const start = performance.now();
-  const { status, stderr } = spawnSync(process.execPath, ["--import", REPORT_USAGE, "dist/cli.js", ...args], { encoding: "utf8" });
+  const { status, stderr } = spawnSync(process.execPath, ["--import", REPORT_USAGE, "dist/cli.js", ...args], {
+    encoding: "utf8",
+  });
   if (status !== 0) throw new Error(stderr);
   const usage = JSON.parse(stderr.trim().split("\n").at(-1)!) as NodeJS.ResourceUsage;
   showFigure(`${name}, wall time`, (performance.now() - start) / 1000, "s", targets.seconds);

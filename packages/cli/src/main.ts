@@ -11,6 +11,9 @@ process.stdout.on("error", (error: NodeJS.ErrnoException) => {
   process.exit();
 });
 
+// Unhandled, a limit on file size kills the process. Handled, it is an error that we can explain.
+process.on("SIGXFSZ", () => undefined);
+
 try {
   await createProgram().parseAsync();
 } catch (thrown) {

@@ -12,7 +12,7 @@ import {
 import { findCorpusSource, findTask } from "@crosstrain/rewards";
 import { type DatasetRow, isProblemRow } from "./columns.ts";
 import { promptOf } from "./row-identity.ts";
-import type { Encode } from "./tokenizer.ts";
+import type { Encode } from "./encode.ts";
 
 export type RowFaultKind = "label" | "solution" | "leak" | "row";
 

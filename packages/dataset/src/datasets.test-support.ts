@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { tempFolder } from "@crosstrain/testing";
 import { buildDataset, readRows } from "./index.ts";
@@ -27,6 +27,18 @@ export async function built(recipe = SMALL, options = {}) {
   return { out, manifest: await buildDataset({ recipe, out, ...options }) };
 }
 
+const originals = tempFolder("file");
+const manifests = {};
+
+/** A copy of the small dataset to damage. Each set of formats is built once. */
+export async function copyOf(...formats) {
+  const original = join(originals, formats.join());
+  manifests[original] ??= await buildDataset({ recipe: SMALL, out: original, formats });
+  const out = tempFolder();
+  cpSync(original, out, { recursive: true });
+  return { out, manifest: structuredClone(manifests[original]) };
+}
+
 export async function rowsOf(folder, config, split = "train") {
   const found = [];
   for await (const row of readRows(folder, { config, split })) found.push(row);
@@ -35,8 +47,17 @@ export async function rowsOf(folder, config, split = "train") {
 
 /** The hash of every file below a folder. */
 export function snapshot(folder) {
-  const files = readdirSync(folder, { recursive: true }).filter((name) => statSync(join(folder, name)).isFile());
-  return Object.fromEntries(files.map((name) => [name, createHash("sha256").update(readFileSync(join(folder, name))).digest("hex")]));
+  const files = readdirSync(folder, { recursive: true }).filter((name) =>
+    statSync(join(folder, name)).isFile(),
+  );
+  return Object.fromEntries(
+    files.map((name) => [
+      name,
+      createHash("sha256")
+        .update(readFileSync(join(folder, name)))
+        .digest("hex"),
+    ]),
+  );
 }
 
 export function fileWith(name, content) {

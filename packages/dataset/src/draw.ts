@@ -13,7 +13,7 @@ import type { DatasetRow } from "./columns.ts";
 import { FirstSeen } from "./first-seen.ts";
 import type { DrawnPart } from "./plan.ts";
 import { problemKey } from "./row-identity.ts";
-import type { Encode } from "./tokenizer.ts";
+import type { Encode } from "./encode.ts";
 
 export interface MadeRow {
   row: DatasetRow;

@@ -16,10 +16,14 @@ const awkward = {
 };
 
 test("pyarrow, datasets and tokenizers read back every value of every format", async () => {
-  const recipe = { ...SMALL, configs: { ...SMALL.configs, awkward: { task: awkward.id, rows: { train: 5 } } } };
+  const recipe = {
+    ...SMALL,
+    configs: { ...SMALL.configs, awkward: { task: awkward.id, rows: { train: 5 } } },
+  };
   const { out } = await built(recipe, { formats: DATASET_FORMATS, tasks: [awkward] });
   const corpus = [];
-  for await (const row of readRows(out, { config: "corpus", split: "train" })) corpus.push({ ...row, tokens: Array.from(row.tokens) });
+  for await (const row of readRows(out, { config: "corpus", split: "train" }))
+    corpus.push({ ...row, tokens: Array.from(row.tokens) });
   const expected = {
     corpus,
     plans: [...sampleRows({ task: "asynchow/nl", count: 40 })],
@@ -36,7 +40,8 @@ test("pyarrow, datasets and tokenizers read back every value of every format", a
 
   for (const [config, rows] of Object.entries(expected)) {
     for (const format of DATASET_FORMATS) {
-      for (const reader of ["pyarrow", "datasets"]) expect(found.rows[`${config} ${format} ${reader}`], `${format} ${reader}`).toEqual(rows);
+      for (const reader of ["pyarrow", "datasets"])
+        expect(found.rows[`${config} ${format} ${reader}`], `${format} ${reader}`).toEqual(rows);
     }
   }
   expect(found.schemas["corpus arrow"].tokens).toBe("list<item: uint16>");

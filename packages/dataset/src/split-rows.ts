@@ -10,7 +10,7 @@ import { idsOf } from "./overlaps.ts";
 import type { CopiedPart, ImportedPart, Part, Plan } from "./plan.ts";
 import { readSplit } from "./read-rows.ts";
 import { rowKey } from "./row-identity.ts";
-import { type Encode, encoderFor } from "./tokenizer.ts";
+import { type Encode, encoderFor } from "./encode.ts";
 
 export type ImportNotes = Pick<ManifestSplit, "skipped" | "correctedLabels">;
 

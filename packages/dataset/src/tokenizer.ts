@@ -1,6 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
-import { InputError, messageOf, quote } from "@crosstrain/core";
+import { InputError, messageOf } from "@crosstrain/core";
 import { TOKENIZER_FILE } from "./manifest.ts";
 
 /** The trace markers are not among these, because trainers strip special tokens before scoring. */
@@ -56,17 +56,4 @@ export async function readVocabulary(folder: string): Promise<string[]> {
   } catch (error) {
     throw new InputError(`${file}: not a readable tokenizer (${messageOf(error)}).`);
   }
-}
-
-export type Encode = (text: string) => number[];
-
-/** Encodes text whose tokens are separated by single spaces. */
-export function encoderFor(vocabulary: readonly string[]): Encode {
-  const ids = new Map(vocabulary.map((token, id) => [token, id]));
-  return (text) =>
-    text.split(" ").map((token) => {
-      const id = ids.get(token);
-      if (id === undefined) throw new InputError(`the token ${quote(token)} is not in the vocabulary`);
-      return id;
-    });
 }

@@ -9,7 +9,7 @@ import { FirstSeen } from "./first-seen.ts";
 import type { DatasetFormat, ManifestShard, ManifestSplit } from "./manifest.ts";
 import { readShard } from "./read-rows.ts";
 import { rowKey, SplitHash } from "./row-identity.ts";
-import { encoderFor } from "./tokenizer.ts";
+import { encoderFor } from "./encode.ts";
 import type { JobContext } from "./write-split.ts";
 
 export interface DatasetFault {

@@ -43,20 +43,30 @@ test("a CRLF that straddles two chunks is one line end", async () => {
 
 test("a line past the limit costs only itself", async () => {
   const lines = await all(readLines(fileWith(`a\n${"x".repeat(200_000)}\nb`), 10));
-  expect(lines.map((entry) => entry.text ?? entry.fault)).toEqual(["a", "longer than the limit of 10 characters", "b"]);
+  expect(lines.map((entry) => entry.text ?? entry.fault)).toEqual([
+    "a",
+    "longer than the limit of 10 characters",
+    "b",
+  ]);
 });
 
 test("a YAML fault names the line, the key and the fix", async () => {
   const { value, complain } = await readYaml(fileWith("a: 1\nb:\n  rwos: 3\n"));
   const schema = z.strictObject({ a: z.int(), b: z.strictObject({ rows: z.int() }) });
-  expect(() => checkSchema(schema, value, complain)).toThrow(/input:3: b\.rwos is not a known key\. Remove it, or use one of: rows\./);
+  expect(() => checkSchema(schema, value, complain)).toThrow(
+    /input:3: b\.rwos is not a known key\. Remove it, or use one of: rows\./,
+  );
 });
 
 test.each([
   ["brackets", `a: ${"[".repeat(100_000)}`, /nested deeper/],
   ["dashes", "- ".repeat(100_000), /nested deeper/],
   ["size", `a: ${"x".repeat(2 ** 21)}`, /longer than the limit/],
-  ["aliases", `a0: &a0 [x, x]\n${Array.from({ length: 30 }, (_, i) => `a${i + 1}: &a${i + 1} [*a${i}, *a${i}]`).join("\n")}`, /alias/],
+  [
+    "aliases",
+    `a0: &a0 [x, x]\n${Array.from({ length: 30 }, (_, i) => `a${i + 1}: &a${i + 1} [*a${i}, *a${i}]`).join("\n")}`,
+    /alias/,
+  ],
 ])("YAML past the limit of %s is refused", async (_, content, message) => {
   await expect(readYaml(fileWith(content))).rejects.toThrow(message);
 });

@@ -4,7 +4,10 @@ import { basename, dirname, join } from "node:path";
 import { explainSystemError } from "./system-error.ts";
 
 /** Readers see the old file or the new one, whole, even after a kill. Makes the folder if need be. */
-export async function writeAtomic(file: string, content: string | Uint8Array | AsyncIterable<string>): Promise<void> {
+export async function writeAtomic(
+  file: string,
+  content: string | Uint8Array | AsyncIterable<string>,
+): Promise<void> {
   await mkdir(dirname(file), { recursive: true });
   const partial = join(dirname(file), `.${basename(file)}.${randomUUID()}.partial`);
   try {
