@@ -2,8 +2,8 @@
 import { execFileSync } from "node:child_process";
 import { ENVIRONMENT_NAMES } from "@crosstrain/environments";
 
-// These two take the versions that `trl` has, so that tests run on what users get.
-const FOLLOWERS = new Set(["trainer", "dev"]);
+// These take the versions that `trl` has, so that tests run on what users get.
+const FOLLOWERS = new Set(["trainer", "dev", "rewards"]);
 
 const leadersFirst = ENVIRONMENT_NAMES.toSorted(
   (a, b) => Number(FOLLOWERS.has(a)) - Number(FOLLOWERS.has(b)),

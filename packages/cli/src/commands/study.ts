@@ -1,3 +1,155 @@
-import type { Command } from "commander";
+import { FailureError } from "@crosstrain/core";
+import type { FinishedStudy, StudyOptions, StudyProgress } from "@crosstrain/study";
+import { type Command, Option } from "commander";
+import { commaList, examples, oneOf, wholeNumber } from "../arguments.ts";
+import { note, print, printJson, printTable } from "../terminal.ts";
 
-export function addStudy(_program: Command): void {}
+const LOG_EVERY_MS = 30_000;
+const STOP_SIGNALS = ["SIGINT", "SIGTERM"] as const;
+
+interface Flags extends Omit<StudyOptions, "study"> {
+  seed?: number[];
+  collect?: boolean;
+  dryRun?: boolean;
+  json?: boolean;
+}
+
+function duration(seconds: number): string {
+  if (seconds < 90) return `${Math.round(seconds)} s`;
+  return seconds < 5400 ? `${Math.round(seconds / 60)} min` : `${(seconds / 3600).toFixed(1)} h`;
+}
+
+function describe({ done, total, running, secondsLeft, untimed }: StudyProgress): string {
+  const left =
+    secondsLeft > 0 ? [`${untimed > 0 ? "more than" : "about"} ${duration(secondsLeft)} left`] : [];
+  const stages = running.map(
+    ({ seed, label, step, steps }) => `seed ${seed}, ${label}${steps ? ` ${step}/${steps}` : ""}`,
+  );
+  return [`${done}/${total} stages`, ...left, ...stages].join(" | ");
+}
+
+/** In a terminal, one line that is redrawn beneath the notices. In a log, a line now and then. */
+function statusLine(): Required<Pick<StudyOptions, "onNotice" | "onProgress">> & { clear(): void } {
+  const { stderr } = process;
+  let loggedAt = Date.now();
+  const clear = (): void => void (stderr.isTTY && stderr.write("\r\u001B[K"));
+  return {
+    clear,
+    onNotice(message) {
+      clear();
+      note(message);
+    },
+    onProgress(progress) {
+      clear();
+      if (stderr.isTTY) {
+        stderr.write(describe(progress).slice(0, (stderr.columns || 80) - 1));
+      } else if (Date.now() - loggedAt >= LOG_EVERY_MS) {
+        loggedAt = Date.now();
+        note(describe(progress));
+      }
+    },
+  };
+}
+
+/** The first signal waits for checkpoints. A second one ends the command at once. */
+async function runUntilSignal(options: StudyOptions): Promise<FinishedStudy> {
+  const { runStudy } = await import("@crosstrain/study");
+  const { clear, ...reporters } = statusLine();
+  const stopper = new AbortController();
+  const release = (): void => STOP_SIGNALS.forEach((name) => process.off(name, stop));
+  const stop = (): void => {
+    release();
+    reporters.onNotice("Stopping at a checkpoint");
+    stopper.abort(new FailureError("Stopped. Run the same command again to resume."));
+  };
+  for (const name of STOP_SIGNALS) process.on(name, stop);
+  try {
+    return await runStudy({ ...options, ...reporters, signal: stopper.signal });
+  } finally {
+    release();
+    clear();
+  }
+}
+
+async function study(file: string, { seed, collect, dryRun, json, ...flags }: Flags): Promise<void> {
+  const { planStudy, studyTables } = await import("@crosstrain/study");
+  const options = { ...flags, study: file, seeds: collect ? [] : (seed ?? flags.seeds) };
+  if (dryRun) {
+    const stages = await planStudy({ ...options, onNotice: note });
+    if (json) return printJson(stages);
+    const rows = stages.map(({ label, kind, id, seedsLeft }) => [
+      label,
+      kind,
+      id,
+      seedsLeft.join(",") || "none",
+    ]);
+    return printTable(["Stage", "Kind", "Id", "Seeds left"], rows);
+  }
+
+  const { results, resultsFile, reportFile } = await runUntilSignal(options);
+  const { tables, notes } = studyTables(results);
+  if (json) {
+    await printJson(results);
+  } else {
+    for (const { title, head, rows } of tables) {
+      await print(title);
+      await printTable(head, rows);
+      await print("");
+    }
+    await print(notes.join("\n"));
+  }
+  note(`Wrote ${resultsFile} and ${reportFile}`);
+}
+
+export function addStudy(program: Command): void {
+  program
+    .command("study")
+    .description("Run or resume every condition of a study, and compare them")
+    .argument("<file>", "a study file, or one of ours by name, such as smoke, gpt2-cpu or gpt2")
+    .option("--out <dir>", "where to keep the data, stages and results (default: runs/<name>)")
+    .option("--seeds <n>", "run seeds 0 to n - 1 (default: as the file says)", wholeNumber(1))
+    .addOption(
+      new Option("--seed <list>", "run just these seeds")
+        .argParser(commaList(wholeNumber(0)))
+        .conflicts("seeds"),
+    )
+    .option(
+      "--device <device>",
+      "auto, cpu or cuda (default: as the file says)",
+      oneOf(["auto", "cpu", "cuda"]),
+    )
+    .option("--jobs <n>", "stages to run side by side (default: as the file says)", wholeNumber(1))
+    .option("--threads <n>", "CPU threads of each process (default: a share of the cores)", wholeNumber(1))
+    .option("--ranks <n>", "train each stage on n GPUs of this machine, through torchrun", wholeNumber(1))
+    .addOption(
+      new Option("--launcher <command>", "start training stages with this in place of python").conflicts(
+        "ranks",
+      ),
+    )
+    .option("--python <path>", "use this interpreter, and install nothing")
+    .option(
+      "--merge <dir>",
+      "take the finished seeds of another run's folder; can be repeated",
+      (folder: string, earlier: string[] = []) => [...earlier, folder],
+    )
+    .addOption(
+      new Option("--collect", "train nothing; sum up the finished seeds").conflicts(["seed", "seeds"]),
+    )
+    .addOption(
+      new Option("--dry-run", "build the data, check the file and list the stages").conflicts([
+        "merge",
+        "collect",
+      ]),
+    )
+    .option("--json", "print the results as JSON")
+    .addHelpText(
+      "after",
+      examples(
+        "crosstrain study smoke",
+        "crosstrain study gpt2-cpu --seeds 1 --out runs/cpu",
+        "crosstrain study gpt2 --jobs 8",
+        "crosstrain study my-study.yaml --collect --merge runs-from-the-cluster",
+      ),
+    )
+    .action(study);
+}

@@ -1,0 +1,80 @@
+/** `{ kind: reinforce, train: { sat-trace-easy: 1, sat-trace-hard: 1 }, steps: 750 }` */
+import type { StudyCurve } from "@crosstrain/report";
+import { z } from "zod";
+import { configMix } from "./config-mix.ts";
+import {
+  arrowFiles,
+  checkTrainerOptions,
+  GPT2_WEIGHTS,
+  gpt2Engine,
+  runTrainer,
+  withoutIncidentals,
+} from "./gpt2-engine.ts";
+import type { DataUse, StageKind } from "./stage-kind.ts";
+
+const schema = z
+  .looseObject({
+    train: configMix,
+    validate: z.array(z.string()).optional(),
+    validationProblems: z.int().min(1).default(200),
+  })
+  .transform(({ train, validate, validationProblems, ...options }) => ({
+    train,
+    validate,
+    validationProblems,
+    options,
+  }));
+
+type Settings = z.infer<typeof schema>;
+
+function validationUses({ train, validate }: Settings): DataUse[] {
+  return (validate ?? train.map(({ config }) => config)).map((config) => ({
+    key: [validate ? "validate" : "train"],
+    config,
+    split: "validation",
+    holds: "problems",
+    optional: !validate,
+  }));
+}
+
+function warningsOf(curves: StudyCurve[]): string[] {
+  const signal = curves.find(({ metric }) => metric === "train/signal");
+  return signal?.values.every((share) => share === 0)
+    ? ["No prompt had rollouts with different rewards, so this stage had no signal to learn from."]
+    : [];
+}
+
+export const reinforceStage: StageKind<Settings> = {
+  role: "training",
+  engine: gpt2Engine,
+  revision: 1,
+  schema,
+  modelFiles: [GPT2_WEIGHTS],
+  identity: withoutIncidentals,
+  uses: (settings) => [
+    ...settings.train.map(({ config }): DataUse => ({
+      key: ["train"],
+      config,
+      split: "train",
+      holds: "problems",
+    })),
+    ...validationUses(settings),
+  ],
+  check: ({ options }, machine, complain) => checkTrainerOptions("rl", options, machine, complain),
+  async run(job) {
+    const { train, validate, validationProblems, options } = job.settings;
+    const sets = {
+      train: train.map(({ config, weight }) => ({ files: arrowFiles(job, config, "train"), weight })),
+      validation: validationUses(job.settings)
+        .map(({ config }) => ({ files: arrowFiles(job, config, "validation"), limit: validationProblems }))
+        .filter(({ files }) => files.length > 0),
+    };
+    const outcome = await runTrainer("rl", { ...options, ...sets }, job);
+    const weights = Object.fromEntries(train.map(({ config, weight }) => [config, weight]));
+    return {
+      ...outcome,
+      settings: { train: weights, validate, validationProblems, ...outcome.settings },
+      warnings: warningsOf(outcome.curves),
+    };
+  },
+};

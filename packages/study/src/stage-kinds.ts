@@ -1,0 +1,9 @@
+import { pretrainStage } from "./pretrain-stage.ts";
+import { reinforceStage } from "./reinforce-stage.ts";
+import type { StageKind } from "./stage-kind.ts";
+
+/** Every `kind` that a study file can name. */
+export const STAGE_KINDS: Readonly<Record<string, StageKind>> = {
+  pretrain: pretrainStage,
+  reinforce: reinforceStage,
+};
