@@ -61,7 +61,7 @@ const candidateSchema = z.object({
       interval: z.tuple([share, share]),
       problems: count,
       rollouts: count,
-      /** Of the problems tried more than once, those both solved and failed. Null if none was tried twice. */
+      /** Of the problems tried more than once, those whose rewards differ. Null if none was tried twice. */
       gradientShare: share.nullable(),
     }),
   ]),

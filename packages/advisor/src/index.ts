@@ -1,1 +1,5 @@
 export * from "./advice.ts";
+export { adviseFromData, type DataAdviseOptions } from "./advise-from-data.ts";
+export { adviseFromEvidence, type EvidenceAdviseOptions } from "./advise-from-evidence.ts";
+export type { EvidenceLine, RolloutEvidence, StepsEvidence } from "./evidence.ts";
+export type { AdviseOptions } from "./weigh-evidence.ts";

@@ -1,3 +1,100 @@
-import type { Command } from "commander";
+import { resolve } from "node:path";
+import { InputError } from "@crosstrain/core";
+import { type Command, Option } from "commander";
+import { examples, share, wholeNumber } from "../arguments.ts";
+import { note, printJson, withProgress } from "../terminal.ts";
+import { printAdvice } from "./advise-text.ts";
 
-export function addAdvise(_program: Command): void {}
+interface Flags {
+  target: string;
+  candidate?: string[];
+  trainedOn?: string[];
+  data?: string;
+  rollouts?: string[];
+  evidence?: string[];
+  threshold?: number;
+  count?: number;
+  seed?: number;
+  lenient?: boolean;
+  saveEvidence?: string;
+  out?: string;
+  json?: boolean;
+}
+
+const NAMES = `
+Names:
+  A task or corpus source, with a level or without: sat/trace, omega/gcd:easy, sat/snippet.
+  With --data, also a config, or one source within it: no-dfs, with-dfs:countdown/trace.
+  With --evidence, whatever its lines call their tasks.`;
+
+const DERIVING_FLAGS = ["data", "trainedOn", "rollouts", "count", "seed", "lenient", "saveEvidence"];
+
+function refuseOverwrites({ evidence = [], rollouts = [], saveEvidence, out }: Flags): void {
+  const taken = new Set([...evidence, ...rollouts].map((file) => resolve(file)));
+  for (const file of [saveEvidence, out]) {
+    if (file === undefined) continue;
+    if (taken.has(resolve(file)))
+      throw new InputError(`${file} is named twice, and would be overwritten. Write to another file.`);
+    taken.add(resolve(file));
+  }
+}
+
+export function addAdvise(program: Command): void {
+  program
+    .command("advise")
+    .description(
+      "Rank auxiliary tasks for a target, by shared steps, coverage and the base model's pass rate",
+    )
+    .requiredOption("--target <name>", "the task to improve")
+    .option("--candidate <names...>", "the auxiliaries to rank (default: all the others)")
+    .option(
+      "--trained-on <names...>",
+      "the training data that the target already has (default: none, as in RL)",
+    )
+    .option("--data <dir>", "take the data from this dataset folder (default: generate problems)")
+    .option("--rollouts <files...>", "the base model's rollout rows on the candidates, to be scored")
+    .addOption(
+      new Option(
+        "--evidence <files...>",
+        "read step labels and graded tries of any tasks, as JSON Lines",
+      ).conflicts(DERIVING_FLAGS),
+    )
+    .option("--threshold <p>", "the pass@1 that a candidate must clear (default: 0.5)", share)
+    .option(
+      "-n, --count <n>",
+      "rows to take of each task (default: 2000 generated, or all in --data)",
+      wholeNumber(1),
+    )
+    .option("--seed <n>", "seed of the generated problems (default: 0)", wholeNumber(0))
+    .option("--lenient", "also read unmarked final answers in the rollouts")
+    .option("--save-evidence <file>", "write the derived evidence, in the form that --evidence reads")
+    .option("--out <file>", "write the advice as an HTML page")
+    .option("--json", "print the advice as JSON")
+    .addHelpText("after", NAMES)
+    .addHelpText(
+      "after",
+      examples(
+        "crosstrain advise --target sat/trace --trained-on sat/snippet --candidate countdown/trace omega/gcd",
+        "crosstrain advise --target omega/comp --candidate omega/gcd:easy omega/gcd:hard --rollouts base.jsonl",
+        "crosstrain advise --data datasets/out --target sat-trace-easy --trained-on no-dfs --candidate with-dfs",
+        "crosstrain advise --target my-task --evidence evidence.jsonl --json",
+      ),
+    )
+    .action(async (flags: Flags) => {
+      refuseOverwrites(flags);
+      const { candidate: candidates, evidence, data, out, json, ...options } = flags;
+      const advisor = await import("@crosstrain/advisor");
+      const advice = evidence
+        ? await advisor.adviseFromEvidence({ ...options, candidates, files: evidence })
+        : await withProgress((onProgress) =>
+            advisor.adviseFromData({ ...options, candidates, dataset: data, onProgress }),
+          );
+      await (json ? printJson(advice) : printAdvice(advice, advisor.SOLVABILITY_THRESHOLD_BASIS));
+      for (const warning of advice.warnings) note(`Warning: ${warning}`);
+      if (out !== undefined) {
+        const { writeReport } = await import("@crosstrain/report");
+        await writeReport(advice, { html: out });
+        note(`Wrote ${out}`);
+      }
+    });
+}

@@ -1,4 +1,6 @@
-import { runCli } from "@crosstrain/testing";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { runCli, tempFolder } from "@crosstrain/testing";
 import { expect, test } from "vitest";
 
 const theory = (flags, ...more) => runCli(["theory", ...flags.split(" "), ...more]);
@@ -32,4 +34,12 @@ test.each([
   ["--horizon-b -1", "a whole number of 0 or more"],
 ])("refuses %s with the reason", (flags, reason) => {
   expect(theory(flags)).toMatchObject({ status: 2, stdout: "", stderr: expect.stringContaining(reason) });
+});
+
+test("writes its two figures", () => {
+  const folder = tempFolder();
+  expect(theory("--steps 1000 --out", folder).status).toBe(0);
+  for (const name of ["convergence.svg", "regimes.svg"]) {
+    expect(readFileSync(join(folder, name), "utf8")).toContain("<svg");
+  }
 });

@@ -1,9 +1,10 @@
 import type { PathStretch, TheoryOptions, TheoryResult, TrainingMix } from "@crosstrain/theory";
 import type { Command } from "commander";
 import { examples, share, wholeNumber } from "../arguments.ts";
-import { print, printJson, printTable } from "../terminal.ts";
+import { note, print, printJson, printTable } from "../terminal.ts";
 
 interface Flags extends TheoryOptions {
+  out?: string;
   json?: boolean;
 }
 
@@ -90,18 +91,23 @@ export function addTheory(program: Command): void {
     .option("--steps <n>", "T, steps of gradient descent (default: 100000)", wholeNumber(1))
     .option("--rollouts <n>", "rollouts to sample from each trained kernel (default: 100000)", wholeNumber(0))
     .option("--seed <n>", "seed of the rollouts (default: 0)", wholeNumber(0))
+    .option("--out <dir>", "write two SVG figures: the convergence, and the regimes over both horizons")
     .option("--json", "print the result as JSON")
     .addHelpText(
       "after",
       examples(
-        "crosstrain theory",
+        "crosstrain theory --out figures",
         "crosstrain theory --horizon-a 4    # A's data stops short of the goal",
         "crosstrain theory --vertices 50000 --alpha 0.99 --path-a 300 --path-b 400 --trunk 200 --json",
       ),
     )
-    .action(async ({ json, ...options }: Flags) => {
+    .action(async ({ json, out, ...options }: Flags) => {
       const { runTheory, TRANSFER_REGIME_MEANINGS } = await import("@crosstrain/theory");
       const result = runTheory(options);
       await (json ? printJson(result) : printResult(result, TRANSFER_REGIME_MEANINGS[result.regime]));
+      if (out !== undefined) {
+        const { writeReport } = await import("@crosstrain/report");
+        for (const file of await writeReport(result, { figures: out })) note(`Wrote ${file}`);
+      }
     });
 }

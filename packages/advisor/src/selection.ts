@@ -1,0 +1,38 @@
+import { type CorpusSource, InputError, type Level, LEVELS, quote, type Task } from "@crosstrain/core";
+
+/** The data that a name on the command line stands for. */
+export interface Selection {
+  name: string;
+  /** The tasks whose rollouts speak for it, at one level or any. A corpus has none: it is read, not attempted. */
+  tasks: { id: string; level?: Level }[];
+  rows: number;
+  /** The step labels of each row. */
+  read(): Iterable<string[]> | AsyncIterable<string[]>;
+}
+
+/** Where names are looked up: a dataset folder, or the generators. */
+export interface Catalogue {
+  select(name: string): Selection;
+  /** The names to compare when the user gives none. */
+  alternativesTo(target: Selection): string[];
+}
+
+/** Splits `omega/gcd:easy` or `with-dfs:sat/snippet` at its first colon. */
+export function splitName(name: string): [head: string, tail?: string] {
+  const colon = name.indexOf(":");
+  return colon < 0 ? [name] : [name.slice(0, colon), name.slice(colon + 1)];
+}
+
+export function levelIn(name: string): Level | undefined {
+  const [, tail] = splitName(name);
+  const level = LEVELS.find((known) => known === tail);
+  if (tail === undefined || level) return level;
+  throw new InputError(`${quote(name)} has an unknown level. Use one of: ${LEVELS.join(", ")}.`);
+}
+
+export function withSteps<T extends Task | CorpusSource>(maker: T): T & Required<Pick<T, "steps">> {
+  if (maker.steps) return maker as T & Required<Pick<T, "steps">>;
+  throw new InputError(
+    `${quote(maker.id)} does not label the steps of its solutions. Give it a "steps" function, or write its evidence by hand.`,
+  );
+}

@@ -1,0 +1,97 @@
+import { ProblemTallies } from "@crosstrain/rewards";
+import type { EvidenceLine } from "./evidence.ts";
+
+/** Steps and transitions are numbers here: their places in the tally's lists. */
+export interface TaskTally {
+  references: number;
+  trainingExamples: number;
+  trainedSteps: Set<number>;
+  trainedTransitions: Set<number>;
+  problems: ProblemTallies;
+}
+
+/** One distinct reference solution, as its transitions. */
+export interface Trajectory {
+  transitions: Int32Array;
+  copies: number;
+}
+
+/**
+ * Evidence boiled down as it streams by, in any order. Memory grows with what is distinct, not with the lines.
+ * Labels are only ever keys of maps, so any string is safe.
+ */
+export class Tally {
+  readonly labels: string[] = [];
+  readonly transitions: [from: number, to: number][] = [];
+  readonly tasks = new Map<string, TaskTally>();
+  /** Of the target's references. */
+  readonly referenceSteps = new Set<number>();
+  readonly trajectories = new Map<string, Trajectory>();
+
+  private readonly stepsByLabel = new Map<string, number>();
+  private readonly transitionsFrom: Map<number, number>[] = [];
+
+  constructor(readonly target: string) {}
+
+  add(line: EvidenceLine): void {
+    const task = this.taskOf(line.task);
+    if (line.role === "rollout") {
+      task.problems.add(String(line.id), { acc: Number(line.acc), score: line.score });
+    } else if (line.role === "training") {
+      task.trainingExamples++;
+      for (const transition of this.walk(line.steps, task.trainedSteps))
+        task.trainedTransitions.add(transition);
+    } else {
+      task.references++;
+      if (line.task === this.target) this.addTrajectory(this.walk(line.steps, this.referenceSteps));
+    }
+  }
+
+  private addTrajectory(transitions: number[]): void {
+    const key = transitions.join();
+    const known = this.trajectories.get(key);
+    if (known) known.copies++;
+    else this.trajectories.set(key, { transitions: Int32Array.from(transitions), copies: 1 });
+  }
+
+  /** Adds each step to `seen`, and returns the transitions between them. */
+  private walk(labels: readonly string[], seen: Set<number>): number[] {
+    const transitions: number[] = [];
+    let previous: number | undefined;
+    for (const label of labels) {
+      const step = this.stepOf(label);
+      seen.add(step);
+      if (previous !== undefined) transitions.push(this.transitionOf(previous, step));
+      previous = step;
+    }
+    return transitions;
+  }
+
+  private stepOf(label: string): number {
+    let step = this.stepsByLabel.get(label);
+    if (step === undefined) this.stepsByLabel.set(label, (step = this.labels.push(label) - 1));
+    return step;
+  }
+
+  private transitionOf(from: number, to: number): number {
+    const known = (this.transitionsFrom[from] ??= new Map<number, number>());
+    let transition = known.get(to);
+    if (transition === undefined) known.set(to, (transition = this.transitions.push([from, to]) - 1));
+    return transition;
+  }
+
+  private taskOf(name: string): TaskTally {
+    let task = this.tasks.get(name);
+    if (task === undefined) {
+      task = {
+        references: 0,
+        trainingExamples: 0,
+        trainedSteps: new Set(),
+        trainedTransitions: new Set(),
+        problems: new ProblemTallies(),
+      };
+      this.tasks.set(name, task);
+    }
+    return task;
+  }
+}

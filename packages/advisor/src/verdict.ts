@@ -1,0 +1,71 @@
+import { ADVICE_VERDICTS, type CandidateAdvice } from "./advice.ts";
+import { compareText } from "./coverage.ts";
+import { counted, percent } from "./wording.ts";
+
+type Criteria = Omit<CandidateAdvice, "task" | "verdict" | "reason">;
+
+function fills({ candidateOnly, neither }: CandidateAdvice["coverage"]): string {
+  const filled = candidateOnly.transitions.length;
+  const lacking = filled + neither.transitions.length;
+  const amount =
+    filled < lacking ? `${filled} of the ${lacking}` : lacking === 1 ? "the one" : `all ${lacking}`;
+  return `It covers ${amount} transition${lacking === 1 ? "" : "s"} that the target's data lacks`;
+}
+
+/** The first of the paper's three criteria that fails gives the verdict. */
+export function verdictOf(
+  { trainingExamples, subSkills, coverage, solvability }: Criteria,
+  threshold: number,
+): Pick<CandidateAdvice, "verdict" | "reason"> {
+  if (subSkills.shared.length === 0) {
+    const reason =
+      trainingExamples === 0
+        ? "The evidence holds no training data for it, so it shares no step with the target."
+        : "Its data shares no step with the target's solutions.";
+    return { verdict: "unrelated", reason };
+  }
+  if (coverage.candidateOnly.transitions.length === 0) {
+    const shares = `It shares ${counted(subSkills.shared.length, "step")} with the target`;
+    const reason =
+      coverage.neither.transitions.length === 0
+        ? `${shares}, but the target's own data leaves no gap.`
+        : `${shares}, but covers no transition that the target's data lacks.`;
+    return { verdict: "redundant", reason };
+  }
+  if (solvability.status === "unmeasured") {
+    return {
+      verdict: "helps",
+      reason: `${fills(coverage)}. Whether the base model can solve it is unmeasured.`,
+    };
+  }
+  const [low, high] = solvability.interval;
+  const bar = `the ${percent(threshold)} threshold`;
+  if (high < threshold) {
+    return {
+      verdict: "out-of-reach",
+      reason: `${fills(coverage)}, but the base model's pass@1 lies below ${bar}.`,
+    };
+  }
+  if (low < threshold) {
+    const reason = `${fills(coverage)}, but the interval of its pass@1 spans ${bar}. Rollouts of more problems would narrow it.`;
+    return { verdict: "inconclusive", reason };
+  }
+  return { verdict: "helps", reason: `${fills(coverage)}, and the base model's pass@1 clears ${bar}.` };
+}
+
+function surePassRate({ solvability }: CandidateAdvice): number {
+  return solvability.status === "measured" ? solvability.interval[0] : -1;
+}
+
+/** Best first. The name settles a tie, so that the order of the evidence never matters. */
+export function compareCandidates(a: CandidateAdvice, b: CandidateAdvice): number {
+  const [addsA, addsB] = [a.coverage.candidateOnly, b.coverage.candidateOnly];
+  return (
+    ADVICE_VERDICTS.indexOf(a.verdict) - ADVICE_VERDICTS.indexOf(b.verdict) ||
+    addsB.transitions.length - addsA.transitions.length ||
+    addsB.share - addsA.share ||
+    b.subSkills.shared.length - a.subSkills.shared.length ||
+    surePassRate(b) - surePassRate(a) ||
+    compareText(a.task, b.task)
+  );
+}

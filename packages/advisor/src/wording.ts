@@ -1,0 +1,18 @@
+import { quote } from "@crosstrain/core";
+
+export function counted(count: number, noun: string): string {
+  return `${count.toLocaleString("en-US")} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+export function percent(share: number): string {
+  return `${(100 * share).toFixed(1)}%`;
+}
+
+const MAX_LISTED = 12;
+
+/** Other people's names, quoted, and few enough for a message. */
+export function listed(names: readonly string[]): string {
+  const rest = names.length - MAX_LISTED;
+  const shown = names.slice(0, MAX_LISTED).map((name) => quote(name));
+  return rest > 0 ? `${shown.join(", ")} and ${rest} more` : shown.join(", ");
+}

@@ -1,0 +1,115 @@
+import type { Advice, CandidateAdvice, StepTransition } from "@crosstrain/advisor";
+import { print, printTable } from "../terminal.ts";
+
+const MAX_LISTED = 6;
+
+/** Names and labels are the user's: one that is empty or holds a line break must not pass for our own text. */
+function plain(text: string): string {
+  return text !== "" && text === text.trim() && !/[\n\t,→]/.test(text) ? text : JSON.stringify(text);
+}
+
+function whole(count: number): string {
+  return count.toLocaleString("en-US");
+}
+
+function counted(count: number, noun: string): string {
+  return `${whole(count)} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+function percent(share: number): string {
+  return `${(100 * share).toFixed(1)}%`;
+}
+
+function someSteps(labels: readonly string[]): string {
+  const rest = labels.length - 2 * MAX_LISTED;
+  const shown = labels.slice(0, 2 * MAX_LISTED).map(plain);
+  return `${shown.join(", ")}${rest > 0 ? ` and ${whole(rest)} more` : ""}`;
+}
+
+function someTransitions(transitions: readonly StepTransition[]): string[] {
+  const rest = transitions.length - MAX_LISTED;
+  const shown = transitions.slice(0, MAX_LISTED).map(({ from, to }) => `  ${plain(from)} → ${plain(to)}`);
+  return rest > 0 ? [...shown, `  and ${whole(rest)} more`] : shown;
+}
+
+function passRate({ solvability }: CandidateAdvice): string {
+  if (solvability.status === "unmeasured") return "unmeasured";
+  const [low, high] = solvability.interval;
+  return `${percent(solvability.passAt1)} (${percent(low)} to ${percent(high)})`;
+}
+
+function subSkillLines({ subSkills: { shared, missing } }: CandidateAdvice): string[] {
+  const lines = [
+    `Shares ${shared.length} of ${counted(shared.length + missing.length, "step")}: ${someSteps(shared)}`,
+  ];
+  return missing.length > 0 ? [...lines, `Lacks: ${someSteps(missing)}`] : lines;
+}
+
+function coverageLines({ coverage }: CandidateAdvice): string[] {
+  const { targetAlone, withCandidate } = coverage.longestUncoveredRun;
+  const part = (who: string, { transitions, share }: typeof coverage.target): string[] => {
+    if (transitions.length === 0) return [];
+    const size = `${counted(transitions.length, "transition")}, ${percent(share)} of all moves`;
+    return [`${who} (${size}):`, ...someTransitions(transitions)];
+  };
+  return [
+    `Regime: ${coverage.regime}. Longest uncovered run: ${whole(targetAlone)} without it, ${whole(withCandidate)} with it.`,
+    ...part("Only it covers", coverage.candidateOnly),
+    ...part("Neither covers", coverage.neither),
+  ];
+}
+
+function solvabilityLines(candidate: CandidateAdvice): string[] {
+  const { solvability } = candidate;
+  if (solvability.status === "unmeasured") return ["Unmeasured: no rollouts."];
+  const { rollouts, problems, gradientShare } = solvability;
+  return [
+    `pass@1 ${passRate(candidate)}, from ${counted(rollouts, "rollout")} of ${counted(problems, "problem")}.`,
+    gradientShare === null
+      ? "No problem was tried twice, so the share of groups that carry a gradient is unknown."
+      : `${percent(gradientShare)} of rollout groups carry a gradient.`,
+  ];
+}
+
+function section(title: string, lines: readonly string[]): string[] {
+  return lines.map((line, i) => `  ${(i === 0 ? title : "").padEnd(13)}${line}`);
+}
+
+function details(candidate: CandidateAdvice): string {
+  return [
+    `\n${plain(candidate.task)}: ${candidate.verdict}. ${candidate.reason}`,
+    ...section("Sub-skills", subSkillLines(candidate)),
+    ...section("Coverage", coverageLines(candidate)),
+    ...section("Solvability", solvabilityLines(candidate)),
+  ].join("\n");
+}
+
+/** The ranking first, then each candidate's evidence. */
+export async function printAdvice(
+  { target, candidates, threshold }: Advice,
+  thresholdBasis: string,
+): Promise<void> {
+  const lacking = target.transitions - target.coveredTransitions;
+  const ownData =
+    target.trainingExamples === 0
+      ? "It has no training data of its own, as in RL, so all of them are a gap."
+      : `Its own training data covers ${whole(target.coveredTransitions)} of them, and leaves a gap of ${whole(lacking)}.`;
+  await print(
+    `Target: ${plain(target.task)}, with ${counted(target.transitions, "transition")} between ` +
+      `${counted(target.steps, "step")} in ${counted(target.references, "reference solution")}.\n${ownData}\n`,
+  );
+  await printTable(
+    ["Candidate", "Verdict", "Shared steps", "Gap filled", "pass@1 (95% interval)"],
+    candidates.map((candidate) => [
+      plain(candidate.task),
+      candidate.verdict,
+      `${whole(candidate.subSkills.shared.length)} of ${whole(target.steps)}`,
+      `${whole(candidate.coverage.candidateOnly.transitions.length)} of ${whole(lacking)}`,
+      passRate(candidate),
+    ]),
+  );
+  for (const candidate of candidates) if (candidate.verdict !== "unrelated") await print(details(candidate));
+  if (candidates.some(({ solvability }) => solvability.status === "measured")) {
+    await print(`\npass@1 is held against ${percent(threshold)} (--threshold). ${thresholdBasis}`);
+  }
+}
