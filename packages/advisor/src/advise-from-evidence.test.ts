@@ -17,6 +17,7 @@ const singles = (task, right, all) =>
     task,
     Array.from({ length: all }, (_, i) => (i < right ? "1" : "0")),
   );
+const tried = (task, steps, right, all) => [training(task, steps), ...singles(task, right, all)];
 
 const advise = (lines, options = {}) => adviseFromEvidence({ target: "B", lines, ...options });
 const verdicts = ({ candidates }) => candidates.map(({ task, verdict }) => `${task} ${verdict}`);
@@ -28,12 +29,12 @@ describe("verdicts", () => {
   test("follow the first criterion that fails, and rank best first", async () => {
     const advice = await advise([
       ...gap,
-      ...[training("alien", "xyz"), ...singles("alien", 100, 100)],
-      ...[training("known", "abx"), ...singles("known", 0, 100)],
+      ...tried("alien", "xyz", 100, 100),
+      ...tried("known", "abx", 0, 100),
       training("backwards", "edcb"),
-      ...[training("hard", "abcde"), ...singles("hard", 368, 1000)],
-      ...[training("unsure", "abcde"), ...singles("unsure", 13, 20)],
-      ...[training("easy", "de"), ...singles("easy", 650, 1000)],
+      ...tried("hard", "abcde", 368, 1000),
+      ...tried("unsure", "abcde", 13, 20),
+      ...tried("easy", "de", 650, 1000),
       training("untried", "cde"),
     ]);
     expect(verdicts(advice)).toEqual([
@@ -88,8 +89,12 @@ test.each([
 describe("coverage", () => {
   test("sorts each transition by who covers it", async () => {
     const { target, candidates } = await advise([
-      ...[reference("abcdef"), reference("abcdef"), reference("cdd")],
-      ...[training("B", "ab"), training("A", "abx"), training("A", "cd")],
+      reference("abcdef"),
+      reference("abcdef"),
+      reference("cdd"),
+      training("B", "ab"),
+      training("A", "abx"),
+      training("A", "cd"),
     ]);
     const [{ coverage, subSkills }] = candidates;
     expect(target).toMatchObject({ references: 3, steps: 6, transitions: 6, coveredTransitions: 1 });

@@ -1,7 +1,7 @@
 import type { Advice, CandidateAdvice, StepTransition } from "@crosstrain/advisor";
 import { print, printTable } from "../terminal.ts";
 
-const MAX_LISTED = 6;
+const MAX_LISTED = 10;
 
 /** Names and labels are the user's: one that is empty or holds a line break must not pass for our own text. */
 function plain(text: string): string {
@@ -21,15 +21,15 @@ function percent(share: number): string {
 }
 
 function someSteps(labels: readonly string[]): string {
-  const rest = labels.length - 2 * MAX_LISTED;
-  const shown = labels.slice(0, 2 * MAX_LISTED).map(plain);
+  const rest = labels.length - MAX_LISTED;
+  const shown = labels.slice(0, MAX_LISTED).map(plain);
   return `${shown.join(", ")}${rest > 0 ? ` and ${whole(rest)} more` : ""}`;
 }
 
 function someTransitions(transitions: readonly StepTransition[]): string[] {
   const rest = transitions.length - MAX_LISTED;
   const shown = transitions.slice(0, MAX_LISTED).map(({ from, to }) => `  ${plain(from)} → ${plain(to)}`);
-  return rest > 0 ? [...shown, `  and ${whole(rest)} more`] : shown;
+  return rest > 0 ? [...shown, `  and ${whole(rest)} more (--json lists all)`] : shown;
 }
 
 function passRate({ solvability }: CandidateAdvice): string {
