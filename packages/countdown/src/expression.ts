@@ -3,7 +3,7 @@ import { Rational } from "@crosstrain/core";
 /** A plain number while it is whole and below 2^53, which is nearly always and far cheaper. */
 export type Exact = number | Rational;
 
-/** Brackets and fractions inside one another. It bounds the parser's recursion. */
+/** Brackets and fractions inside one another. */
 export const MAX_NESTING = 32;
 
 const CLOSERS = new Map([
@@ -11,6 +11,40 @@ const CLOSERS = new Map([
   ["[", "]"],
   ["{", "}"],
 ]);
+
+const OPENERS = new Set([...CLOSERS.keys(), "-", "+", "frac"]);
+
+/**
+ * An open bracket, sign or fraction, or the whole expression. A chain of these stands in for recursion, which
+ * in Python's embedded engine would overflow the stack of a small thread.
+ */
+interface Scope {
+  readonly outer: Scope | undefined;
+  readonly depth: number;
+  readonly opener: string;
+  readonly closer: string | undefined;
+  /** The finished terms, and the operator after them. */
+  sum: Exact | undefined;
+  sumOperator: string;
+  /** The current term's finished factors, the operator after them, and the token after that. */
+  product: Exact | undefined;
+  productOperator: string;
+  factorStart: number;
+}
+
+function openScope(opener: string, outer: Scope | undefined): Scope {
+  return {
+    outer,
+    depth: outer ? outer.depth + 1 : 0,
+    opener,
+    closer: CLOSERS.get(opener),
+    sum: undefined,
+    sumOperator: "",
+    product: undefined,
+    productOperator: "",
+    factorStart: 0,
+  };
+}
 
 const rational = (value: Exact): Rational => (typeof value === "number" ? Rational.of(value) : value);
 
@@ -51,69 +85,67 @@ export class ExpressionParser {
 
   /** Reads up to the first token that cannot go on with the expression. */
   expression(): Exact | undefined {
-    this.operands = [];
-    return this.sum(0);
-  }
-
-  private sum(depth: number): Exact | undefined {
-    let value = this.product(depth);
-    while (value !== undefined) {
-      const operator = this.tokens[this.index];
-      if (operator !== "+" && operator !== "-") break;
-      this.index++;
-      const right = this.product(depth);
-      value = right === undefined ? undefined : calculate(value, operator, right);
-    }
-    return value;
-  }
-
-  private product(depth: number): Exact | undefined {
     const { tokens } = this;
-    let value = this.operand(depth);
-    while (value !== undefined) {
-      const token = tokens[this.index];
-      // As in 3(1 + 2) and (1 + 2)3.
-      const isImplied =
-        token === "(" || token === "[" || (tokens[this.index - 1] === ")" && isNumeral(token));
-      if (token === "*" || token === "/") this.index++;
-      else if (!isImplied) break;
-      value = this.combine(value, token === "/" ? "/" : "*", depth);
+    const operands: number[] = (this.operands = []);
+    let scope = openScope("", undefined);
+    for (;;) {
+      const start = this.index++;
+      const token = tokens[start] ?? "";
+      if (!isNumeral(token)) {
+        if (scope.depth >= MAX_NESTING) return this.fail("too_deep", start);
+        if (!OPENERS.has(token)) return this.fail("bad_format", start);
+        scope = openScope(token, scope);
+        continue;
+      }
+      let value: Exact | undefined = Number(token);
+      const isAllowed = Number.isSafeInteger(value) && !token.includes(".");
+      if (!isAllowed || operands.push(value) > this.maxOperands) return this.fail("wrong_numbers", start);
+
+      // The number may complete its scope, whose value may complete the next one out, and so on.
+      for (;;) {
+        if (scope.product !== undefined) value = calculate(scope.product, scope.productOperator, value);
+        if (value === undefined) return this.fail("division_by_zero", scope.factorStart);
+        value = this.takeFactor(scope, value);
+        if (value === undefined) break;
+        if (!scope.outer) return value;
+        if (scope.closer && tokens[this.index++] !== scope.closer)
+          return this.fail("bad_format", this.index - 1);
+        scope = scope.outer;
+      }
     }
-    return value;
   }
 
-  private combine(left: Exact, operator: string, depth: number): Exact | undefined {
-    const start = this.index;
-    const right = this.operand(depth);
-    if (right === undefined) return undefined;
-    return calculate(left, operator, right) ?? this.fail("division_by_zero", start);
-  }
+  /** Given the product so far, returns the scope's value, or undefined while it awaits another operand. */
+  private takeFactor(scope: Scope, product: Exact): Exact | undefined {
+    const { opener } = scope;
+    if (opener === "-" || opener === "+") return calculate(0, opener, product);
+    if (opener === "frac")
+      return scope.product === undefined ? this.awaitFactor(scope, product, "/") : product;
 
-  private operand(depth: number): Exact | undefined {
-    const start = this.index++;
-    const token = this.tokens[start];
-    if (isNumeral(token)) {
-      const number = Number(token);
-      const isAllowed = Number.isSafeInteger(number) && !token!.includes(".");
-      return isAllowed && this.operands.push(number) <= this.maxOperands
-        ? number
-        : this.fail("wrong_numbers", start);
+    const token = this.tokens[this.index];
+    if (token === "*" || token === "/") {
+      this.index++;
+      return this.awaitFactor(scope, product, token);
     }
-    if (depth >= MAX_NESTING) return this.fail("too_deep", start);
-    if (token === "-" || token === "+") {
-      const value = this.operand(depth + 1);
-      return value === undefined ? undefined : calculate(0, token, value);
-    }
-    if (token === "frac") {
-      const numerator = this.operand(depth + 1);
-      return numerator === undefined ? undefined : this.combine(numerator, "/", depth + 1);
-    }
-    const closer = CLOSERS.get(token ?? "");
-    if (!closer) return this.fail("bad_format", start);
-    const value = this.sum(depth + 1);
-    if (value === undefined || this.tokens[this.index] !== closer) return undefined;
+    // As in 3(1 + 2) and (1 + 2)3.
+    const isImplied =
+      token === "(" || token === "[" || (this.tokens[this.index - 1] === ")" && isNumeral(token));
+    if (isImplied) return this.awaitFactor(scope, product, "*");
+
+    const sum = scope.sum === undefined ? product : calculate(scope.sum, scope.sumOperator, product);
+    if (token !== "+" && token !== "-") return sum;
     this.index++;
-    return value;
+    scope.sum = sum;
+    scope.sumOperator = token;
+    scope.product = undefined;
+    return undefined;
+  }
+
+  private awaitFactor(scope: Scope, product: Exact, operator: string): undefined {
+    scope.product = product;
+    scope.productOperator = operator;
+    scope.factorStart = this.index;
+    return undefined;
   }
 
   private fail(reason: string, index: number): undefined {
