@@ -12,7 +12,11 @@ const COMPARISONS = [
 type Rates = Record<(typeof COMPARISONS)[number]["key"], { peer: number; score: number; batch: number }>;
 
 const { executable, env } = await pythonEnvironment("peers");
-const output = execFileSync(executable, ["tools/benchmarks/python_rewards.py"], { env, encoding: "utf8" });
+const output = execFileSync(
+  executable,
+  ["-W", "ignore::SyntaxWarning", "tools/benchmarks/python_rewards.py"],
+  { env, encoding: "utf8" },
+);
 const rates = JSON.parse(output) as Rates;
 
 for (const { key, name, peer } of COMPARISONS) {

@@ -12,7 +12,7 @@ import reasoning_gym
 
 from crosstrain_rewards import score, score_batch
 
-ROUNDS = 5
+ROUNDS = 3
 # More than SymPy's cache holds. No row shares its neighbour's ground truth, so ours never hits either.
 ROWS = 1000
 

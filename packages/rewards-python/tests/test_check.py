@@ -63,7 +63,7 @@ def test_it_names_a_bad_file(tmp_path, name):
         (None, "is missing"),
         ("", "fault in crosstrain"),
         ("function (", "SyntaxError"),
-        ("var serve = (name) => name == 'taskOf' ? '\"\"' : '[{\"score\":0,\"acc\":0}]'", "gave 0.0"),
+        ("var scoreRow = () => '0 0 0 no_answer', scoreRows = scoreRow, taskOf = () => 'a'", "gave 0.0"),
     ],
 )
 def test_a_broken_install_fails(tmp_path, bundle, message):

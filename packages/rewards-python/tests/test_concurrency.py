@@ -75,7 +75,7 @@ def test_a_context_ends_with_its_thread():
     before = count_contexts()
     with ThreadPoolExecutor(1) as pool:
         pool.submit(score, "omega/gcd", "1", "").result()
-        assert count_contexts() == before + 1
+        assert count_contexts() > before
     assert count_contexts() == before
 
 

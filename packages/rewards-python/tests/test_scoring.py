@@ -78,7 +78,7 @@ def test_a_fault_inside_the_engine_raises_and_the_next_call_works(monkeypatch):
     broken = engine._bundle() + ";String.prototype.lastIndexOf = undefined;"
     with monkeypatch.context() as patch:
         patch.setattr(engine, "_bundle", lambda: broken)
-        engine._state.entry = None
+        engine._state.functions = None
         with pytest.raises(EngineError, match="fault in crosstrain"):
             score("omega/gcd", "83", RIGHT)
     assert score("omega/gcd", "83", RIGHT)["acc"] == 1

@@ -4,17 +4,16 @@ A context is plain memory with no helper thread and no lock, so it ends with its
 that a forked child inherits works on.
 """
 
-import json
 import threading
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 # The `quickjs` wrapper starts a thread on import, which we have no use for and which makes forks unsafe.
 import _quickjs
 
 BUNDLE_NAME = "rewards-embedded.js"
+_FUNCTION_NAMES = ("scoreRow", "scoreRows", "taskOf")
 
 
 class EngineError(RuntimeError):
@@ -36,25 +35,23 @@ def _bundle() -> str:
 
 
 class _ThreadState(threading.local):
-    entry: Callable[[str, str], str] | None = None
+    functions: dict[str, Callable[..., str]] | None = None
 
 
 _state = _ThreadState()
-_encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
-def _start() -> Callable[[str, str], str]:
+def _start() -> dict[str, Callable[..., str]]:
     context = _quickjs.Context()
     context.eval(_bundle())
-    entry: Callable[[str, str], str] = context.get("serve")
-    _state.entry = entry
-    return entry
+    _state.functions = {name: context.eval(name) for name in _FUNCTION_NAMES}
+    return _state.functions
 
 
-def call(operation: str, request: object) -> Any:
-    """Runs one of the operations in `packages/rewards/src/embedded.ts`."""
+def call(name: str, *arguments: str) -> str:
+    """Runs a function of `packages/rewards/src/embedded.ts`. No argument may hold a lone surrogate."""
     try:
-        return json.loads((_state.entry or _start())(operation, _encode(request)))
+        return (_state.functions or _start())[name](*arguments)
     except _quickjs.JSException as error:
-        _state.entry = None
+        _state.functions = None
         raise EngineError(f"The verifier failed, which is a fault in crosstrain: {error}") from error

@@ -1,7 +1,8 @@
 """`score` and `score_batch`, on which every trainer's adapter stands."""
 
+import json
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from numbers import Integral, Real
 from typing import TypedDict
 
@@ -22,7 +23,10 @@ class Verdict(TypedDict):
     at: int
 
 
-def _engine_options(termination_bonus: float | None, strict: bool, lenient: bool) -> dict[str, object]:
+def _engine_options(termination_bonus: float | None, strict: bool, lenient: bool) -> str:
+    """JSON, or nothing for the defaults, which spares the engine its check of them on every row."""
+    if termination_bonus is None and strict is False and lenient is False:
+        return ""
     options: dict[str, object] = {}
     if termination_bonus is not None:
         is_number = isinstance(termination_bonus, Real) and not isinstance(termination_bonus, bool)
@@ -34,7 +38,7 @@ def _engine_options(termination_bonus: float | None, strict: bool, lenient: bool
             raise ValueError(f"{name} must be True or False, not {value!r}.")
         if value:
             options[name] = True
-    return options
+    return json.dumps(options)
 
 
 def _text(name: str, value: object) -> str:
@@ -56,17 +60,11 @@ def _row(data_source: object, ground_truth: object, completion: object) -> _Row:
     )
 
 
-def _verdicts(rows: Sequence[_Row], options: dict[str, object], first: int | None = None) -> list[Verdict]:
-    reply = engine.call("scoreRows", (options, rows))
-    if isinstance(reply, dict):
-        place = "" if first is None else f"Row {first + reply['row']}: "
-        raise ValueError(place + reply["error"])
-    verdicts: list[Verdict] = reply
-    # JSON writes 1.0 as 1, and a column of mixed types trips trainers.
-    for verdict in verdicts:
-        verdict["score"] = float(verdict["score"])
-        verdict["acc"] = float(verdict["acc"])
-    return verdicts
+def _verdict(line: str) -> Verdict:
+    if line[0] == "!":
+        raise ValueError(json.loads(line[1:]))
+    reward, acc, at, reason = line.split(" ")
+    return {"score": float(reward), "acc": float(acc), "reason": reason, "at": int(at)}
 
 
 def score(
@@ -92,7 +90,10 @@ def score(
         EngineError: The fault is crosstrain's.
     """
     options = _engine_options(termination_bonus, strict, lenient)
-    return _verdicts((_row(data_source, ground_truth, completion),), options)[0]
+    task, truth, text = row = _row(data_source, ground_truth, completion)
+    if task.isascii() and truth.isascii() and text.isascii():
+        return _verdict(engine.call("scoreRow", task, truth, text, options))
+    return _verdict(engine.call("scoreRows", json.dumps([row]), options))
 
 
 def _column(name: str, values: Iterable[str]) -> list[str]:
@@ -111,7 +112,7 @@ def score_batch(
     strict: bool = False,
     lenient: bool = False,
 ) -> list[Verdict]:
-    """`score` for each row of three columns, and faster. One task id may stand for a whole column."""
+    """`score` for each row of three columns. One task id may stand for a whole column."""
     options = _engine_options(termination_bonus, strict, lenient)
     truths = _column("ground_truths", ground_truths)
     texts = _column("completions", completions)
@@ -135,13 +136,18 @@ def score_batch(
 
     verdicts: list[Verdict] = []
     for first in range(0, len(rows), _ROWS_PER_CALL):
-        verdicts += _verdicts(rows[first : first + _ROWS_PER_CALL], options, first)
+        reply = engine.call("scoreRows", json.dumps(rows[first : first + _ROWS_PER_CALL]), options)
+        try:
+            for line in reply.split("\n"):
+                verdicts.append(_verdict(line))
+        except ValueError as error:
+            raise ValueError(f"Row {len(verdicts)}: {error}") from None
     return verdicts
 
 
 def task_of(ground_truth: str) -> str:
     """A task that scores this ground truth as its own task does, for trainers that lose `data_source`."""
-    task: str | None = engine.call("taskOf", ground_truth)
-    if task is None:
+    task = engine.call("taskOf", json.dumps(ground_truth))
+    if not task:
         raise ValueError(f"{ground_truth!r:.80} is not the ground truth of any crosstrain task.")
     return task
