@@ -31,6 +31,8 @@ const RULE_HEADINGS = [
   "Keep to these ordering constraints:",
 ];
 
+const NO_RULES = "No step has to wait for another.";
+
 const QUESTIONS = [
   "Every step must be done, and any number can run at once. What is the shortest time in which all can be finished?",
   "With enough helpers and equipment to do steps in parallel, how soon can the whole plan be complete?",
@@ -68,7 +70,7 @@ export function renderLanguage(plan: Plan, random: Random): string {
         `Step ${step + 1}. ${text ?? `Do part ${step + 1}.`} (${durationText(duration)})`,
     ),
     "",
-    rules.length === 0 ? "No step has to wait for another." : random.pick(RULE_HEADINGS),
+    rules.length === 0 ? NO_RULES : random.pick(RULE_HEADINGS),
     ...rules,
     "",
     `Question: ${random.pick(QUESTIONS)} ${random.pick(ANSWER_REQUESTS)}`,
@@ -111,18 +113,25 @@ function readGoal(line: string): string | undefined {
   return opening && line.slice(opening[0].length, -opening[1].length);
 }
 
+/** A blank line, a heading, a question or a request for the answer: none of them orders steps. */
+function isFraming(line: string): boolean {
+  return line === "" || line === NO_RULES || line.endsWith(":") || /\?|<answer>|\\boxed/.test(line);
+}
+
 /** Reads our wordings and the official one. */
 export function parseLanguage(prompt: string): Plan {
   const steps: ReturnType<typeof readStep>[] = [];
   const edges: (readonly [string, string])[][] = [];
   let goal: string | undefined;
+  let isAsked = false;
   for (const line of prompt.split(/\r\n?|\n/).map((text) => text.trim())) {
     const start = STEP_LINE.exec(line);
     const rule = start ? undefined : readRule(line);
     if (start) steps.push(readStep(line, start));
     else if (rule) edges.push(rule);
     else if (steps.length === 0) goal ??= readGoal(line);
-    else if (/\bsteps? \d/i.test(line) && !line.startsWith("Question:")) {
+    else if (line.startsWith("Question:")) isAsked = true;
+    else if (/\bsteps? \d/i.test(line) || !(isAsked || isFraming(line))) {
       // Passing over it would drop a constraint and give a wrong label.
       throw new InputError(`Cannot read the rule ${quote(line)}. Write it as "Step 1 must precede step 2."`);
     }

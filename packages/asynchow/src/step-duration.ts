@@ -21,5 +21,6 @@ export function parseStepDuration(written: string): Duration {
   if (read?.end !== text.length) {
     throw new InputError(`${quote(text)} is not a duration. Give a number and a unit, such as "10 minutes".`);
   }
-  return read.parts.flatMap((part) => wholeParts(part, text));
+  const parts = read.parts.flatMap((part) => wholeParts(part, text));
+  return parts.some(({ amount }) => amount > 0) ? parts.filter(({ amount }) => amount > 0) : parts.slice(-1);
 }

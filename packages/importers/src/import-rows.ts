@@ -93,8 +93,7 @@ export async function* importRows(
       const split = options.split ?? row.split ?? named;
       const index = counts[split];
       const level = task.levelOf?.(problem) ?? "easy";
-      const posed =
-        budget !== undefined && withBudget && isTrace(task) ? withBudget(problem, budget) : problem;
+      const posed = budget !== undefined && withBudget ? withBudget(problem, budget) : problem;
       const made = problemRow(task, posed, {
         random: randomAt(index),
         settings: task.levels[level],

@@ -59,8 +59,13 @@ function durationOf(row: Row, options: ImportOptions): NamedStep["duration"] {
     ?.normalize("NFKC")
     .replace(/^(\d+),(\d{1,2})(?!\d)/, "$1.$2");
   if (text === undefined) throw new InputError("The step has no duration.");
-  if (!/^[\d.,]+(?:e[-+]?\d+)?$/i.test(text)) return parseStepDuration(text);
-  const inHeader = row.columns.duration![0]!.split(/[^a-z]+|(?<=[a-z])(?=[A-Z])/i).findLast(unitNamed);
+  if (/^[1-9]\d{0,2}\.\d{3}(?![\de])/i.test(text)) {
+    throw new InputError(
+      `The duration ${quote(text)} is ambiguous: the point may mark thousands or decimals. Use whole units.`,
+    );
+  }
+  if (!/^(?:[\d.,]+(?:e[-+]?\d+)?|\d+:\d\d)$/i.test(text)) return parseStepDuration(text);
+  const inHeader = row.columns.duration![0]!.split(/[^A-Za-z]+|(?<=[a-z])(?=[A-Z])/).findLast(unitNamed);
   const unit = textOf(row, "unit") ?? inHeader ?? options.unit;
   if (unit === undefined) {
     throw new InputError(

@@ -1,5 +1,5 @@
-import { PlanCycleError } from "@crosstrain/asynchow";
-import { InputError, type Task } from "@crosstrain/core";
+import { PlanCycleError, unitNamed } from "@crosstrain/asynchow";
+import { InputError, quote, type Task } from "@crosstrain/core";
 import { displayName } from "@crosstrain/files";
 import { TASKS } from "@crosstrain/rewards";
 import { satProblem } from "@crosstrain/sat";
@@ -127,6 +127,21 @@ async function* readFile(file: string, reading: Reading): AsyncGenerator<Found |
   }
 }
 
+/** An option that would do nothing is a mistake, most likely in the choice of task. */
+function checkOptions(task: Task, { target, budget, unit }: ImportOptions): void {
+  const refuse = (option: string, use: string): never => {
+    throw new InputError(`The option ${option} is for ${use}, and not for ${task.id}. Remove it.`);
+  };
+  if (target !== undefined && task.problemKind !== "countdown") refuse("target", "Countdown");
+  if (budget !== undefined && !(isTrace(task) && familyOf(task).withBudget)) refuse("budget", "trace tasks");
+  if (unit !== undefined && task.problemKind !== "asynchow") refuse("unit", "plans");
+  if (unit !== undefined && !unitNamed(unit)) {
+    throw new InputError(
+      `${quote(unit)} is not a unit of time. Give seconds, minutes, hours, days or the like.`,
+    );
+  }
+}
+
 export interface ReadProblemsOptions extends ImportOptions {
   /** Hears of each row that gives no problem. Without it, a row that cannot be read throws `InputError`. */
   onNote?(note: ImportNote): void;
@@ -138,6 +153,7 @@ export async function* readProblems(
   file: string,
   options: ReadProblemsOptions = {},
 ): AsyncGenerator<ImportedProblem> {
+  checkOptions(task, options);
   const name = displayName(file);
   let isEmpty = true;
   for await (const entry of readFile(file, {

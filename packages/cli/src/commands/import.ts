@@ -23,8 +23,15 @@ interface Request extends Flags {
   options: ImportOptions;
 }
 
-/** How many problems yielded no row, by reason. */
-type Skipped = Record<string, number>;
+type Note = Omit<ImportNote, "kind">;
+
+/** The problems that yielded no row: how many for each reason, and the first of each that is known. */
+type Skipped = Map<string, { count: number; first?: Note }>;
+
+function tally(skipped: Skipped, reason: string, count: number, first?: Note): void {
+  const before = skipped.get(reason);
+  skipped.set(reason, { count: count + (before?.count ?? 0), first: before?.first ?? first });
+}
 
 function columnChoice(text: string, earlier: Record<string, string> = {}): Record<string, string> {
   const [, role, name] = /^(\w+)=(.+)$/.exec(text) ?? [];
@@ -32,7 +39,7 @@ function columnChoice(text: string, earlier: Record<string, string> = {}): Recor
   return { ...earlier, [role]: name! };
 }
 
-function showNote({ file, line, reason, message }: Omit<ImportNote, "kind">): void {
+function showNote({ file, line, reason, message }: Note): void {
   note(`${file}:${line}: ${message} [${reason}]`);
 }
 
@@ -41,12 +48,12 @@ async function toRows({ task, files, options, split, seed, json }: Request): Pro
     import("@crosstrain/importers"),
     import("@crosstrain/rewards"),
   ]);
-  const skipped: Skipped = {};
+  const skipped: Skipped = new Map();
   let corrected = 0;
   const onNote = (found: ImportNote): void => {
     showNote(found);
     if (found.kind === "label") corrected++;
-    else skipped[found.reason] = (skipped[found.reason] ?? 0) + 1;
+    else tally(skipped, found.reason, 1, found);
   };
   const counts = new Map<Split, { easy: number; hard: number }>();
   let rows = 0;
@@ -63,7 +70,7 @@ async function toRows({ task, files, options, split, seed, json }: Request): Pro
       [...counts].map(([name, { easy, hard }]) => [name, easy, hard]),
     );
   }
-  const reasons = Object.entries(skipped).map(([reason, count]) => `${count} ${reason}`);
+  const reasons = [...skipped].map(([reason, { count }]) => `${count} ${reason}`);
   note(
     `${rows} row(s)${reasons.length > 0 ? `; skipped ${reasons.join(", ")}` : ""}` +
       `${corrected > 0 ? `; ${corrected} label(s) disagree with our solver` : ""}.`,
@@ -82,7 +89,7 @@ async function toDataset(out: string, request: Request): Promise<Skipped> {
   const groups = request.split
     ? [[request.split, files] as const]
     : await filesBySplit(findTask(task), files, options);
-  const skipped: Skipped = {};
+  const skipped: Skipped = new Map();
   let manifest;
   for (const [split, group] of groups) {
     manifest = await withProgress((onProgress) =>
@@ -101,7 +108,14 @@ async function toDataset(out: string, request: Request): Promise<Skipped> {
     );
     const { first, reasons } = manifest.configs[config]!.splits[split]!.skipped;
     first.forEach(showNote);
-    for (const [reason, count] of Object.entries(reasons)) skipped[reason] = (skipped[reason] ?? 0) + count;
+    for (const [reason, count] of Object.entries(reasons)) {
+      tally(
+        skipped,
+        reason,
+        count,
+        first.find((found) => found.reason === reason),
+      );
+    }
   }
   await (request.json ? printJson(manifest) : printDataset(manifest!, out));
   return skipped;
@@ -115,8 +129,13 @@ async function runImport(task: string, files: string[], flags: Flags): Promise<v
   const request = { ...flags, task, files, options: { columns, target, budget, unit } };
   const skipped = await (out === undefined ? toRows(request) : toDataset(out, request));
   const { IMPORT_FAULT_REASONS } = await import("@crosstrain/importers");
-  const faults = IMPORT_FAULT_REASONS.reduce((sum, reason) => sum + (skipped[reason] ?? 0), 0);
-  if (faults > 0) throw new InputError(`${faults} problem(s) could not be read. Mend the lines named above.`);
+  const faults = IMPORT_FAULT_REASONS.flatMap((reason) => skipped.get(reason) ?? []);
+  if (faults.length === 0) return;
+  const count = faults.reduce((sum, fault) => sum + fault.count, 0);
+  const { first } = faults[0]!;
+  throw new InputError(
+    `${count} problem(s) must be mended${first ? `, such as ${first.file}:${first.line}: ${first.message}` : "."}`,
+  );
 }
 
 export function addImport(program: Command): void {
