@@ -23,7 +23,7 @@ function required(name: string, value: unknown): string {
 /** An empty one is absent: trainers stack these into columns, and pad with "" or null. */
 function optional(name: string, value: unknown): string | undefined {
   if (value === undefined || value === null || value === "") return undefined;
-  if (typeof value === "string" || typeof value === "number") return String(value);
+  if (typeof value === "string" || typeof value === "number") return String(value).trim();
   throw new InputError(`"${name}" must be a string or a number.`);
 }
 

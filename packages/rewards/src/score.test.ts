@@ -1,7 +1,9 @@
 import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { accept, extractAnswer, InputError, reject, type Scorer } from "@crosstrain/core";
-import { sharedPath } from "@crosstrain/testing";
+import { ROOT, sharedPath } from "@crosstrain/testing";
 import { describe, expect, it } from "vitest";
+import { REASON_MEANINGS } from "./reasons.ts";
 import { MAX_COMPLETION_LENGTH, score, scoreBatch } from "./score.ts";
 
 const casesFile = sharedPath("cases/rewards.jsonl");
@@ -75,4 +77,9 @@ describe("a task of the caller's own", () => {
     for (const bad of [1, undefined, { ...accept(0), score: Number.NaN }])
       expect(() => run(bad)).toThrow(InputError);
   });
+});
+
+it("has every reason in the manual", () => {
+  const manual = readFileSync(join(ROOT, "docs/scoring.md"), "utf8");
+  expect(Object.keys(REASON_MEANINGS).filter((reason) => !manual.includes(`| \`${reason}\` |`))).toEqual([]);
 });

@@ -121,7 +121,9 @@ async function run(file: string, { json, summary, explain, k, ...options }: Flag
   const ungrouped = summaries.reduce((sum, each) => sum + each.ungrouped, 0);
   if (ungrouped > 0)
     note(`${ungrouped} rollout(s) have no id or prompt, so each counts as a problem of its own.`);
-  if (badLines > 0) throw new InputError(`${badLines} of ${lines} line(s) could not be scored.`);
+  if (badLines === 0) return;
+  const hint = badLines === lines ? " Rollouts are JSON Lines, with one object on each line." : "";
+  throw new InputError(`${badLines} of ${lines} line(s) could not be scored.${hint}`);
 }
 
 export function addScore(program: Command): void {
