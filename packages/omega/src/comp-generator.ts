@@ -1,11 +1,11 @@
 import { bigAbs, bigGcd, type Random, type Range, Rational } from "@crosstrain/core";
 import { answerAt, type CompProblem } from "./comp-solver.ts";
-import { drawMultiple, withDigits } from "./digits.ts";
+import { drawBetween, drawMultiple, withDigits } from "./digits.ts";
 import { withRoots } from "./polynomial.ts";
 
 export type CompSettings = { rootNumerators: Range; rootDenominators: Range; multiplierDigits: Range };
 
-const TRIES_PER_CUBIC = 12;
+const TRIES_PER_CUBIC = 6;
 
 /** What can be said of a problem without finding its largest root. */
 export const SHORTCUTS: Readonly<Record<string, (problem: CompProblem) => bigint>> = {
@@ -15,9 +15,12 @@ export const SHORTCUTS: Readonly<Record<string, (problem: CompProblem) => bigint
   outer_coefficients: ({ a, b, cubic }) => bigGcd(a * cubic[3]!, b * cubic[0]!),
 };
 
+const SHORTCUT_LIST = Object.values(SHORTCUTS);
+
 /** Larger divisors are likelier, or doubling the multipliers' gcd would be a good guess. */
 function drawDivisor(random: Random, whole: bigint): bigint {
   const value = Number(bigAbs(whole));
+  if (value === 1) return 1n;
   const divisors: number[] = [];
   for (let divisor = 1; divisor * divisor <= value; divisor++) {
     if (value % divisor === 0) divisors.push(divisor, value / divisor);
@@ -42,7 +45,7 @@ function drawMultipliers(random: Random, largest: Rational, other: Rational, dig
   if (room < 1n) return undefined;
   // A shared factor as long as the multipliers would leave Euclid's algorithm little to do.
   const halfLength = withDigits([1, Math.ceil(digits[1] / 2)])[1];
-  const shared = random.bigInt(1n, room < halfLength ? room : halfLength);
+  const shared = drawBetween(random, 1n, room < halfLength ? room : halfLength);
   const a = drawMultiple(random, shared * inA, digits);
   const b = drawMultiple(random, shared * inB, digits);
   return a === undefined || b === undefined ? undefined : { a, b };
@@ -66,7 +69,7 @@ export function generateComp(random: Random, settings: CompSettings): CompProble
     const problem = { cubic, ...multipliers };
     const answer = answerAt(problem, largest);
     const hasShortcut =
-      Object.values(SHORTCUTS).some((shortcut) => shortcut(problem) === answer) ||
+      SHORTCUT_LIST.some((shortcut) => shortcut(problem) === answer) ||
       others.some((root) => answerAt(problem, root) === answer);
     if (!hasShortcut) return problem;
   }

@@ -13,38 +13,45 @@ import { euclid, type Working } from "./working.ts";
 
 /** Asks for `gcd(a * |n|, b * |m|)`, where `n/m` is the cubic's largest real root in lowest terms. */
 export interface CompProblem {
-  cubic: Polynomial;
-  a: bigint;
-  b: bigint;
+  readonly cubic: Polynomial;
+  readonly a: bigint;
+  readonly b: bigint;
 }
 
 type Lines = Working["lines"];
 
 /** Past these, a list of tests would teach nothing, and bisection takes over. */
-const MAX_CANDIDATE_PART = 100n;
+const MAX_CANDIDATE_PART = 100;
 const MAX_ROOT_TESTS = 200;
 
 export function answerAt({ a, b }: CompProblem, { numerator, denominator }: Rational): bigint {
   return bigGcd(a * numerator, b * denominator);
 }
 
-function smallDivisors(value: bigint): bigint[] {
-  const divisors: bigint[] = [];
-  for (let divisor = 1n; divisor <= MAX_CANDIDATE_PART && divisor <= bigAbs(value); divisor++) {
-    if (value % divisor === 0n) divisors.push(divisor);
+function smallDivisors(value: bigint): number[] {
+  const size = Math.abs(Number(value));
+  const isExact = Number.isSafeInteger(size);
+  const divisors: number[] = [];
+  for (let divisor = 1; divisor <= MAX_CANDIDATE_PART && divisor <= size; divisor++) {
+    if (isExact ? size % divisor === 0 : value % BigInt(divisor) === 0n) divisors.push(divisor);
   }
   return divisors;
 }
 
-/** By the rational root theorem, simplest first. */
-export function candidateRoots(cubic: Polynomial): Rational[] {
-  if (cubic[3] === 0n) return [Rational.of(0)];
+function areCoprime(a: number, b: number): boolean {
+  return b === 0 ? a === 1 : areCoprime(b, a % b);
+}
+
+/** By the rational root theorem, simplest first. Most are never tested, so they stay plain numbers. */
+export function candidateRoots(cubic: Polynomial): [numerator: number, denominator: number][] {
+  if (cubic[3] === 0n) return [[0, 1]];
   const numerators = smallDivisors(cubic[3]!);
-  return smallDivisors(cubic[0]!)
-    .flatMap((q) => numerators.filter((p) => bigGcd(p, q) === 1n).map((p) => ({ p, q })))
-    .sort((left, right) => Number(left.p + left.q - right.p - right.q || left.q - right.q))
-    .slice(0, MAX_ROOT_TESTS / 2)
-    .flatMap(({ p, q }) => [Rational.of(p, q), Rational.of(-p, q)]);
+  const candidates: [number, number][] = [];
+  for (const q of smallDivisors(cubic[0]!)) {
+    for (const p of numerators) if (areCoprime(p, q)) candidates.push([p, q], [-p, q]);
+  }
+  // The sort is stable, so ties keep the smaller denominator, and then the positive sign, first.
+  return candidates.sort((x, y) => Math.abs(x[0]) + x[1] - Math.abs(y[0]) - y[1]).slice(0, MAX_ROOT_TESTS);
 }
 
 function findRoot(cubic: Polynomial, lines: Lines): Rational | undefined {
@@ -53,7 +60,8 @@ function findRoot(cubic: Polynomial, lines: Lines): Rational | undefined {
       ? `A rational root is an integer that divides ${bigAbs(cubic[3]!)}.`
       : `A rational root has a numerator that divides ${bigAbs(cubic[3]!)} and a denominator that divides ${cubic[0]}.`;
   lines.push({ step: "list_root_candidates", text: `Let p(x) = ${polynomialText(cubic)}. ${rule}` });
-  for (const candidate of candidateRoots(cubic)) {
+  for (const parts of candidateRoots(cubic)) {
+    const candidate = Rational.of(...parts);
     const value = valueAt(cubic, candidate);
     const isRoot = value.numerator === 0n;
     lines.push({ step: isRoot ? "root_test_hit" : "root_test_miss", text: `p(${candidate}) = ${value}` });
@@ -88,8 +96,7 @@ function largestRoot(known: Rational, quadratic: Polynomial, lines: Lines): Rati
   return isPastBoth ? known : undefined;
 }
 
-/** Undefined where the largest real root is irrational. */
-export function workComp(problem: CompProblem): Working | undefined {
+function work(problem: CompProblem): Working | undefined {
   const cubic = primitive(problem.cubic);
   const lines: Lines = [];
   const known = findRoot(cubic, lines);
@@ -111,4 +118,12 @@ export function workComp(problem: CompProblem): Working | undefined {
   );
   const ending = euclid(first, second);
   return { lines: [...lines, ...ending.lines], answer: ending.answer };
+}
+
+let last: { problem: CompProblem; working: Working | undefined } | undefined;
+
+/** Undefined where the largest real root is irrational. A row asks twice running, for its label and its solution. */
+export function workComp(problem: CompProblem): Working | undefined {
+  if (last?.problem !== problem) last = { problem, working: work(problem) };
+  return last.working;
 }

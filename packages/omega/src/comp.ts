@@ -1,6 +1,6 @@
 // Let n/m be the largest root of 5x^3 + 19x^2 - 109x + 21. Compute gcd(14060 * |n|, 69217 * |m|).  →  19
 
-import { bigGcd, InputError, type Range, type Task } from "@crosstrain/core";
+import { bigGcd, InputError, type Range, Rational, type Task } from "@crosstrain/core";
 import { type CompSettings, generateComp, SHORTCUTS } from "./comp-generator.ts";
 import { compPrompt, parseComp } from "./comp-question.ts";
 import { answerAt, candidateRoots, type CompProblem, workComp } from "./comp-solver.ts";
@@ -62,7 +62,7 @@ export const compTask: Task<CompProblem, CompSettings> = {
     twice_gcd_of_multipliers: { write: ({ a, b }) => boxed(2n * bigGcd(a, b)) },
     random_candidate_root: {
       write: (problem, random) =>
-        boxed(answerAt(problem, random.pick(candidateRoots(primitive(problem.cubic))))),
+        boxed(answerAt(problem, Rational.of(...random.pick(candidateRoots(primitive(problem.cubic)))))),
     },
   },
   generate: generateComp,
@@ -71,9 +71,9 @@ export const compTask: Task<CompProblem, CompSettings> = {
     return ((roots * (roots + 1) * (roots + 2)) / 6) * 100 ** multiplierDigits[1];
   },
   canonical: ({ cubic, a, b }) => `${primitive(cubic).join(" ")};${a} ${b}`,
-  size: ({ a, b }) => digitCount(a, b),
+  size: ({ a, b }) => digitCount(a > b ? a : b),
   levelOf: ({ cubic, a, b }) =>
-    primitive(cubic)[0] === 1n && digitCount(a, b) <= EASY_DIGITS ? "easy" : "hard",
+    primitive(cubic)[0] === 1n && digitCount(a > b ? a : b) <= EASY_DIGITS ? "easy" : "hard",
   prompt: compPrompt,
   parse: parseComp,
   groundTruth(problem) {

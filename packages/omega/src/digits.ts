@@ -9,20 +9,32 @@ export function digitsSetting(about: string): SettingSpec {
   return { type: "range", min: 1, max: MAX_DIGITS, about };
 }
 
-export function digitCount(...values: bigint[]): number {
-  return Math.max(...values.map((value) => String(value).length));
+export function digitCount(value: bigint): number {
+  return String(value).length;
+}
+
+const powersOfTen: bigint[] = [];
+
+function powerOfTen(exponent: number): bigint {
+  return (powersOfTen[exponent] ??= 10n ** BigInt(exponent));
 }
 
 /** The least and the greatest positive number with that many digits. */
 export function withDigits([fewest, most]: Range): [min: bigint, max: bigint] {
-  return [10n ** BigInt(fewest - 1), 10n ** BigInt(most) - 1n];
+  return [powerOfTen(fewest - 1), powerOfTen(most) - 1n];
+}
+
+/** Both ends are included. Small ranges, which are the usual ones, take one random word and no big arithmetic. */
+export function drawBetween(random: Random, min: bigint, max: bigint): bigint {
+  return max < 1_000_000n ? BigInt(random.int(Number(min), Number(max))) : random.bigInt(min, max);
 }
 
 /** Each length that can hold a multiple is as likely as any other, so a wide range gives short ones too. */
 export function drawMultiple(random: Random, factor: bigint, [fewest, most]: Range): bigint | undefined {
-  const shortest = Math.max(fewest, digitCount(factor));
+  let shortest = fewest;
+  while (powerOfTen(shortest) <= factor) shortest++;
   if (shortest > most) return undefined;
   const digits = random.int(shortest, most);
-  const [min, max] = withDigits([digits, digits]);
-  return factor * random.bigInt((min + factor - 1n) / factor, max / factor);
+  const least = (powerOfTen(digits - 1) + factor - 1n) / factor;
+  return factor * drawBetween(random, least, (powerOfTen(digits) - 1n) / factor);
 }

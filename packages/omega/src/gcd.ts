@@ -1,7 +1,7 @@
 // What is the greatest common factor of 249 and 166?  →  83
 
 import { bigAbs, bigGcd, InputError, type Random, type Range, type Task } from "@crosstrain/core";
-import { digitCount, digitsSetting, drawMultiple, EASY_DIGITS, withDigits } from "./digits.ts";
+import { digitCount, digitsSetting, drawBetween, drawMultiple, EASY_DIGITS, withDigits } from "./digits.ts";
 import { boxed, integerScorer } from "./integer-answer.ts";
 import { INSTRUCTION, plainQuestion, refuseUnknownWords, WHOLE_NUMBER, wholeNumber } from "./question.ts";
 import { euclid, solutionOf, stepsOf } from "./working.ts";
@@ -38,12 +38,13 @@ function sorted(a: bigint, b: bigint): GcdProblem {
 
 /** The answer comes first: of random pairs, 61% would have the answer 1. */
 function generate(random: Random, { operandDigits, answerDigits }: GcdSettings): GcdProblem | undefined {
-  const answer = random.bigInt(...withDigits(answerDigits));
+  const answer = drawBetween(random, ...withDigits(answerDigits));
   for (let tries = 0; tries < TRIES_PER_ANSWER; tries++) {
     const a = drawMultiple(random, answer, operandDigits);
     const b = drawMultiple(random, answer, operandDigits);
     if (a === undefined || b === undefined) return undefined;
-    if (bigGcd(a, b) === answer && ![a, b, bigAbs(a - b)].includes(answer)) return sorted(a, b);
+    const hasShortcut = a === answer || b === answer || bigAbs(a - b) === answer;
+    if (!hasShortcut && bigGcd(a, b) === answer) return sorted(a, b);
   }
   return undefined;
 }

@@ -21,19 +21,20 @@ export function linearFactor({ numerator, denominator }: Rational): Polynomial {
 }
 
 export function withRoots(roots: readonly Rational[]): Polynomial {
-  return roots.reduce<Polynomial>(
-    (product, { numerator, denominator }) =>
-      [...product, 0n].map(
-        (coefficient, i) => coefficient * denominator - (product[i - 1] ?? 0n) * numerator,
-      ),
-    [1n],
-  );
+  const product = [1n];
+  for (const { numerator, denominator } of roots) {
+    product.push(0n);
+    for (let i = product.length - 1; i > 0; i--)
+      product[i] = product[i]! * denominator - product[i - 1]! * numerator;
+    product[0]! *= denominator;
+  }
+  return product;
 }
 
 /** With the same roots, coprime coefficients and a positive leading one. */
 export function primitive(polynomial: Polynomial): Polynomial {
   const content = polynomial.reduce(bigGcd, 0n) * (polynomial[0]! < 0n ? -1n : 1n);
-  return polynomial.map((coefficient) => coefficient / content);
+  return content === 1n ? polynomial : polynomial.map((coefficient) => coefficient / content);
 }
 
 export function valueAt(polynomial: Polynomial, { numerator, denominator }: Rational): Rational {

@@ -6,6 +6,8 @@ export const INSTRUCTION = "Show your work, and put the final answer in \\boxed{
 /** Regular expression source, with no capture. */
 export const GCD_NAME = String.raw`(?:gcd|gcf|hcf|g\.c\.[df]\.?|h\.c\.f\.?|(?:greatest|highest|largest|biggest) common (?:divisor|factor))`;
 
+const ANY_GCD_NAME = new RegExp(String.raw`\\?\b${GCD_NAME}(?: \(${GCD_NAME}\))?(?![a-z])`, "g");
+
 const MAX_QUESTION_LENGTH = 4000;
 
 /**
@@ -47,7 +49,7 @@ export function plainQuestion(prompt: string): string {
     .replace(/[−–]/g, "-")
     .replaceAll("’", "'")
     .replace(/\s+/g, " ")
-    .replace(new RegExp(String.raw`\\?\b${GCD_NAME}(?: \(${GCD_NAME}\))?(?![a-z])`, "g"), "gcd")
+    .replace(ANY_GCD_NAME, "gcd")
     .replace(
       /(?:largest|greatest|biggest) (?:positive |whole )*(?:integer|number) (?:that|which) (?:evenly |exactly )?divides(?: both)?/g,
       "gcd of",
