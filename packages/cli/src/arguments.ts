@@ -33,6 +33,13 @@ export function oneOf<T extends string>(choices: readonly T[]): Parser<T> {
   };
 }
 
+/** Gathers repeated `--column ROLE=NAME` flags. */
+export function columnChoice(text: string, earlier: Record<string, string> = {}): Record<string, string> {
+  const [, role, name] = /^(\w+)=(.+)$/.exec(text) ?? [];
+  if (role === undefined) throw new InvalidArgumentError("Give ROLE=NAME, such as numbers=cards.");
+  return { ...earlier, [role]: name! };
+}
+
 /** The closing part of a command's help. */
 export function examples(...lines: string[]): string {
   return `\nExamples:\n${lines.map((line) => `  ${line}`).join("\n")}`;

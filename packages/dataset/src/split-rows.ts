@@ -76,7 +76,7 @@ async function* givenRows(
         file: "",
         line: 0,
         reason: "excluded",
-        message: `the recipe excludes ${excluded}`,
+        message: `The recipe excludes the problem ${excluded}.`,
       });
       continue;
     }

@@ -6,6 +6,10 @@ function named(items: (string | number)[], count: number): string {
   return items.slice(0, MAX_NAMED).join(", ") + (count > MAX_NAMED ? ", …" : "");
 }
 
+export function describeNote({ file, line, message }: ManifestSplit["skipped"]["first"][number]): string {
+  return file ? `${file}:${line}: ${message}` : message;
+}
+
 export function describeRepeats({ name, split }: ManifestEntry, repeats: number): string[] {
   return repeats === 0 ? [] : [`${name}/${split}: ${repeats} row(s) repeat the problem of an earlier row.`];
 }
@@ -30,19 +34,19 @@ export function describeOverlaps(
 export function importWarnings(manifest: Manifest): string[] {
   const places = manifestEntries(manifest);
   // Configs that share a file share its notes, which are worth saying once.
-  const corrections = new Set(
-    places.flatMap(({ entry }) =>
-      entry.correctedLabels.first.map(({ file, line, message }) => `${file}:${line}: ${message}`),
-    ),
-  );
+  const corrections = new Set(places.flatMap(({ entry }) => entry.correctedLabels.first.map(describeNote)));
   const summaries = places.flatMap((place) => {
     const { name, split, entry } = place;
-    const { count, reasons } = entry.skipped;
+    const { count, reasons, first } = entry.skipped;
     const counts = Object.entries(reasons).map(([reason, times]) => `${times} ${reason}`);
     const unlisted = entry.correctedLabels.count - entry.correctedLabels.first.length;
     return [
       ...(unlisted > 0 ? [`${name}/${split}: ${unlisted} more label(s) were corrected.`] : []),
-      ...(count > 0 ? [`${name}/${split}: ${count} problem(s) yielded no row (${counts.join(", ")}).`] : []),
+      ...(count > 0
+        ? [
+            `${name}/${split}: ${count} problem(s) yielded no row (${counts.join(", ")}). The first: ${describeNote(first[0]!)}`,
+          ]
+        : []),
       ...describeRepeats(place, entry.repeats.count),
       ...describeOverlaps(place, entry.overlaps),
     ];

@@ -13,6 +13,7 @@ import type { Plan } from "./plan.ts";
 import { type ImportNotes, type SplitPlan, splitRows } from "./split-rows.ts";
 import { SplitStatistics } from "./split-statistics.ts";
 import { stagedPath } from "./staging.ts";
+import { describeNote } from "./warnings.ts";
 
 export interface WriteJob extends SplitPlan, Pick<Plan, "formats" | "shardRows"> {
   out: string;
@@ -86,9 +87,9 @@ export async function writeSplit(
     if (job.parts.some((part) => part.type === "import" && part.level)) return undefined;
     const [first] = notes.skipped.first;
     const cause = first
-      ? `: all ${notes.skipped.count} problems were skipped, the first because ${first.message}`
+      ? ` All ${notes.skipped.count} problem(s) were skipped. The first: ${describeNote(first)}`
       : "";
-    throw new InputError(`${job.parts[0]!.origin} yields no rows${cause}.`);
+    throw new InputError(`${job.parts[0]!.origin} yields no rows.${cause}`);
   }
 
   const shardSizes: number[] = [];

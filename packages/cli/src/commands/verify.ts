@@ -1,12 +1,14 @@
 import type { BenchmarkOverlap, DatasetFault, Verification } from "@crosstrain/dataset";
 import type { Command } from "commander";
-import { examples, wholeNumber } from "../arguments.ts";
+import { columnChoice, examples, wholeNumber } from "../arguments.ts";
 import { note, print, printJson, withProgress } from "../terminal.ts";
 
 interface Flags {
   against?: string[];
   task?: string;
   target?: number;
+  column?: Record<string, string>;
+  unit?: string;
   workers?: number;
   json?: boolean;
 }
@@ -54,6 +56,8 @@ export function addVerify(program: Command): void {
     .option("--against <files...>", "benchmark files whose problems to look for in the training splits")
     .option("--task <id>", "the task that reads those files (default: the one that can)")
     .option("--target <n>", "the Countdown target, where those files have none", wholeNumber(0))
+    .option("--column <role=name>", "name a column of those files, as for import", columnChoice)
+    .option("--unit <unit>", "the unit of a plan table's durations, where it gives none")
     .option("--workers <n>", "threads (default: the cores, up to 8)", wholeNumber(1))
     .option("--json", "print the result as JSON")
     .addHelpText(
@@ -63,9 +67,9 @@ export function addVerify(program: Command): void {
         "crosstrain verify datasets/out --against game24.csv --target 24",
       ),
     )
-    .action(async (folder: string, { against: files, task, target, workers, json }: Flags) => {
+    .action(async (folder: string, { against: files, task, target, column, unit, workers, json }: Flags) => {
       const { verifyDataset } = await import("@crosstrain/dataset");
-      const against = files && { files, task, options: { target } };
+      const against = files && { files, task, options: { target, columns: column, unit } };
       const verification = await withProgress((onProgress) =>
         verifyDataset(folder, { against, workers, onProgress }),
       );

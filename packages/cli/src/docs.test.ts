@@ -1,0 +1,61 @@
+import { execFileSync, spawnSync } from "node:child_process";
+import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { ROOT, runCli, tempFolder } from "@crosstrain/testing";
+import { expect, test } from "vitest";
+
+const PAGES = [
+  "README.md",
+  ...readdirSync(join(ROOT, "docs"))
+    .filter((name) => name.endsWith(".md"))
+    .map((name) => `docs/${name}`),
+];
+const read = (page) => readFileSync(join(ROOT, page), "utf8");
+const blocks = (page, language) =>
+  [...read(page).matchAll(new RegExp(`^\`\`\`${language}\n(.*?)^\`\`\``, "gms"))].map(([, text]) => text);
+
+function run(args, cwd) {
+  const { status, stdout, stderr } = spawnSync(process.execPath, args, { cwd, encoding: "utf8" });
+  expect(status, stdout + stderr).toBe(0);
+  return stdout;
+}
+
+test("the example of a user's own task type-checks, and prints what the page says", () => {
+  const folder = tempFolder();
+  mkdirSync(join(folder, "node_modules"));
+  symlinkSync(ROOT, join(folder, "node_modules/crosstrain"));
+  writeFileSync(join(folder, "sum.mts"), blocks("docs/own-tasks.md", "ts")[0]);
+  run(
+    [
+      join(ROOT, "node_modules/typescript/bin/tsc"),
+      "--strict",
+      "--skipLibCheck",
+      "--module",
+      "nodenext",
+      "--target",
+      "es2023",
+      "sum.mts",
+    ],
+    folder,
+  );
+  expect(run(["sum.mjs"], folder)).toBe(blocks("docs/own-tasks.md", "text")[0]);
+});
+
+test("the example recipe builds", () => {
+  const folder = tempFolder();
+  writeFileSync(join(folder, "my.yaml"), blocks("docs/recipes.md", "yaml")[0]);
+  expect(runCli(["build", "my.yaml", "--out", "data"], { cwd: folder }).stdout).toContain(
+    "1,050 checked rows",
+  );
+});
+
+test("the gallery of tasks is current", () => {
+  expect(() =>
+    execFileSync(process.execPath, ["--import", "tsx", "tools/gallery.ts", "--check"], { cwd: ROOT }),
+  ).not.toThrow();
+});
+
+test.each(PAGES)("every link in %s leads somewhere", (page) => {
+  const links = [...read(page).matchAll(/\]\((?!https?:)([\w./-]+)(?:#[\w-]+)?\)/g)].map(([, link]) => link);
+  expect(links.filter((link) => !existsSync(join(ROOT, dirname(page), link)))).toEqual([]);
+});

@@ -1,0 +1,55 @@
+/** Writes docs/tasks.md from the tasks themselves. With `--check`, fails if the page is out of date. */
+import { readFileSync, writeFileSync } from "node:fs";
+import type { Configurable, Task } from "@crosstrain/core";
+import { sampleRows } from "@crosstrain/dataset";
+import { CORPUS_SOURCES, TASKS } from "@crosstrain/rewards";
+
+const PAGE = "docs/tasks.md";
+
+const INTRODUCTION = `# Tasks
+
+<!-- Written by \`npm run gallery\`. -->
+
+Every task has the levels \`easy\` and \`hard\`, and a [recipe](recipes.md) can change each setting. The samples are the
+first easy training row of seed 0, as \`crosstrain sample TASK\` prints it. For the rules, see
+[Countdown and 3-SAT](countdown-and-sat.md), [GCD and Comp](gcd-and-comp.md) and [AsyncHow](asynchow.md).`;
+
+const code = (value: unknown): string => `\`${JSON.stringify(value).replaceAll(",", ", ")}\``;
+const block = (text: string): string => `\`\`\`text\n${text.replaceAll(" [STEP] ", "\n[STEP] ")}\n\`\`\``;
+
+function settingsTable({ settings, levels }: Configurable): string {
+  const rows = Object.entries(settings).map(([key, spec]) => {
+    const bounds =
+      "min" in spec ? `${spec.min} to ${spec.max}` : spec.type === "share" ? "0 to 1" : "true, false";
+    return `| \`${key}\` | ${code(levels.easy[key])} | ${code(levels.hard[key])} | ${bounds} | ${spec.about.replaceAll("|", "\\|")} |`;
+  });
+  return ["| Setting | easy | hard | Allowed | Meaning |", "|---|---|---|---|---|", ...rows].join("\n");
+}
+
+function taskSection(task: Task): string[] {
+  const [row] = sampleRows({ task: task.id });
+  const baselines = Object.keys(task.baselines ?? {}).map((name) => `\`${name}\``);
+  return [
+    `## ${task.id}`,
+    block(row!.prompt[0]!.content),
+    `Its ground truth is \`${row!.reward_model.ground_truth}\`, and its solution:`,
+    block(row!.solution),
+    settingsTable(task),
+    `No-skill baselines: ${baselines.join(", ")}.`,
+  ];
+}
+
+const sections = [
+  INTRODUCTION,
+  ...TASKS.flatMap(taskSection),
+  "## Corpus sources",
+  ...CORPUS_SOURCES.flatMap((source) => [`### ${source.id}`, settingsTable(source)]),
+];
+const page = `${sections.join("\n\n")}\n`;
+
+if (!process.argv.includes("--check")) {
+  writeFileSync(PAGE, page);
+} else if (readFileSync(PAGE, "utf8") !== page) {
+  console.error(`${PAGE} is out of date. Run \`npm run gallery\`.`);
+  process.exitCode = 1;
+}
