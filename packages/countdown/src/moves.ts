@@ -1,3 +1,4 @@
+import type { Random } from "@crosstrain/core";
 import { insertSorted } from "./problem.ts";
 
 export const OPERATORS = ["+", "-", "*", "/"] as const;
@@ -37,7 +38,7 @@ export const smallerOf = (move: number): number => (move >> 2) & 15;
 export const operatorOf = (move: number): Operator => OPERATORS[move & 3]!;
 
 export function resultOf(values: Values, move: number): number {
-  return combine(values[largerOf(move)]!, move & 3, values[smallerOf(move)]!, Infinity);
+  return combine(values[largerOf(move)]!, move & 3, values[smallerOf(move)]!, Number.MAX_SAFE_INTEGER);
 }
 
 /** Every step that stays within `maxValue`. Equal numbers do not give the same step twice. */
@@ -54,6 +55,19 @@ export function listMoves(values: Values, maxValue: number): number[] {
     }
   }
   return moves;
+}
+
+/** From two values, the move that gives the target, or else a random one. Subtraction is always possible. */
+export function lastMove(values: Values, target: number, maxValue: number, random: Random): number {
+  const larger = values[1]!;
+  const smaller = values[0]!;
+  for (let operator = 0; operator < OPERATORS.length; operator++) {
+    if (combine(larger, operator, smaller, maxValue) === target) return packMove(1, operator, 0);
+  }
+  for (;;) {
+    const operator = random.uint32() & 3;
+    if (combine(larger, operator, smaller, maxValue) !== NO_RESULT) return packMove(1, operator, 0);
+  }
 }
 
 /** The sorted values once those at two positions have given way to a result. */
@@ -77,6 +91,8 @@ export function applyMove(values: Values, move: number): Values {
   return replacePair(values, largerOf(move), smallerOf(move), resultOf(values, move));
 }
 
+const SPACED_OPERATORS = OPERATORS.map((operator) => ` ${operator} `);
+
 export function showMove(values: Values, move: number): string {
-  return `${values[largerOf(move)]} ${operatorOf(move)} ${values[smallerOf(move)]}`;
+  return values[largerOf(move)]! + SPACED_OPERATORS[move & 3]! + values[smallerOf(move)]!;
 }

@@ -60,9 +60,16 @@ export function readNumber(word: string): number {
   throw new InputError(`Expected a whole number, but found ${quote(word)}.`);
 }
 
+const spacedNumerals: string[] = [];
+
+/** A number after a space. Small ones are written once, as traces are little else. */
+function spaced(value: number | bigint): string {
+  return typeof value === "number" && value < 1000 ? (spacedNumerals[value] ??= ` ${value}`) : ` ${value}`;
+}
+
 export function showValues(values: readonly (number | bigint)[]): string {
   let text = `${values[0]}`;
-  for (let i = 1; i < values.length; i++) text += ` ${values[i]}`;
+  for (let i = 1; i < values.length; i++) text += spaced(values[i]!);
   return text;
 }
 

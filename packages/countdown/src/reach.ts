@@ -64,12 +64,18 @@ export class Reach {
   }
 }
 
+/** By value, whether `reachableTargets` has listed it. All zero between calls. */
+let isListed = new Uint8Array(0);
+
 /** Each target in the range that the values can reach, once. */
 export function reachableTargets(values: Values, range: Range, maxValue: number): number[] {
+  if (isListed.length <= range[1]) isListed = new Uint8Array(range[1] + 1);
   const targets: number[] = [];
   new Reach(range[0], range[1], maxValue, (value) => {
-    if (!targets.includes(value)) targets.push(value);
+    if (!isListed[value]) targets.push(value);
+    isListed[value] = 1;
     return false;
   }).from(values);
+  for (const target of targets) isListed[target] = 0;
   return targets;
 }

@@ -1,6 +1,6 @@
 import type { Random } from "@crosstrain/core";
 import type { Outcome, SearchSpace } from "@crosstrain/dfs";
-import { applyMove, listMoves, resultOf, showMove, type Values } from "./moves.ts";
+import { applyMove, lastMove, listMoves, showMove, type Values } from "./moves.ts";
 import { type CountdownProblem, showValues } from "./problem.ts";
 import { Reach } from "./reach.ts";
 
@@ -25,9 +25,8 @@ export class CountdownSpace implements SearchSpace<Values> {
 
   /** As in Figure 1, a two-number state gets one try: the move that hits the goal, if there is one. */
   moves(values: Values): number[] {
-    const moves = listMoves(values, this.maxValue);
-    if (values.length > 2) return this.random.shuffle(moves);
-    return [moves.find((move) => resultOf(values, move) === this.target) ?? this.random.pick(moves)];
+    if (values.length > 2) return this.random.shuffle(listMoves(values, this.maxValue));
+    return [lastMove(values, this.target, this.maxValue, this.random)];
   }
 
   apply(values: Values, move: number): Values {

@@ -69,22 +69,25 @@ class TraceWriter<State> {
     this.spareTokens -= 2 + space.stepLength + words + (outcome === "open" ? 1 + words : 2) + 3;
     if (this.spareTokens < 0 || outcome === "solved") return false;
 
+    const moves = outcome === "open" ? space.moves(next) : undefined;
+    // Each move needs a backtrack, and so does leaving this state.
+    if (moves && moves.length >= this.budget) return false;
+
     const shown = space.show(next);
     this.text += `${space.showMove(state, move)} [EVAL] ${shown}`;
-    if (outcome === "dead") {
+    if (!moves) {
       this.text += " [RES] INVALID";
     } else {
-      const moves = space.moves(next);
-      // Each move needs a backtrack, and so does leaving this state.
-      if (moves.length >= this.budget) return false;
       this.spareTokens -= (moves.length - 1) * this.returnTokens(next);
+      const returning = moves.length > 1 ? this.returnTo(next) : "";
       for (let i = 0; i < moves.length; i++) {
-        this.text += i === 0 ? ` [STATE] ${shown} [STEP] ` : this.returnTo(next);
+        this.text += i === 0 ? ` [STATE] ${shown} [STEP] ` : returning;
         if (!this.writeDeadBranch(next, moves[i]!)) return false;
       }
     }
+    if (this.budget === 0) return false;
     this.text += ` [BACKTRACK] [BUDGET] ${--this.budget}`;
-    return this.budget >= 0;
+    return true;
   }
 
   private returnTo(state: State): string {

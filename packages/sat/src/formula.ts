@@ -29,16 +29,42 @@ export function sortLiterals(literals: Literals): Literals {
   return isSorted ? literals : [...new Set(literals)].sort(byVariable);
 }
 
-export function clauseOf(literals: Literals): Clause {
-  let text = literals.length > 0 ? showLiteral(literals[0]!) : "F";
-  for (let i = 1; i < literals.length; i++) text += ` | ${showLiteral(literals[i]!)}`;
-  return { literals, text };
+function makeClause(literals: Literals): Clause {
+  return { literals, text: literals.length > 0 ? literals.map(showLiteral).join(" | ") : "F" };
 }
 
-/** Sorts in place by text, and gives each clause once. */
-export function sortClauses(clauses: Clause[]): Clause[] {
-  clauses.sort((a, b) => (a.text < b.text ? -1 : a.text > b.text ? 1 : 0));
-  return clauses.filter((clause, i) => i === 0 || clause.text !== clauses[i - 1]!.text);
+/** Short clauses of low variables are few, and are met again in every formula, so each is made once. */
+const commonClauses = new Map<number, Clause>();
+const MAX_COMMON_VARIABLE = 15;
+
+export function clauseOf(literals: Literals): Clause {
+  if (literals.length > 3) return makeClause(literals);
+  let key = 0;
+  for (const literal of literals) {
+    if (Math.abs(literal) > MAX_COMMON_VARIABLE) return makeClause(literals);
+    key = 32 * key + 16 + literal;
+  }
+  let clause = commonClauses.get(key);
+  if (!clause) commonClauses.set(key, (clause = makeClause([...literals])));
+  return clause;
+}
+
+const byText = (a: Clause, b: Clause): number => (a.text < b.text ? -1 : a.text > b.text ? 1 : 0);
+
+/** Up to here, insertion is several times as fast as `sort`. */
+const MAX_INSERTED = 32;
+
+/** Sorted by text, each once. */
+export function sortClauses(clauses: readonly Clause[]): Clause[] {
+  const sorted: Clause[] = [];
+  for (const clause of clauses.length > MAX_INSERTED ? [...clauses].sort(byText) : clauses) {
+    let place = sorted.length;
+    while (place > 0 && sorted[place - 1]!.text > clause.text) place--;
+    if (place > 0 && sorted[place - 1]!.text === clause.text) continue;
+    for (let index = sorted.length; index > place; index--) sorted[index] = sorted[index - 1]!;
+    sorted[place] = clause;
+  }
+  return sorted;
 }
 
 export function showClauses(clauses: readonly Clause[]): string {

@@ -56,7 +56,7 @@ export function generateProblem(random: Random, settings: ProblemSettings): SatP
     while (drawn.length < count) drawn.push(drawClause(random, variables));
     drawn = sortClauses(drawn);
   }
-  const clauses = drawn.map((clause) => clause.literals);
+  const clauses = drawn.map((clause) => clause.literals.slice());
   return isSatisfiable(clauses) ? { clauses } : undefined;
 }
 

@@ -41,7 +41,7 @@ export function satProblem({ clauses, budget }: { clauses?: unknown; budget?: un
   const given = readClauses(clauses);
   if (typeof given === "string") throw new InputError(`In a formula, ${given}.`);
   const sorted = sortClauses(given.map((literals) => clauseOf(sortLiterals(literals))));
-  const problem = { clauses: sorted.map((clause) => clause.literals) };
+  const problem = { clauses: sorted.map((clause) => [...clause.literals]) };
   if (budget === undefined) return problem;
   if (!isBudget(budget)) throw new InputError(`For a formula, ${BUDGET_RULE}.`);
   return { clauses: problem.clauses, budget };
