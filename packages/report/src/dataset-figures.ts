@@ -1,12 +1,18 @@
 /** A dataset's sizes, lengths and baselines, all from its manifest. */
-import { LEVELS } from "@crosstrain/core";
-import { type Manifest, type ManifestConfig, manifestEntries, type ManifestSplit } from "@crosstrain/dataset";
+import { LEVELS, type Split, SPLITS } from "@crosstrain/core";
+import {
+  type Manifest,
+  type ManifestConfig,
+  manifestEntries,
+  type ManifestPart,
+  type ManifestSplit,
+} from "@crosstrain/dataset";
 import * as Plot from "@observablehq/plot";
 import { max, sum } from "d3-array";
 import { boxSymbol, type Figure, lineSymbol } from "./figure.ts";
-import { compact, percent, whole } from "./format.ts";
+import { compact, distinct, percent, whole } from "./format.ts";
 import { svg } from "./markup.ts";
-import { BLUE, GREY, INK, ORANGE, SKY } from "./palette.ts";
+import { GREY, INK, seriesColours, SKY } from "./palette.ts";
 import { BAR, drawRows, SHARE_AXIS } from "./row-chart.ts";
 import { stackFigure } from "./stack-chart.ts";
 
@@ -14,28 +20,40 @@ export function splitsOf({ splits }: ManifestConfig): ManifestSplit[] {
   return Object.values(splits);
 }
 
-export function sizesFigure({ configs }: Manifest): Figure {
-  const rows = Object.entries(configs).map(([label, config]) => {
-    const parts = splitsOf(config).flatMap((split) => split.parts);
-    const amounts = [...LEVELS, undefined].map((level) =>
-      sum(parts, (part) => (part.level === level ? part.rows : 0)),
-    );
-    return { label, amounts, value: whole(sum(amounts)) };
+/** Problems are divided by level, and corpora by source. Undefined when there is no such config. */
+function sizesFigure(
+  { configs }: Manifest,
+  kind: ManifestConfig["kind"],
+  heading: Pick<Figure, "name" | "title">,
+): Figure | undefined {
+  const members = Object.entries(configs)
+    .filter(([, config]) => config.kind === kind)
+    .map(([label, config]) => ({ label, config, parts: splitsOf(config).flatMap(({ parts }) => parts) }));
+  if (members.length === 0) return undefined;
+  const nameOf = ({ level, source }: ManifestPart): string => level ?? source;
+  const names = kind === "problems" ? LEVELS : distinct(members.flatMap(({ parts }) => parts.map(nameOf)));
+  const colourOf = seriesColours(names);
+  const rows = members.map(({ label, config, parts }) => {
+    const amounts = names.map((name) => sum(parts, (part) => (nameOf(part) === name ? part.rows : 0)));
+    const details = SPLITS.map((split) => config.splits[split] && whole(config.splits[split].rows));
+    return { label, amounts, value: whole(sum(amounts)), details };
   });
   return stackFigure({
-    name: "sizes",
-    title: "Rows in each config, by level",
-    note: "All splits together.",
-    parts: [
-      { label: "Easy problems", colour: BLUE },
-      { label: "Hard problems", colour: ORANGE },
-      { label: "Corpus documents", colour: GREY },
-    ],
+    ...heading,
+    parts: names.map((label) => ({ label, colour: colourOf(label) })),
+    heads: ["Rows", ...SPLITS],
     domain: [0, max(rows, ({ amounts }) => sum(amounts)) || 1],
-    axisLabel: "Rows",
+    axisLabel: "Rows in all splits",
     tickFormat: compact,
     rows,
   });
+}
+
+export function sizesFigures(manifest: Manifest): Figure[] {
+  return [
+    sizesFigure(manifest, "problems", { name: "sizes", title: "Problems in each config, by level" }),
+    sizesFigure(manifest, "corpus", { name: "corpora", title: "Documents in each corpus, by source" }),
+  ].filter((figure) => figure !== undefined);
 }
 
 /** Of each config's first split that has rows. Undefined when no config has this column. */
@@ -58,7 +76,7 @@ export function lengthsFigure(manifest: Manifest, column: string): Figure | unde
       };
     });
   if (rows.length === 0) return undefined;
-  const units = [...new Set(rows.map(({ unit }) => unit))];
+  const units = distinct(rows.map(({ unit }) => unit));
   const grouped = units.flatMap((unit) =>
     rows
       .filter((row) => row.unit === unit)
@@ -93,8 +111,9 @@ export function lengthsFigure(manifest: Manifest, column: string): Figure | unde
 }
 
 export interface BaselineScores {
-  /** Such as `sat-trace-easy, test`. */
+  /** The config, with as much more as it takes to tell it from the others. */
   place: string;
+  split: Split;
   rows: number;
   /** Strongest first. */
   rules: [name: string, accuracy: number][];
@@ -108,6 +127,7 @@ export function baselineScores(manifest: Manifest): BaselineScores[] {
     .flatMap(({ name, split, entry: { parts } }) =>
       parts.map(({ source, level, baselines, baselineRows }) => ({
         place: `${name}${parts.length > 1 ? `: ${source} ${level ?? ""}` : ""}${split === "test" ? "" : ` (${split})`}`,
+        split,
         rows: baselineRows,
         rules: Object.entries(baselines).sort(([, a], [, b]) => b - a),
       })),
@@ -116,7 +136,8 @@ export function baselineScores(manifest: Manifest): BaselineScores[] {
 }
 
 export function baselinesFigure(scores: readonly BaselineScores[]): Figure {
-  const rows = scores.map(({ place, rules, rows: problems }) => {
+  const tested = scores.filter(({ split }) => split === "test");
+  const rows = (tested.length > 0 ? tested : scores).map(({ place, rules, rows: problems }) => {
     const [name, best] = rules[0]!;
     return {
       label: place,
@@ -128,8 +149,8 @@ export function baselinesFigure(scores: readonly BaselineScores[]): Figure {
   });
   return {
     name: "baselines",
-    title: "What rules that need no skill score",
-    note: "On the test split, unless another is named. A model has shown skill only beyond the bar.",
+    title: "Accuracy that takes no skill",
+    note: `${tested.length > 0 ? "On the test splits. " : ""}A model has shown skill only beyond the bar.`,
     legend: [
       { label: "The best rule", symbol: boxSymbol(SKY) },
       { label: "Another rule", symbol: svg`<circle r="3" fill="#fff" stroke="${INK}"/>` },

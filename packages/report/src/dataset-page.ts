@@ -18,7 +18,7 @@ import {
   tile,
   withDetail,
 } from "./components.ts";
-import { baselineScores, baselinesFigure, lengthsFigure, sizesFigure, splitsOf } from "./dataset-figures.ts";
+import { baselineScores, baselinesFigure, lengthsFigure, sizesFigures, splitsOf } from "./dataset-figures.ts";
 import { plansSection, readSamples, samplesSection, scoringSection } from "./dataset-samples.ts";
 import type { Page } from "./document.ts";
 import { counted, distinct, fileSize, percent, whole } from "./format.ts";
@@ -123,7 +123,10 @@ export async function datasetPage(folder: string, gallery: Gallery): Promise<Pag
     sections: [
       {
         title: "Sizes and levels",
-        content: [gallery.show(sizesFigure(manifest)), folded("Rows by split", sizesTable(manifest))],
+        content: [
+          sizesFigures(manifest).map((figure) => gallery.show(figure)),
+          folded("What each config holds", sizesTable(manifest)),
+        ],
       },
       { title: "Lengths", content: lengthsSection(manifest, gallery) },
       { title: "Baselines", content: baselinesSection(manifest, gallery) },

@@ -107,15 +107,20 @@ export function plansSection(samples: readonly Samples[], gallery: Gallery): Con
 }
 
 export function scoringSection(samples: readonly Samples[]): Content {
+  // A trace that backtracks shows best what the viewer is for.
+  const rank = ({ solution }: ProblemRow): number => (solution.includes("[BACKTRACK]") ? 0 : 1);
   const groups = samples.map(({ config, split, rows }) => ({
     label: config,
-    examples: rows.filter(isProblemRow).map((row) => ({
-      label: `${split} row ${row.extra_info.index}`,
-      task: row.data_source,
-      prompt: clipped(promptOf(row), TEXT_LENGTH),
-      groundTruth: row.reward_model.ground_truth,
-      completion: row.solution,
-    })),
+    examples: rows
+      .filter(isProblemRow)
+      .sort((a, b) => rank(a) - rank(b))
+      .map((row) => ({
+        label: `${split} row ${row.extra_info.index}`,
+        task: row.data_source,
+        prompt: clipped(promptOf(row), TEXT_LENGTH),
+        groundTruth: row.reward_model.ground_truth,
+        completion: row.solution,
+      })),
   }));
   return viewer(groups, "Each sample comes with its worked solution.");
 }

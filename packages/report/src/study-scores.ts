@@ -172,8 +172,7 @@ export function accuracySection(results: StudyResults, gallery: Gallery): Conten
     return [
       gallery.show(accuracyFigure(results, evaluation, scores)),
       scoreTable(scores),
-      baselines.length > 0 &&
-        html`<p class="aside">Rules that need no skill score: ${baselines.join(", ")}.</p>`,
+      baselines.length > 0 && html`<p class="aside">With no skill: ${baselines.join(", ")}.</p>`,
     ];
   });
 }

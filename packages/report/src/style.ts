@@ -34,7 +34,7 @@ figure svg { display: block; width: 100%; height: auto }
 figure .narrow { display: none }
 .save { display: block; margin: -6px 12px 0 auto; padding: 2px 0; border: 0; background: none; color: ${MUTED}; font: inherit; font-size: 12.5px; text-decoration: underline; cursor: pointer }
 
-@media (min-width: 681px) { .save { position: absolute; right: 0; bottom: 6px } }
+@media (min-width: 681px) { .save { position: absolute; right: 0; bottom: -8px } }
 
 .scroll { overflow-x: auto; margin: 8px 0 16px }
 table { width: 100%; border-collapse: collapse; font-size: 14px; line-height: 1.35; overflow-wrap: break-word }

@@ -30,7 +30,8 @@ export function wrapText(text: string, { width, size, maxLines = 3 }: WrapOption
     if (character === " " || textWidth(line, size) <= width) continue;
     if (lines.length === maxLines - 1) return [...lines, `${[...line].slice(0, -3).join("")}…`];
     const kept = line.slice(0, -character.length);
-    const cut = kept.lastIndexOf(" ") + 1 || kept.search(/[-/_][^-/_]*$/) + 1 || kept.length;
+    const breaks = [kept.lastIndexOf(" ") + 1, kept.search(/[-/_][^-/_]*$/) + 1];
+    const cut = breaks.find((at) => at > 0 && textWidth(line.slice(at), size) <= width) ?? kept.length;
     lines.push(line.slice(0, cut).trimEnd());
     line = line.slice(cut);
   }

@@ -7,7 +7,7 @@ import {
 } from "@crosstrain/theory";
 import * as Plot from "@observablehq/plot";
 import { extent } from "d3-array";
-import { boxSymbol, type Figure, isNarrow, lineSymbol } from "./figure.ts";
+import { boxSymbol, type Figure, isNarrow, lineSymbol, paragraph, stacked } from "./figure.ts";
 import { compact, decimal, whole } from "./format.ts";
 import { svg } from "./markup.ts";
 import { BLUE, FAINT, GREEN, INK, MUTED, ORANGE, SKY } from "./palette.ts";
@@ -119,7 +119,7 @@ export function regimesFigure({ graph }: DrawnTheory): Figure {
     name: "regimes",
     title: "When does adding task A help on task B?",
     note:
-      `${describeGraph(graph)} A number in a cell is how many powers of ten A adds to the chance of solving B.` +
+      `${describeGraph(graph)} A horizon is how many steps of a task's path its training data shows.` +
       (thinned ? " The horizons are a selection, unevenly spaced." : ""),
     legend: [
       ...present.map((regime) => ({
@@ -135,7 +135,8 @@ export function regimesFigure({ graph }: DrawnTheory): Figure {
       const marginLeft = graph.pathA < 100 ? 46 : 66;
       const cellWidth = (width - marginLeft) / horizonsB.length;
       const cellHeight = Math.min(44, cellWidth, 520 / horizonsA.length);
-      return plot({
+      const numbered = gains.length > 0 && cellWidth >= 30 && cellHeight >= 15;
+      const map = plot({
         width,
         height: Math.max(220, Math.round(cellHeight * horizonsA.length)) + 48,
         marginLeft,
@@ -148,17 +149,13 @@ export function regimesFigure({ graph }: DrawnTheory): Figure {
         marks: [
           Plot.axisX(everyNth(horizonsB, width / (graph.pathB < 100 ? 26 : 50)), HORIZON_AXIS),
           Plot.axisY(everyNth(horizonsA, 14), HORIZON_AXIS),
-          axisTitles(
-            "Steps of B's path in B's training data",
-            "Steps of A's path in A's data",
-            marginLeft - 8,
-          ),
+          axisTitles("B's horizon", "A's horizon", marginLeft - 8),
           Plot.cell(cells, {
             ...position,
             fill: ({ regime }: RegimeCell) => REGIMES[regime].colour,
             inset: 0.6,
           }),
-          Plot.text(cellWidth >= 30 && cellHeight >= 15 ? gains : [], {
+          Plot.text(numbered ? gains : [], {
             ...position,
             text: ({ log10Gain }: RegimeCell) => gainText(log10Gain),
             fill: ({ regime }: RegimeCell) => REGIMES[regime].text,
@@ -166,6 +163,8 @@ export function regimesFigure({ graph }: DrawnTheory): Figure {
           Plot.cell([current], { ...position, fill: "none", stroke: INK, strokeWidth: 2.5 }),
         ],
       });
+      const key = "A number is how many powers of ten A adds to the chance of solving B.";
+      return numbered ? stacked([map, paragraph(key, width, { colour: MUTED })], 8) : map;
     },
   };
 }

@@ -13,7 +13,7 @@ function chance(logarithm: number): string {
   if (logarithm > Math.log(0.001)) return Math.exp(logarithm).toPrecision(3);
   const exponent = Math.floor(logarithm / Math.LN10);
   const [digits, carry] = (10 ** (logarithm / Math.LN10 - exponent)).toExponential(2).split("e");
-  return `${digits} × ${powerOfTen(exponent + Number(carry))}`;
+  return `${digits}\u00a0×\u00a0${powerOfTen(exponent + Number(carry))}`;
 }
 
 export function theoryPage(result: DrawnTheory, gallery: Gallery): Page {

@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import type { Command } from "commander";
 import { examples } from "../arguments.ts";
 import { print, printJson } from "../terminal.ts";
@@ -17,23 +18,27 @@ export function addReport(program: Command): void {
       "a study's or a dataset's folder, or JSON from study, advise or theory; - for standard input",
     )
     .option(
-      "--out <file>",
-      "write the page here (default: beside the source, unless only --figures is given)",
+      "--out <path>",
+      "an .html file for the page, or a folder for report.html and the figures (default: a page beside the source)",
     )
-    .option("--figures <dir>", "write each figure here as an SVG file")
+    .option("--figures <dir>", "write each figure here as an SVG file; without --out, write no page")
     .option("--json", "print the files written as JSON")
     .addHelpText(
       "after",
       examples(
         "crosstrain report runs/gpt2-cpu",
         "crosstrain report datasets/out --out dataset.html",
-        "crosstrain report results.json --out report.html --figures figures",
+        "crosstrain report results.json --out site",
         "crosstrain theory --json | crosstrain report - --figures figures",
       ),
     )
     .action(async (source: string, { out, figures, json }: ReportFlags) => {
       const { writeReport } = await import("@crosstrain/report");
-      const files = await writeReport(source, { html: out, figures });
+      const isFolder = out !== undefined && !/\.html?$/i.test(out);
+      const files = await writeReport(
+        source,
+        isFolder ? { html: join(out, "report.html"), figures: figures ?? out } : { html: out, figures },
+      );
       if (json) return printJson({ files });
       for (const file of files) await print(file);
     });
