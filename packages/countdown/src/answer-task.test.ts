@@ -16,6 +16,11 @@ function verdictOf(numbers: number[], target: number, answer: string) {
 describe("scoring", () => {
   test.each([
     "(7+1)/2",
+    "(7 + 1) / 2 =",
+    "(7 + 1) / 2 (= 4)",
+    "(7 + 1) / 2 equals 4",
+    "(7 + 1) / 2 == 4",
+    "(7 + 1) / 2 → 8 / 2 -> 4",
     "4 = (1 + 7) / 2",
     "(7 + 1) / 2 = 8 / 2 = 4",
     "（7＋1）÷ 2 ＝ 4",
@@ -89,6 +94,7 @@ describe("scoring", () => {
     ["7 + 1 = 8, and half of that is 4, so:\n\n**(7 + 1) ÷ 2**", 1],
     [r`It is $\frac{7 + 1}{2}$.`, 1],
     ["It is 7 + 1 + 2 or (7 + 1) / 2", 0],
+    [r`It is $\left( 7 + 1 \right) \div 2$.`, 1],
     ["It is 4.", 0],
   ])("lenient mode gives %j %i", (completion, acc) => {
     const truth = '{"numbers":[1,2,7],"target":4}';

@@ -1,6 +1,7 @@
 import { blankLatex } from "@crosstrain/core";
 
-const PLAIN = /^[\d +\-*/()=]*$/;
+/** An expression that needs no respelling, with its result or without. */
+const PLAIN = /^[\d +\-*/()]*(?:= *\d+)?$/;
 const PLAIN_TOKEN = /\d+|\S/g;
 
 const TOKEN = new RegExp(
@@ -10,7 +11,7 @@ const TOKEN = new RegExp(
     String.raw`\d{1,3}(?:(?:,|\{,\}|\\[,! ]|[\u2009\u202f])\d{3})+(?!\d)(?:\.0+)?`,
     String.raw`\d+(?:\.\d+)?`,
     String.raw`\\(?:[a-z]+|\S)`,
-    String.raw`\S`,
+    String.raw`equals|[-=]>|==|\S`,
   ].join("|"),
   "gi",
 );
@@ -18,13 +19,15 @@ const TOKEN = new RegExp(
 /** Sizes of brackets and marks of alignment. */
 const LAYOUT = /\\[bB]igg?[lr]?(?![a-z])|&(?= *=)/g;
 
+const RESULT_IN_BRACKETS = /\(( *=[^()]*)\)$/;
+
 const SPELLINGS = new Map(
   Object.entries({
     "+": "＋ ➕",
     "-": "− – — ‐ ‑ － ➖",
     "*": String.raw`× · ⋅ ∗ ∙ ✕ ✖ ＊ x X \times \cdot \ast \*`,
     "/": String.raw`÷ ∕ ⁄ ／ ➗ \div`,
-    "=": "＝",
+    "=": String.raw`＝ == equals → ⇒ -> => \to \rightarrow \Rightarrow \implies`,
     "(": "（",
     ")": "）",
     frac: String.raw`\frac \dfrac \tfrac \cfrac`,
@@ -34,7 +37,9 @@ const SPELLINGS = new Map(
 function withoutMarkup(text: string): string {
   // An escaped brace is a bracket, which `blankLatex` would pair with the wrong partner.
   const bracketed = text.replaceAll("\\{", " [").replaceAll("\\}", "] ");
-  return blankLatex(bracketed).replace(LAYOUT, (mark) => " ".repeat(mark.length));
+  return blankLatex(bracketed)
+    .replace(LAYOUT, (mark) => " ".repeat(mark.length))
+    .replace(RESULT_IN_BRACKETS, " $1 ");
 }
 
 function plainSpelling(token: string): string {

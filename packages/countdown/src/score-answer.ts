@@ -11,8 +11,9 @@ import { offsetOfToken, tokenize } from "./expression-tokens.ts";
 import { equalsWhole, ExpressionParser } from "./expression.ts";
 import type { CountdownProblem } from "./problem.ts";
 
-const NUMERAL = String.raw`(?:(?:\\left)?[([] ?|\\d?frac\{){0,12}-?\d{1,16}(?:\.\d{1,16})?(?: ?(?:\\right)?[)\]}]){0,12}`;
-const OPERATOR = String.raw`(?: ?(?:[-+*/=−–×÷·x]|\\(?:times|cdot|div)) ?|\{)`;
+// For lenient mode, where LaTeX has been overwritten with spaces.
+const NUMERAL = String.raw`(?:[([] {0,8}|\\d?frac\{){0,12}-?\d{1,16}(?:\.\d{1,16})?(?: {0,8}[)\]}]){0,12}`;
+const OPERATOR = String.raw`(?: {0,12}(?:[-+*/=−–×÷·x]|\\(?:times|cdot|div)) {0,12}|\{)`;
 
 const FORMAT: AnswerFormat = { unmarked: new RegExp(`${NUMERAL}(?:${OPERATOR}${NUMERAL}){1,40}`, "g") };
 
@@ -54,9 +55,10 @@ export function scoreExpression(
     if (value === undefined) return faultAt(answer, parser.fault, parser.index);
     usesNumbers ||= usesAll(problem.numbers, parser.operands);
     hitsTarget &&= equalsWhole(value, problem.target);
-  } while (tokens[parser.index++] === "=");
+  } while (tokens[parser.index++] === "=" && parser.index < tokens.length);
 
-  if (parser.index <= tokens.length) {
+  // An `=` with nothing after it claims nothing.
+  if (parser.index <= tokens.length && tokens[parser.index - 1] !== "=") {
     const offset = offsetOfToken(answer.text, parser.index - 1);
     const reason = SECOND_ANSWER.test(answer.text.slice(offset)) ? "several_answers" : "bad_format";
     return reject(reason, answer.start + offset);

@@ -5,7 +5,7 @@ import type { Outcome, SearchRules } from "./search-space.ts";
 import { type Phase, PHASES } from "./strict-order.ts";
 
 /** In UTF-16 code units. A trace that is still unsettled past this point scores 0. */
-export const MAX_TRACE_LENGTH = 2 ** 19;
+export const MAX_TRACE_LENGTH = 2 ** 18;
 
 const ENDING_WORDS = ENDING.split(" ");
 

@@ -14,7 +14,7 @@ export const TRACE_SETTINGS = {
   maxTokens: {
     type: "integer",
     min: 16,
-    max: 65_536,
+    max: 32_768,
     about: "The most tokens in a whole text, counting the trainer's start token.",
   },
 } as const satisfies Record<keyof TraceSettings, SettingSpec>;

@@ -65,6 +65,7 @@ describe("scoring", () => {
   test.each([
     ["So v1 = True, v2 = False and v3 = False.", 1],
     ["The values:\n- v1: T\n- v2: F\n- v3: F\n", 1],
+    [r`So \(v_1 = \text{True}\), \(v_2 = \text{False}\) and \(v_3 = \text{False}\).`, 1],
     ["v1=F v2=F v3=F or v1=T v2=F v3=F", 0],
   ])("lenient mode gives %j %i", (completion, acc) => {
     expect(task.score(TRUTH, completion, { lenient: true }).acc).toBe(acc);

@@ -34,7 +34,7 @@ import {
   type SatProblem,
   satProblem,
 } from "./problem.ts";
-import { solveFormula, type SolverEvent } from "./solver.ts";
+import { MAX_SOLVED_VARIABLES, solveFormula, type SolverEvent } from "./solver.ts";
 import { ASSIGN_LABEL } from "./trace-task.ts";
 
 const ID = "sat/answer";
@@ -54,8 +54,12 @@ const REQUESTS = [
   "Give one assignment, written like v1=T v2=F, in <answer></answer>.",
 ];
 
-const PAIR = String.raw`[vx]_?\{?\d{1,9}\}? ?[=:] ?(?:true|false|[tf01])\b`;
-const UNMARKED = new RegExp(String.raw`\b${PAIR}(?:(?:[\s,;*-]|and){1,8}${PAIR}){0,5000}`, "gi");
+// LaTeX has been overwritten with spaces by the time these match.
+const PAIR = String.raw`[vx]_?\{?\d{1,9}\}?[ *&]{0,24}[=:][ *]{0,24}(?:true|false|[tf01])\b`;
+const UNMARKED = new RegExp(
+  String.raw`\b${PAIR}(?:(?:[\s,;*-]|and){1,32}${PAIR}){0,${MAX_SOLVED_VARIABLES}}`,
+  "gi",
+);
 
 /** Room for such spellings as `v_{100} = \text{False},\quad`. */
 const LENGTH_PER_VARIABLE = 32;
@@ -85,7 +89,10 @@ const readTruth = groundTruthReader({
 /** A variable may be left out if every clause holds without it. One that the formula lacks is ignored. */
 function score(groundTruth: string, completion: string, options: ScoreOptions): Verdict {
   const { clauses, variables } = readTruth(groundTruth);
-  const maxLength = Math.max(MAX_ANSWER_LENGTH, LENGTH_PER_VARIABLE * variables.length);
+  const maxLength = Math.max(
+    MAX_ANSWER_LENGTH,
+    LENGTH_PER_VARIABLE * Math.min(variables.length, MAX_SOLVED_VARIABLES),
+  );
   const answer = extractAnswer(completion, options, { unmarked: UNMARKED, maxLength });
   if ("reason" in answer) return answer;
   const chosen = readAssignment(answer.text, variables.at(-1)!);

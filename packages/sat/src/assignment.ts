@@ -17,7 +17,7 @@ const TOKEN_PATTERNS = {
   // A bullet and LaTeX's fixed space look like these, so they negate only a variable that has no value.
   dash: String.raw`[-−~](?=[vx])`,
   or: String.raw`[|∨/]|(?:or|\\lor|\\vee)(?![a-z])`,
-  filler: String.raw`[\s,;.()[\]{}"'\x60*$&∧•~-]|\\[^a-z]|\\(?:begin|end)\{[a-z*]{1,12}\}|(?:and|\\(?:(?:text|math)[a-z]{0,6}|q?quad|land|wedge|left|right))(?![a-z])`,
+  filler: String.raw`[ ,;.()[\]{}"'\x60*$&∧•]+|[\s~-]|\\[^a-z]|\\(?:begin|end)\{[a-z*]{1,12}\}|(?:and|\\(?:(?:text|math)[a-z]{0,6}|q?quad|land|wedge|left|right))(?![a-z])`,
   unknown: "[^]",
 };
 type Kind = keyof typeof TOKEN_PATTERNS;

@@ -34,7 +34,8 @@ function makeClause(literals: Literals): Clause {
 }
 
 /** Short clauses of low variables are few, and are met again in every formula, so each is made once. */
-const commonClauses = new Map<number, Clause>();
+const commonByKey = new Map<number, Clause>();
+const commonByText = new Map<string, Clause>();
 const MAX_COMMON_VARIABLE = 15;
 
 export function clauseOf(literals: Literals): Clause {
@@ -44,8 +45,12 @@ export function clauseOf(literals: Literals): Clause {
     if (Math.abs(literal) > MAX_COMMON_VARIABLE) return makeClause(literals);
     key = 32 * key + 16 + literal;
   }
-  let clause = commonClauses.get(key);
-  if (!clause) commonClauses.set(key, (clause = makeClause([...literals])));
+  let clause = commonByKey.get(key);
+  if (!clause) {
+    clause = makeClause([...literals]);
+    commonByKey.set(key, clause);
+    commonByText.set(clause.text, clause);
+  }
   return clause;
 }
 
@@ -68,25 +73,43 @@ export function sortClauses(clauses: readonly Clause[]): Clause[] {
 }
 
 export function showClauses(clauses: readonly Clause[]): string {
-  return clauses.map((clause) => clause.text).join(" & ");
+  let text = clauses[0]!.text;
+  for (let i = 1; i < clauses.length; i++) text += ` & ${clauses[i]!.text}`;
+  return text;
+}
+
+function readClause(text: string): Literals {
+  const bare = text.startsWith("(") && text.endsWith(")") ? text.slice(1, -1) : text;
+  return bare.split("|").map((word) => {
+    const literal = readLiteral(word.trim());
+    if (literal !== undefined) return literal;
+    throw new InputError(`Expected a literal such as v1 or !v2, but found ${quote(word.trim())}.`);
+  });
 }
 
 /** Reads `!v2 | v4 & v1`, or the same with each clause in parentheses. */
-export function readFormula(text: string): Literal[][] {
+export function readFormula(text: string): Literals[] {
   return text.split("&").map((part) => {
     const clause = part.trim();
-    const bare = clause.startsWith("(") && clause.endsWith(")") ? clause.slice(1, -1) : clause;
-    return bare.split("|").map((word) => {
-      const literal = readLiteral(word.trim());
-      if (literal !== undefined) return literal;
-      throw new InputError(`Expected a literal such as v1 or !v2, but found ${quote(word.trim())}.`);
-    });
+    // The empty clause is shown as F, but no formula that is posed may hold it.
+    const known = commonByText.get(clause)?.literals;
+    return known?.length ? known : readClause(clause);
   });
 }
 
 /** Sorted upward. */
 export function variablesOf(clauses: readonly Literals[]): number[] {
-  const variables = new Set<number>();
-  for (const clause of clauses) for (const literal of clause) variables.add(Math.abs(literal));
-  return [...variables].sort((a, b) => a - b);
+  // Those below 31 are bits of one word, which spares most formulas a set and a sort.
+  let low = 0;
+  const high: number[] = [];
+  for (const clause of clauses) {
+    for (const literal of clause) {
+      const variable = Math.abs(literal);
+      if (variable < 31) low |= 1 << variable;
+      else high.push(variable);
+    }
+  }
+  const variables: number[] = [];
+  for (let variable = 1; low >> variable; variable++) if ((low >> variable) & 1) variables.push(variable);
+  return high.length === 0 ? variables : variables.concat([...new Set(high)].sort((a, b) => a - b));
 }

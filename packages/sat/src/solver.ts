@@ -3,7 +3,7 @@ import { type Literal, type Literals, variablesOf } from "./formula.ts";
 
 export type SolverEvent = "decision" | "propagation" | "conflict";
 
-export const MAX_SOLVED_VARIABLES = 5000;
+export const MAX_SOLVED_VARIABLES = 2000;
 /** Counted in clauses and variables visited, not in time, so that the outcome is the same on any machine. */
 const MAX_WORK = 400_000_000;
 const RESTART_CONFLICTS = 100;

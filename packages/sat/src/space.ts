@@ -17,6 +17,8 @@ import { isSatisfiable } from "./satisfiable.ts";
 export interface SatState {
   /** Sorted, each once. A leaf has none. */
   readonly clauses: readonly Clause[];
+  /** The literals of the one-literal clauses. To make one false is a dead end. */
+  readonly units: Literals;
   readonly text: string;
   readonly outcome: Outcome;
   /** The literal last made true, and the state before that. The root has neither. */
@@ -24,10 +26,18 @@ export interface SatState {
   readonly parent: SatState | undefined;
 }
 
+const NONE: readonly never[] = [];
+
+function leaf(outcome: "solved" | "dead", literal?: Literal, parent?: SatState): SatState {
+  return { clauses: NONE, units: NONE, text: outcome === "solved" ? "T" : "F", outcome, literal, parent };
+}
+
 function stateOf(unsorted: Clause[], literal?: Literal, parent?: SatState): SatState {
-  if (unsorted.length === 0) return { clauses: [], text: "T", outcome: "solved", literal, parent };
+  if (unsorted.length === 0) return leaf("solved", literal, parent);
   const clauses = sortClauses(unsorted);
-  return { clauses, text: showClauses(clauses), outcome: "open", literal, parent };
+  const units: Literal[] = [];
+  for (const { literals } of clauses) if (literals.length === 1) units.push(literals[0]!);
+  return { clauses, units, text: showClauses(clauses), outcome: "open", literal, parent };
 }
 
 function isSet(state: SatState, variable: number): boolean {
@@ -42,10 +52,16 @@ export class SatSpace implements SearchSpace<SatState>, SearchRules<SatState> {
   readonly goal = "T";
   readonly stepLength = 2;
   readonly root: SatState;
+  private knownVariables: number[] | undefined;
 
   /** No clause may be empty. */
   constructor(private readonly formula: readonly Literals[]) {
     this.root = stateOf(formula.map((literals) => clauseOf(sortLiterals(literals))));
+  }
+
+  /** Only the verifier needs them. */
+  private get variables(): number[] {
+    return (this.knownVariables ??= variablesOf(this.formula));
   }
 
   moves(state: SatState): Literal[] {
@@ -54,9 +70,7 @@ export class SatSpace implements SearchSpace<SatState>, SearchRules<SatState> {
   }
 
   apply(state: SatState, literal: Literal): SatState {
-    if (state.clauses.some(({ literals }) => literals.length === 1 && literals[0] === -literal)) {
-      return { clauses: [], text: "F", outcome: "dead", literal, parent: state };
-    }
+    if (state.units.includes(-literal)) return leaf("dead", literal, state);
     const left: Clause[] = [];
     for (const clause of state.clauses) {
       const { literals } = clause;
@@ -92,13 +106,12 @@ export class SatSpace implements SearchSpace<SatState>, SearchRules<SatState> {
   play(state: SatState, [name = "", value]: readonly string[]): SatState | undefined {
     const variable = readLiteral(name);
     if (variable === undefined || variable < 0 || (value !== "T" && value !== "F")) return undefined;
-    const isKnown = this.formula.some((clause) => clause.includes(variable) || clause.includes(-variable));
-    if (!isKnown || isSet(state, variable)) return undefined;
+    if (!this.variables.includes(variable) || isSet(state, variable)) return undefined;
     return this.apply(state, value === "T" ? variable : -variable);
   }
 
   legalSteps(state: SatState): string[][] {
-    return variablesOf(this.formula)
+    return this.variables
       .filter((variable) => !isSet(state, variable))
       .flatMap((variable) => ["T", "F"].map((value) => [`v${variable}`, value]));
   }

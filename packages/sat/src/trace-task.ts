@@ -88,7 +88,7 @@ export function checkSettings(settings: SatTraceSettings): SettingsFault | undef
 
 /** Whether the way to the goal, with no dead branch, is short enough. At the default settings it always is. */
 function fits({ clauses }: SatProblem, { variables, maxTokens }: SatTraceSettings): boolean {
-  const longest = Array.from({ length: variables[1] }, () => formulaWords(clauses.length));
+  const longest = Array<number>(variables[1]).fill(formulaWords(clauses.length));
   if (directTraceTokens(2, longest) <= maxTokens) return true;
   return "text" in teach(new SatSpace(clauses), { budget: 0, maxTokens });
 }
