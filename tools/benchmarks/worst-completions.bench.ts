@@ -8,22 +8,16 @@ const LONGEST_ANSWER = 1980;
 const MODES: ScoreOptions[] = [{}, { lenient: true, strict: true }];
 
 /** Each is repeated: to 1 MB, bare and marked, and to the longest answer that is still parsed. */
-const UNITS = [
-  ...["9", "9,999", "1.", "(", "()", "{", "{}", "}", "-", "*", "$", "\\", " ", "\n", "\u3000", "["],
-  ...["1+", "1/7+", "9^", "1 ", "one ", "1 min ", "1 min or ", "1 year = ", "the ", "v1=T ", "v1 | ", "or "],
-  ...[
-    "<answer>",
-    "</answer>",
-    "<think>",
-    "</think>",
-    "\\boxed{",
-    "\\boxed{1}",
-    "\\text{",
-    "\\frac{1}{",
-    "answer is ",
-  ],
-  ...["[STEP] ", "[GOAL] 1 ", "[BACKTRACK] ", "[RES] "],
-];
+const UNITS = Object.values({
+  digits: ["9", "9,999", "1.", "1 ", "one "],
+  brackets: ["(", "()", "{", "{}", "}", "["],
+  markup: ["-", "*", " **a", "$", "\\", " ", "\n", "\u3000", "\\text{", "answer is "],
+  arithmetic: ["1+", "1/7+", "9^", "\\frac{1}{"],
+  durations: ["1 min ", "1 min or ", "1 year = ", "the "],
+  logic: ["v1=T ", "v1 | ", "or "],
+  marks: ["<answer>", "</answer>", "<think>", "</think>", "\\boxed{", "\\boxed{1}"],
+  traces: ["[STEP] ", "[GOAL] 1 ", "[BACKTRACK] ", "[RES] "],
+}).flat();
 
 function fill(unit: string, length: number): string {
   return unit.repeat(Math.floor(length / unit.length));

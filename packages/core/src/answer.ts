@@ -77,10 +77,10 @@ function boxWithinTags({ text, start }: Excerpt, box: Marked): Excerpt | Verdict
   const value = peeled(text, box, start);
   const before = text.slice(0, text.lastIndexOf(BOX, box.start));
   const after = text.slice(box.end);
-  let rest = before;
-  for (let other = lastBox(rest); other; other = lastBox(rest)) {
-    if (peeled(rest, other, 0).text !== value.text) return reject("several_answers", value.start);
-    rest = rest.slice(0, other.start);
+  for (const piece of before.split(BOX).slice(1)) {
+    const other = lastBox(BOX + piece);
+    if (other && peeled(BOX + piece, other, 0).text !== value.text)
+      return reject("several_answers", value.start);
   }
   if (/(?:\bor\W{0,8}|\d[,;/] *)$/.test(before) || /^\W{0,8}(?:or\b|[,;/] *\d)/.test(after)) {
     return reject("several_answers", value.start);

@@ -5,7 +5,7 @@ import { type CompSettings, generateComp, SHORTCUTS } from "./comp-generator.ts"
 import { compPrompt, parseComp } from "./comp-question.ts";
 import { answerAt, candidateRoots, type CompProblem, workComp } from "./comp-solver.ts";
 import { digitCount, digitsSetting, EASY_DIGITS } from "./digits.ts";
-import { boxed, integerScorer } from "./integer-answer.ts";
+import { boxed, integerScorer, MAX_ANSWER_SHARE } from "./integer-answer.ts";
 import { polynomialText, primitive } from "./polynomial.ts";
 import { solutionOf, stepsOf } from "./working.ts";
 
@@ -20,7 +20,7 @@ export const compTask: Task<CompProblem, CompSettings> = {
   ...integerScorer("omega/comp"),
   problemKind: "comp",
   ability: "math",
-  maxAnswerShare: 0.03,
+  maxAnswerShare: MAX_ANSWER_SHARE,
   settings: {
     rootNumerators: {
       type: "range",

@@ -12,6 +12,9 @@ describe("reading a question", () => {
     "Find \\(\\operatorname{gcd}\\left(166, 249\\right)\\). Let's think step by step and output the final answer within \\boxed{}.",
     "Calculate the highest common divisor (HCF) of the two numbers 249 and 166",
     "Find the largest positive integer that divides both 166 and 249.",
+    "What is the largest number that divides 249 and 166 without leaving a remainder?",
+    "**Question:** Find the G.C.D. of 249, 166.",
+    "$\\gcd\\{249, 166\\}$",
     "Let a = 249 and b = 166. What is gcd(a, b)?",
   ])("%s", (question) => {
     expect(gcdTask.parse(question)).toEqual({ smaller: 166n, larger: 249n });
@@ -96,4 +99,19 @@ describe("scoring", () => {
   it.each(["", "8 3", "83.5", "0x53", "{}"])("throws for the ground truth %j", (truth) => {
     expect(() => gcdTask.score(truth, "", {})).toThrow(InputError);
   });
+});
+
+it("has a capacity just above the most rows that the cap on answers allows", () => {
+  const counts = Array.from({ length: 100 }, () => 0);
+  for (let a = 10; a < 1000; a++) {
+    for (let b = a + 1; b < 1000; b++) {
+      let [answer, rest] = [b, a];
+      while (rest) [answer, rest] = [rest, answer % rest];
+      if (answer < 100 && answer !== a && answer !== b - a) counts[answer]!++;
+    }
+  }
+  const canFill = (rows: number) =>
+    counts.reduce((sum, count) => sum + Math.min(count, rows * 0.03), 0) >= rows;
+  const capacity = gcdTask.capacity!(gcdTask.levels.easy);
+  expect([canFill(capacity), canFill(capacity / 2)]).toEqual([false, true]);
 });

@@ -2,7 +2,7 @@
 
 import { bigAbs, bigGcd, InputError, type Random, type Range, type Task } from "@crosstrain/core";
 import { digitCount, digitsSetting, drawBetween, drawMultiple, EASY_DIGITS, withDigits } from "./digits.ts";
-import { boxed, integerScorer } from "./integer-answer.ts";
+import { boxed, integerScorer, MAX_ANSWER_SHARE } from "./integer-answer.ts";
 import { INSTRUCTION, plainQuestion, refuseUnknownWords, WHOLE_NUMBER, wholeNumber } from "./question.ts";
 import { euclid, solutionOf, stepsOf } from "./working.ts";
 
@@ -62,18 +62,21 @@ function parse(prompt: string): GcdProblem {
   return problem;
 }
 
+/**
+ * Under `pairs / g²` problems have the answer g, since 3k² / π² pairs up to k are coprime. The sum of that from g = k on
+ * is below `2 * pairs / k`. With each answer held to a share s of n rows, it is below `2 * sqrt(pairs * s * n)`.
+ */
 function capacity({ operandDigits, answerDigits }: GcdSettings): number {
-  const [min, max] = withDigits(operandDigits).map(Number) as [number, number];
+  const pairs = 0.31 * Number(withDigits(operandDigits)[1]) ** 2;
   const leastAnswer = Number(withDigits(answerDigits)[0]);
-  // At most (max / g)² / 2 pairs have the divisor g, and the sum of 1 / g² from k on is below 2 / k.
-  return Math.ceil(Math.min((max - min + 1) ** 2 / 2, max ** 2 / leastAnswer));
+  return Math.ceil(pairs * Math.min(2 / leastAnswer, 4 * MAX_ANSWER_SHARE));
 }
 
 export const gcdTask: Task<GcdProblem, GcdSettings> = {
   ...integerScorer("omega/gcd"),
   problemKind: "gcd",
   ability: "math",
-  maxAnswerShare: 0.03,
+  maxAnswerShare: MAX_ANSWER_SHARE,
   settings: {
     operandDigits: digitsSetting("Digits of each operand."),
     answerDigits: digitsSetting("Digits of the answer, which is uniform over the numbers that long."),

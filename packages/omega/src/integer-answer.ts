@@ -14,6 +14,9 @@ import {
 } from "@crosstrain/core";
 import { GCD_NAME } from "./question.ts";
 
+/** Of a split, so that always giving the commonest answer earns next to nothing. */
+export const MAX_ANSWER_SHARE = 0.03;
+
 const FORMAT: AnswerFormat = {
   unmarked: new RegExp(String.raw`(?<![\w.^])[-−]?${DECIMAL_PATTERN}(?![\w^])`, "g"),
 };

@@ -1,10 +1,10 @@
-import { blankLatex, InputError, quote } from "@crosstrain/core";
+import { blankLatex, InputError, plainCharacters, quote } from "@crosstrain/core";
 import { MAX_DIGITS } from "./digits.ts";
 
 export const INSTRUCTION = "Show your work, and put the final answer in \\boxed{}.";
 
 /** Regular expression source, with no capture. */
-export const GCD_NAME = String.raw`(?:gcd|gcf|hcf|g\.c\.[df]\.?|h\.c\.f\.?|(?:greatest|highest|largest|biggest) common (?:divisor|factor))`;
+export const GCD_NAME = String.raw`(?:gcd|gcf|hcf|g\.c\.[df]\.?|h\.c\.f\.?|(?:greatest|highest|largest|biggest) common (?:divisor|factor|denominator))`;
 
 const ANY_GCD_NAME = new RegExp(String.raw`\\?\b${GCD_NAME}(?: \(${GCD_NAME}\))?(?![a-z])`, "g");
 
@@ -19,7 +19,7 @@ const HARMLESS_WORDS = new Set(
   call called can carefully clearly coefficients compute consider could cubic define denote denoted denotes determine
   do does enclose end equal equals equation euclid euclid's euclidean evaluate exact exactly explain express expressed
   final finally find finding first following for form format fraction from function get give given has have help here
-  i identify if in inside integer integers into irreducible is it it's its just know let let's lowest me method must
+  i identify if in inside integer integers into irreducible is it it's its just know latex let let's lowest me method must
   need next now number numbers obtain of once only out output pair place please polynomial positive present problem
   provide put q question rational real reason reasoning reduced reply report respond response result return s share
   shared should show simplest simplified simplify single so solution solve state step steps such suppose tags take
@@ -29,14 +29,14 @@ const HARMLESS_WORDS = new Set(
   ),
 );
 const HARMLESS_PHRASES =
-  /co-?prime|relatively prime|step-by-step|(?:no|any|without) common (?:factors?|divisors?)(?: (?:other than|except|but) 1\b)?|<\/?(?:answer|think)>/g;
+  /co-?prime|relatively prime|step-by-step|(?:without|with no|leaving no)(?: leaving)?(?: a| any)? remainder|evenly|(?:no|any|without) common (?:factors?|divisors?)(?: (?:other than|except|but) 1\b)?|<\/?(?:answer|think)>/g;
 
 /** One plain, lower-case notation for what may have come as LaTeX or Unicode. */
 export function plainQuestion(prompt: string): string {
   if (prompt.length > MAX_QUESTION_LENGTH) {
     throw new InputError(`The question is longer than the limit of ${MAX_QUESTION_LENGTH} characters.`);
   }
-  return blankLatex(prompt.replace(/(?<=\d)(?:\{,\}|\\,|,\\!)(?=\d{3})/g, ""))
+  return blankLatex(plainCharacters(prompt).replace(/(?<=\d)(?:\{,\}|\\,|,\\!)(?=\d{3})/g, ""))
     .toLowerCase()
     .replace(/\\[dt]?frac *\{ *([a-z]) *\} *\{ *([a-z]) *\}/g, "$1/$2")
     .replace(/\\cdot|\\times|[·⋅×]/g, "*")
@@ -50,6 +50,7 @@ export function plainQuestion(prompt: string): string {
     .replaceAll("’", "'")
     .replace(/\s+/g, " ")
     .replace(ANY_GCD_NAME, "gcd")
+    .replace(/gcd ?\\?[{[]([^{}[\]\\]*)\\?[}\]]/g, "gcd($1)")
     .replace(
       /(?:largest|greatest|biggest) (?:positive |whole )*(?:integer|number) (?:that|which) (?:evenly |exactly )?divides(?: both)?/g,
       "gcd of",
