@@ -95,10 +95,14 @@ def test_options_arrive_through_hydra(configure, tokenizer, items, batch):
 
 
 @pytest.fixture
-def local_ray(monkeypatch):
+def local_ray(monkeypatch, tmp_path):
+    # Ray writes a token into the home folder.
+    monkeypatch.setenv("HOME", str(tmp_path))
     # Even with no dashboard and no usage statistics, this process would ask the clouds' metadata addresses
     # where it is running. So would a search for TPUs.
     monkeypatch.setattr(ray._private.node.Node, "start_api_server", lambda *_, **__: None)
+    # This picks Ray's minimal node agent. On a busy machine the full one misses a fixed limit for starting.
+    monkeypatch.setattr(ray._private.utils, "get_dashboard_dependency_error", ImportError)
     ray.init(
         address="local",
         num_cpus=1,
