@@ -35,7 +35,11 @@ export async function pythonEnvironment(
 ): Promise<PythonEnvironment> {
   const sources = OUR_PACKAGES.map((folder) => productPath(folder));
   const env: NodeJS.ProcessEnv = { ...process.env, PYTHONPATH: prepend(sources, process.env.PYTHONPATH) };
-  if (!python) delete env.PYTHONHOME;
+  if (!python) {
+    delete env.PYTHONHOME;
+    // Our installs compile nothing ahead, so with this set every run would compile torch afresh.
+    delete env.PYTHONDONTWRITEBYTECODE;
+  }
   const { executable, version } = python
     ? await checkNamedInterpreter(python, specOf(name), env)
     : await installOnce(specOf(name), { env, onNotice });
