@@ -68,6 +68,14 @@ describe("verdicts", () => {
     expect(solvability).toMatchObject({ passAt1: 0.7, problems: 10, rollouts: 1000, gradientShare: 0 });
   });
 
+  test("warn of spellings that may be meant as one", async () => {
+    const advice = await advise([reference(["é", "x"]), training("A", ["e\u0301"]), training("a ", "x")]);
+    expect(advice.warnings).toEqual([
+      expect.stringContaining('The tasks "A", "a " look alike'),
+      expect.stringContaining('The steps "e\u0301", "é" look alike'),
+    ]);
+  });
+
   test("warn where they rest on no data", async () => {
     const advice = await advise([reference("a"), training("A", "ab"), ...singles("typo", 9, 10)]);
     expect(verdicts(advice)).toEqual(["A redundant", "typo unrelated"]);

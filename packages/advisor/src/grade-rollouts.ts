@@ -47,6 +47,10 @@ export async function* gradeRollouts({
   const unmatched = new Set<string>();
   const counts = { rows: 0, unmatched: 0, ungrouped: 0 };
 
+  // Our trainer writes a greedy try beside its sampled ones. RL samples, so those speak for a candidate if it has any.
+  const greedy: RolloutEvidence[] = [];
+  const sampledCandidates = new Set<string>();
+
   const grade = (value: unknown): RolloutEvidence[] => {
     const row = readRollout(value);
     const matches = candidatesFor(row, candidates);
@@ -60,14 +64,28 @@ export async function* gradeRollouts({
     const key = problemKeyOfRollout(row);
     // A candidate may pool tasks and levels, whose ids can coincide.
     const id = key === undefined ? ++counts.ungrouped : [row.data_source, row.level, key].join(":");
-    return matches.map(({ name }) => ({ task: name, role: "rollout", id, acc, score: reward }));
+    const lines = matches.map(({ name }): RolloutEvidence => ({
+      task: name,
+      role: "rollout",
+      id,
+      acc,
+      score: reward,
+    }));
+    if ((value as { mode?: unknown }).mode === "greedy") {
+      greedy.push(...lines);
+      return [];
+    }
+    for (const { name } of matches) sampledCandidates.add(name);
+    return lines;
   };
 
-  for await (const lines of readCheckedLines(files, (value, place) => located(place, () => grade(value))))
-    yield* lines;
+  const graded = readCheckedLines(files, (value, place) => located(place, () => grade(value)));
+  for await (const lines of graded) yield* lines;
+  yield* greedy.filter(({ task }) => !sampledCandidates.has(task));
 
-  if (files.length > 0 && counts.rows === 0)
+  if (files.length > 0 && counts.rows === 0) {
     throw new InputError(`${files.map(displayName).join(", ")}: no rollouts.`);
+  }
   if (counts.unmatched > 0) {
     warn(
       `Left out ${counted(counts.unmatched, "rollout")} of no candidate's problems: ${listed([...unmatched])}.`,

@@ -60,6 +60,18 @@ function judge(task: string, path: TargetPath, threshold: number): CandidateAdvi
   return { task, ...verdictOf(criteria, threshold), ...criteria };
 }
 
+/** The first spellings found that differ only in case, outer spaces or Unicode form. */
+function lookalikesAmong(names: Iterable<string>): string[] | undefined {
+  const spellings = new Map<string, string>();
+  for (const name of [...names].sort(compareText)) {
+    const folded = name.normalize("NFKC").trim().toLowerCase();
+    const other = spellings.get(folded);
+    if (other !== undefined) return [other, name];
+    spellings.set(folded, name);
+  }
+  return undefined;
+}
+
 function warningsOn(path: TargetPath, candidates: readonly CandidateAdvice[]): string[] {
   const warnings: string[] = [];
   if (path.transitions.length === 0) {
@@ -73,6 +85,16 @@ function warningsOn(path: TargetPath, candidates: readonly CandidateAdvice[]): s
       `There are no training lines for ${listed(empty)}, so "unrelated" only reflects the lack of data. ` +
         `Add lines with "role": "training", or check the task's spelling.`,
     );
+  }
+  const lookalikes = {
+    tasks: lookalikesAmong(path.tally.tasks.keys()),
+    steps: lookalikesAmong(path.tally.labels),
+  };
+  for (const [kind, names] of Object.entries(lookalikes)) {
+    if (names)
+      warnings.push(
+        `The ${kind} ${listed(names)} look alike, but count as two. If they are one, spell them the same.`,
+      );
   }
   return warnings;
 }

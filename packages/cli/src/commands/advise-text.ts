@@ -92,11 +92,11 @@ export async function printAdvice(
   const lacking = target.transitions - target.coveredTransitions;
   const ownData =
     target.trainingExamples === 0
-      ? "It has no training data of its own, as in RL, so all of them are a gap."
-      : `Its own training data covers ${whole(target.coveredTransitions)} of them, and leaves a gap of ${whole(lacking)}.`;
+      ? "It has no training data of its own, as in RL, so every transition is in the gap."
+      : `Its own training data covers ${counted(target.coveredTransitions, "transition")}, and leaves ${lacking === 0 ? "no gap" : `a gap of ${whole(lacking)}`}.`;
   await print(
-    `Target: ${plain(target.task)}, with ${counted(target.transitions, "transition")} between ` +
-      `${counted(target.steps, "step")} in ${counted(target.references, "reference solution")}.\n${ownData}\n`,
+    `Target: ${plain(target.task)}, with ${counted(target.references, "reference solution")}. They use ` +
+      `${counted(target.steps, "distinct step")} and ${counted(target.transitions, "transition")} (pairs of neighbouring steps).\n${ownData}\n`,
   );
   await printTable(
     ["Candidate", "Verdict", "Shared steps", "Gap filled", "pass@1 (95% interval)"],
@@ -108,6 +108,9 @@ export async function printAdvice(
       passRate(candidate),
     ]),
   );
+  const covered = someTransitions(candidates[0]!.coverage.target.transitions);
+  if (covered.length > 0 && lacking > 0)
+    await print(["\nThe target's own data covers:", ...covered].join("\n"));
   for (const candidate of candidates) if (candidate.verdict !== "unrelated") await print(details(candidate));
   if (candidates.some(({ solvability }) => solvability.status === "measured")) {
     await print(`\npass@1 is held against ${percent(threshold)} (--threshold). ${thresholdBasis}`);

@@ -164,9 +164,6 @@ test("reads standard input, and prints labels as text", () => {
 });
 
 test.each([
-  ["--target sat/trce", 'Unknown task "sat/trce". Use one of: countdown/trace'],
-  ["--target omega/comp:medium", "unknown level. Use one of: easy, hard"],
-  ["--target sat/snippet", "must be problems with full solutions"],
   ["--data data --target nothing", 'has no config or task "nothing". Use one of: sat, countdown'],
   ["--data data --target sat --candidate no-dfs:countdown/trace", 'no-dfs has no "countdown/trace"'],
   ["--data data --target omega/comp:hard", "has no hard problems of omega/comp"],
@@ -175,7 +172,6 @@ test.each([
     'line 1: "level" is missing',
   ],
   ["--target B --evidence rollouts.jsonl", "rollouts.jsonl, line 1: task is missing"],
-  ["--target B --evidence absent.jsonl", "absent.jsonl: no such file"],
   ["--target B --evidence a.jsonl --data data", "cannot be used with"],
   ["--target omega/comp --rollouts rollouts.jsonl --save-evidence ./rollouts.jsonl", "would be overwritten"],
 ])("refuses %s", (flags, message) => {

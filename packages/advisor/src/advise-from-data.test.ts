@@ -1,0 +1,69 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { findTask } from "@crosstrain/rewards";
+import { tempFolder } from "@crosstrain/testing";
+import { expect, test } from "vitest";
+import { adviseFromData } from "./advise-from-data.ts";
+
+const gcd = findTask("omega/gcd");
+const forComp = (options) =>
+  adviseFromData({ target: "omega/comp", candidates: ["omega/gcd"], count: 20, ...options });
+const tryOf = (answer, more) => ({
+  data_source: "omega/gcd",
+  ground_truth: "7",
+  completion: `<answer>${answer}</answer>`,
+  ...more,
+});
+
+function withRollouts(rows, options = {}) {
+  const file = join(tempFolder(), "rollouts.jsonl");
+  writeFileSync(file, rows.map((row) => JSON.stringify(row)).join("\n"));
+  return forComp({ rollouts: [file], ...options });
+}
+
+test("ranks the caller's own tasks among ours", async () => {
+  const tasks = [{ ...gcd, id: "mine/roots", steps: () => ["root_test_miss", "root_test_hit"] }];
+  const { candidates } = await forComp({ tasks, candidates: undefined });
+  const helpers = candidates.filter(({ verdict }) => verdict === "helps").map(({ task }) => task);
+  expect(helpers).toEqual(["omega/gcd", "mine/roots"]);
+});
+
+test("sets a greedy try aside where there are sampled ones", async () => {
+  const greedy = tryOf(7, { id: "p", mode: "greedy" });
+  const sampled = tryOf(1, { id: "p", mode: "sampled" });
+  expect((await withRollouts([greedy, sampled, sampled])).candidates[0].solvability).toMatchObject({
+    passAt1: 0,
+    rollouts: 2,
+    gradientShare: 0,
+  });
+  expect((await withRollouts([greedy])).candidates[0].solvability).toMatchObject({ passAt1: 1, rollouts: 1 });
+});
+
+test("does not take GCD problems with the same answer for one problem", async () => {
+  const { candidates, warnings } = await withRollouts([tryOf(7), tryOf(1)]);
+  expect(candidates[0].solvability).toMatchObject({ problems: 2, gradientShare: null });
+  expect(warnings).toEqual([expect.stringContaining("2 rollouts without an id")]);
+});
+
+test("reads unmarked answers only when asked", async () => {
+  const rows = [tryOf(7, { completion: "The answer is 7." })];
+  expect((await withRollouts(rows)).candidates[0].solvability.passAt1).toBe(0);
+  expect((await withRollouts(rows, { lenient: true })).candidates[0].solvability.passAt1).toBe(1);
+});
+
+test("names each bad rollout by its line", async () => {
+  const rows = [tryOf(7), tryOf(7, { ground_truth: "seven" }), tryOf(7, { completion: null })];
+  await expect(withRollouts(rows)).rejects.toThrow(/2 bad lines:\n.*line 2: .*\n.*line 3: "completion"/);
+  await expect(withRollouts([])).rejects.toThrow(/rollouts.jsonl: no rollouts/);
+});
+
+test.each([
+  [{ target: "sat/trce" }, 'Unknown task "sat/trce". Use one of: countdown/trace'],
+  [{ target: "omega/comp:medium" }, "unknown level. Use one of: easy, hard"],
+  [{ target: "sat/snippet" }, "must be problems with full solutions"],
+  [{ count: 0 }, "whole number of 1 or more"],
+  [{ tasks: [{ ...gcd, steps: undefined }] }, "does not label the steps"],
+  [{ tasks: [{ ...gcd, generate: () => undefined }] }, "gave no problem in 100000 tries"],
+])("refuses %j", async (options, message) => {
+  await expect(forComp(options)).rejects.toThrow(message);
+});
