@@ -22,6 +22,6 @@ export { readManifest } from "./read-manifest.ts";
 export { readRows } from "./read-rows.ts";
 export type { Recipe } from "./recipe-schema.ts";
 export { sampleRows, type SampleOptions } from "./sample.ts";
-export type { DatasetFault } from "./verify-split.ts";
+export { type DatasetFault, describeDatasetFault } from "./verify-split.ts";
 export { type Verification, verifyDataset, type VerifyOptions } from "./verify.ts";
 export { importWarnings } from "./warnings.ts";

@@ -21,6 +21,10 @@ export interface DatasetFault {
   message: string;
 }
 
+export function describeDatasetFault({ file, row, kind, message }: DatasetFault): string {
+  return `${file}${row === undefined ? "" : `, row ${row}`}: ${kind === "file" || kind === "row" ? "" : `${kind}: `}${message}`;
+}
+
 export interface VerifyJob {
   folder: string;
   kind: RowKind;

@@ -1,1 +1,3 @@
-export {};
+export type { Publication } from "./commit-release.ts";
+export { previewPublication, type PublicationPreview } from "./preview.ts";
+export { publishDataset, type PublishOptions } from "./publish.ts";

@@ -1,4 +1,4 @@
-import type { BenchmarkOverlap, DatasetFault, Verification } from "@crosstrain/dataset";
+import type { BenchmarkOverlap, Verification } from "@crosstrain/dataset";
 import type { Command } from "commander";
 import { columnChoice, examples, wholeNumber } from "../arguments.ts";
 import { note, print, printJson, withProgress } from "../terminal.ts";
@@ -15,10 +15,6 @@ interface Flags {
 
 const count = (value: number): string => value.toLocaleString("en-US");
 
-function describeFault({ file, row, kind, message }: DatasetFault): string {
-  return `${file}${row === undefined ? "" : `, row ${row}`}: ${kind === "file" || kind === "row" ? "" : `${kind}: `}${message}`;
-}
-
 async function printOverlap({ file, task, problems, matches }: BenchmarkOverlap): Promise<void> {
   for (const { line, seenIn } of matches) {
     await print(
@@ -34,8 +30,9 @@ async function printVerification(
   folder: string,
   { faults, faultCount, warnings, against, rows, files }: Verification,
 ): Promise<void> {
+  const { describeDatasetFault } = await import("@crosstrain/dataset");
   for (const warning of warnings) note(`warning: ${warning}`);
-  for (const fault of faults) await print(describeFault(fault));
+  for (const fault of faults) await print(describeDatasetFault(fault));
   const unlisted = faultCount > faults.length ? `, of which ${faults.length} are listed` : "";
   await print(
     faultCount === 0
