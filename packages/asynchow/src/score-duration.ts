@@ -2,9 +2,7 @@ import {
   accept,
   type AnswerFormat,
   blankLatex,
-  DECIMAL_PATTERN,
   extractAnswer,
-  NUMBER_WORDS_PATTERN,
   parseNumeral,
   type Range,
   Rational,
@@ -16,12 +14,16 @@ import { withoutFormatExample } from "./answer-request.ts";
 import { type DurationPart, matchAt, readDuration } from "./read-duration.ts";
 import { SECONDS, UNIT_PATTERN } from "./units.ts";
 
-const AMOUNT = String.raw`(?:(?:\d+ )?\d+/\d+|${DECIMAL_PATTERN}[½¼¾]?|\b(?:half an?\b|an? (?=hour)|${NUMBER_WORDS_PATTERN}))`;
-const PART = `${AMOUNT}(?: and a half)? *${UNIT_PATTERN}(?![a-z])(?: and a half)?`;
+/** Finds number words without checking their order, which `readDuration` does. The exact pattern compiles slowly. */
+const NUMBER_WORD =
+  "(?:one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|zero|hundred|thousand|" +
+  "(?:twen|thir|four|for|fif|six|seven|eigh|nine)(?:teen|ty))\\b";
+const AMOUNT = String.raw`(?:\d[\d,./]*(?: \d+/\d+)?[½¼¾]?|\b(?:half an?\b|an (?=hour)|(?:${NUMBER_WORD}(?:-| and | )?){1,9}))`;
+const PART = `${AMOUNT}(?: ?(?:and )?a half)? {0,12}${UNIT_PATTERN}(?![a-z])(?: and a half)?`;
 /** A sign or the start of a range is taken in, so that the answer is refused and not read from its tail. */
 const FORMAT: AnswerFormat = {
   unmarked: new RegExp(
-    String.raw`(?<![\d.])(?:${DECIMAL_PATTERN} ?(?:[-–]|to|or) ?|[-−])?${PART}(?:,? *(?:and )?${PART}){0,6}`,
+    String.raw`(?<![\d.]|\d[,/])(?:\d[\d,.]* ?(?:[-–]|to|or) ?|[-−.])?${PART}(?:,? *(?:and )?${PART})*`,
     "gi",
   ),
 };
