@@ -124,7 +124,7 @@ export function parseLanguage(prompt: string): Plan {
   const edges: (readonly [string, string])[][] = [];
   let goal: string | undefined;
   let isAsked = false;
-  for (const line of prompt.split(/\r\n?|\n/).map((text) => text.trim())) {
+  for (const line of prompt.split(/[\r\n]+/).map((text) => text.trim())) {
     const start = STEP_LINE.exec(line);
     const rule = start ? undefined : readRule(line);
     if (start) steps.push(readStep(line, start));

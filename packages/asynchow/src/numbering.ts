@@ -1,30 +1,30 @@
-import { hash64, hashHex, Random } from "@crosstrain/core";
+import { Random, scramble } from "@crosstrain/core";
 import { followersOf, type Plan, workingOrder } from "./plan.ts";
 import { secondsOf } from "./units.ts";
 
 /** Describes each step by its length and by all that lies on one side of it, and not by its number. */
-function describe(plan: Plan, order: readonly number[], links: readonly (readonly number[])[]): string[] {
-  const marks = plan.steps.map(() => "");
+function describe(plan: Plan, order: readonly number[], links: readonly (readonly number[])[]): number[] {
+  const marks = plan.steps.map(() => 0);
   for (const step of order) {
-    const linked = links[step]!.map((other) => marks[other]!).sort();
-    marks[step] = hashHex(`${secondsOf(plan.steps[step]!.duration)} ${linked.join("")}`);
+    let linked = 0;
+    for (const other of links[step]!) linked = (linked + marks[other]!) | 0;
+    marks[step] = scramble(scramble(secondsOf(plan.steps[step]!.duration) + 1) ^ scramble(linked + 1));
   }
   return marks;
 }
 
-/** A random order in which the steps could really be done. */
-function workableOrder(plan: Plan, steps: readonly number[], random: Random): number[] {
-  const order = new Set<number>();
-  while (order.size < steps.length) {
-    order.add(
-      random.pick(
-        steps.filter(
-          (step) => !order.has(step) && plan.steps[step]!.after.every((other) => order.has(other)),
-        ),
-      ),
-    );
-  }
-  return [...order];
+/** An order in which the steps could really be done: each as it comes, but behind those that it waits for. */
+function workableOrder(plan: Plan, steps: readonly number[]): number[] {
+  const order: number[] = [];
+  const place = (step: number): void => {
+    if (order.includes(step)) return;
+    const { after } = plan.steps[step]!;
+    if (after.length === 1) place(after[0]!);
+    else for (const other of steps) if (after.includes(other)) place(other);
+    order.push(step);
+  };
+  steps.forEach(place);
+  return order;
 }
 
 /**
@@ -39,10 +39,10 @@ export function numberSteps(plan: Plan, shuffledShare: number): Plan {
     plan.steps.map(({ after }) => after),
   );
   const future = describe(plan, [...order].reverse(), followersOf(plan));
-  const marks = past.map((mark, step) => mark + future[step]!);
-  const sorted = order.sort((a, b) => Number(marks[a]! > marks[b]!) - Number(marks[a]! < marks[b]!));
-  const random = new Random(...hash64(sorted.map((step) => marks[step]).join("")), 0);
-  const listed = random.chance(shuffledShare) ? random.shuffle(sorted) : workableOrder(plan, sorted, random);
+  order.sort((a, b) => past[a]! - past[b]! || future[a]! - future[b]!);
+  const random = new Random(past[order[0]!]!, future[order[0]!]!, past[order.at(-1)!]!);
+  random.shuffle(order);
+  const listed = random.chance(shuffledShare) ? order : workableOrder(plan, order);
   return {
     goal: plan.goal,
     steps: listed.map((step) => {

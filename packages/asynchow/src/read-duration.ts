@@ -83,17 +83,22 @@ function readPart(text: string, at: number): DurationText | undefined {
 
 /**
  * Reads the duration that starts exactly at `at`: `80 min`, `1h20m`, `an hour and a half`, `2 days, 1:20:00`
- * or `PT1H20M`. Units must fall from part to part, so `40 min, 40 min` is two durations and not their sum.
+ * or `PT1H20M`. Units fall from part to part, or differ across an "and", so
+ * `40 min, 40 min` is two durations and not their sum.
  */
 export function readDuration(text: string, at = 0): DurationText | undefined {
   const iso = matchAt(ISO_8601, text, at);
   const parts = iso ? partsOf(iso.slice(1), UNITS) : [];
   if (iso && parts.length > 0) return { parts, end: at + iso[0].length };
   let end = at;
-  for (let from = at; ; from = end + matchAt(JOINER, text, end)![0].length) {
-    const next = readClock(text, from) ?? readPart(text, from);
-    const last = parts.at(-1);
-    if (!next || (last && UNITS.indexOf(next.parts[0]!.unit) <= UNITS.indexOf(last.unit))) break;
+  for (let joiner = ""; ; joiner = matchAt(JOINER, text, end)![0]) {
+    const next = readClock(text, end + joiner.length) ?? readPart(text, end + joiner.length);
+    if (!next) break;
+    const { unit } = next.parts[0]!;
+    const goesOn = joiner.includes("and")
+      ? parts.every((part) => part.unit !== unit)
+      : parts.every((part) => UNITS.indexOf(part.unit) < UNITS.indexOf(unit));
+    if (!goesOn) break;
     parts.push(...next.parts);
     end = next.end;
   }

@@ -55,6 +55,13 @@ test.each([
   "Total time: 90 minutes",
   "a total of 90 minutes",
   "approximately 90 minutes",
+  "The shortest possible time to bake a cake is 90 minutes",
+  "90 minutes to complete the task",
+  "30 min + 60 min = 90 min",
+  "90 minutes (30 min + 1 h)",
+  "30 minutes and 1 hour",
+  "90 minutes (0.06 days)",
+  "0.06 days (90 minutes)",
 ])("%j is an hour and a half", (answer) => {
   expect(reasonFor(5400, answer)).toBe("correct");
   expect(reasonFor(5401, answer)).toBe("wrong_answer");
@@ -92,6 +99,13 @@ test.each([
   ["90 min or 91 min", "several_answers"],
   ["90 min (about 2 hours)", "several_answers"],
   ["45 min, 45 min, 90 min", "several_answers"],
+  ["30 min + 60 min", "bad_format"],
+  ["30 min + 50 min = 90 min", "several_answers"],
+  ["90 minutes (1.6 hours)", "several_answers"],
+  ["1.5 hours (89 min) (90 min)", "several_answers"],
+  ["The shortest time is not 90 minutes", "bad_format"],
+  ["90 minutes to two hours", "bad_format"],
+  ["1.5 hours (91 min)", "wrong_answer"],
   ["45 min 45 min", "wrong_answer"],
   ["1.4999999999999999999 hours", "wrong_answer"],
 ])("%j is refused as %s", (answer, reason) => {

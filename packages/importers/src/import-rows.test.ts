@@ -55,6 +55,7 @@ describe("Countdown", () => {
     ["joined.csv", 'nums,target\n"19,6,13",12\n\ufeffnums,target\n"30,1000,1993",1023\n'],
     ["a.jsonl", lines(...RECORDS)],
     ["lines.json", `// saved by hand\n${lines(...RECORDS)}\n\n`],
+    ["python.jsonl", lines(...RECORDS).replaceAll("}", ', "rating": NaN, }')],
     ["array.json", JSON.stringify(RECORDS, null, 2)],
     ["array.jsonl", JSON.stringify(RECORDS)],
     ["fenced.txt", `\`\`\`json\n${JSON.stringify(RECORDS)}\n\`\`\`\n`],
@@ -285,7 +286,7 @@ describe("a table of steps", () => {
     const csv = [
       "plan,step,duration,after",
       ...["tea,a,1,", "loop,mix,1,bake", ",bake,1,mix", "tea,b,2,a", "lost,a,1,", "lost,b,1,c"],
-      ...["twice,a,1,", "twice,A,1,", "vague,a,soon,", "point,a,1.500,"],
+      ...["twice,a,1,", "twice,A,1,", "vague,a,soon,", "point,a,1.500,", "sum,a,1,", "sum,Total,1,"],
     ].join("\n");
     const { truths, notes } = await run("asynchow/nl", "a.csv", csv, { unit: "minutes" });
     expect(truths).toEqual(['{"seconds":[180,180]}']);
@@ -296,6 +297,7 @@ describe("a table of steps", () => {
         '9 unreadable: Step "A" is listed twice',
         '10 unreadable: "soon" is not a duration',
         '11 unreadable: The duration "1.500" is ambiguous',
+        "13 unreadable: This row looks like a total",
       ),
     );
   });

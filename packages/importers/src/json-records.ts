@@ -6,9 +6,9 @@ import { linesOf, type TextSource, tooLong } from "./text-source.ts";
 
 /** Blank lines, `//` comments and a code fence. */
 const PREAMBLE = /^(?:\s|\/\/.*|```.*)*/;
-const STRING = String.raw`"[^"\\]*(?:\\.[^"\\]*)*"`;
+const STRING = String.raw`"[^"\\]*(?:\\.[^"\\]*)*"?`;
 const STRING_OR_BRACKET = new RegExp(String.raw`${STRING}|[[\]{}]`, "g");
-const STRING_OR_NUMBER = new RegExp(String.raw`${STRING}|-?\d[\d.eE+-]*`, "g");
+const STRING_OR_ODDITY = new RegExp(String.raw`${STRING}|NaN|-?Infinity|-?\d[\d.eE+-]*|,(?=\s*[\]}])`, "g");
 
 export function looksLikeJson(head: string): boolean {
   return /^(?:\{\s*["'}]|\[\s*(?:[[{"\]\d]|$))/.test(head.replace(PREAMBLE, ""));
@@ -18,18 +18,23 @@ function nestsTooDeep(json: string): boolean {
   let depth = 0;
   for (const [mark] of json.matchAll(STRING_OR_BRACKET)) {
     if (mark === "]" || mark === "}") depth--;
-    else if (mark.length === 1 && ++depth > MAX_JSON_NESTING) return true;
+    else if ((mark === "[" || mark === "{") && ++depth > MAX_JSON_NESTING) return true;
   }
   return false;
 }
 
-/** Long integers become text, since `JSON.parse` would round them. */
+function mend(token: string): string {
+  if (token === ",") return "";
+  return /^-?(?:NaN|Infinity|\d{16,})$/.test(token) ? `"${token}"` : token;
+}
+
+/**
+ * Long integers become text, since `JSON.parse` would round them, and so does the NaN that Python writes.
+ * A comma after the last item is dropped.
+ */
 function parseExactly(json: string): unknown {
-  const value: unknown = JSON.parse(json);
-  if (!/\d{16}/.test(json)) return value;
-  return JSON.parse(
-    json.replace(STRING_OR_NUMBER, (token) => (/^-?\d{16,}$/.test(token) ? `"${token}"` : token)),
-  );
+  const isPlain = !/\d{16}|NaN|Infinity|,\s*[\]}]/.test(json);
+  return JSON.parse(isPlain ? json : json.replace(STRING_OR_ODDITY, mend));
 }
 
 /** The items of a top-level array, or else the top-level values, each with the line that it starts on. */

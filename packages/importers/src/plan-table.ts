@@ -31,6 +31,7 @@ export function isStepRow({ columns }: Row): boolean {
 }
 
 const NO_STEPS = /^(?:[-–—]|none|null|nil|nan|n\/?a|\[\])?$/i;
+const TOTAL = /^(?:(?:grand |sub-?)?totals?(?: time| duration)?|sum):?$/i;
 const NUMBER = /^\d+(?:\.\d*)?(?:e[-+]?\d+)?$/i;
 /** Tried in turn, since a step's name may itself hold a comma, an "and" or a space. */
 const SEPARATORS = [/[;|\n]/, ",", / and |[&+/]/i, /(?<!step)\s/i];
@@ -57,6 +58,7 @@ function durationOf(row: Row, options: ImportOptions): NamedStep["duration"] {
   }
   const text = textOf(row, "duration")
     ?.normalize("NFKC")
+    .replace(/(?<=\d) (?=\d{3}\b)/g, "")
     .replace(/^(\d+),(\d{1,2})(?!\d)/, "$1.$2");
   if (text === undefined) throw new InputError("The step has no duration.");
   if (/^[1-9]\d{0,2}\.\d{3}(?![\de])/i.test(text)) {
@@ -104,6 +106,11 @@ function identify(row: Row, index: number): { name: string; text?: string; keys:
   const text = textOf(row, "text");
   if (id === undefined && (row.columns.step || text === undefined))
     throw new InputError("The step has no name or number.");
+  if ([id, text].some((name) => TOTAL.test(name ?? "")) && valueOf(row, "after") === undefined) {
+    throw new InputError(
+      "This row looks like a total, which would count as a step. Remove it, or rename the step.",
+    );
+  }
   const key = keyOf(id ?? text!);
   const isNumber = NUMBER.test(key);
   const isPhrase = !isNumber && /\p{L}{2}/u.test(key);
