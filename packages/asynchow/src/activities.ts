@@ -6,17 +6,18 @@ import { type Unit, unitNamed } from "./units.ts";
 
 export interface ActivityStep {
   text: string;
-  /** One of the three steps that make the activity what it is. */
-  essential: boolean;
   amounts: Range;
   unit: Unit;
-  /** All the steps that come before this one, directly or not, so that any of them can be left out. */
-  before: ReadonlySet<number>;
+  /** All the steps that come before this one, directly or not, so that any can be left out. A bit each. */
+  before: number;
 }
 
 export interface Activity {
   goal: string;
   steps: readonly ActivityStep[];
+  /** The indices of the three steps that make the activity what it is, and of the rest. */
+  essential: readonly number[];
+  optional: readonly number[];
 }
 
 const STEP = /^(\w+)(\*?) (.+) \| (\d+)-(\d+) (\w+)(?: < (.+))?$/;
@@ -29,21 +30,23 @@ function readActivity(block: string): Activity {
   const [goal, ...lines] = block.split("\n");
   const keys: string[] = [];
   const steps: ActivityStep[] = [];
+  const essential: number[] = [];
+  const optional: number[] = [];
   for (const line of lines) {
     const [, key, star, text, min, max, unitName, waits] = STEP.exec(line) ?? [];
     const unit = unitNamed(unitName ?? "");
     const direct = waits?.split(" ").map((earlier) => keys.indexOf(earlier)) ?? [];
     if (!unit || direct.includes(-1) || keys.includes(key!)) throw new Error(`Bad activity step: ${line}`);
+    (star ? essential : optional).push(keys.length);
     keys.push(key!);
     steps.push({
       text: `${text}.`,
-      essential: star === "*",
       amounts: [Number(min), Number(max)],
       unit,
-      before: new Set(direct.flatMap((earlier) => [earlier, ...steps[earlier]!.before])),
+      before: direct.reduce((bits, earlier) => bits | (1 << earlier) | steps[earlier]!.before, 0),
     });
   }
-  return { goal: goal!, steps };
+  return { goal: goal!, steps, essential, optional };
 }
 
 let groups: readonly (readonly Activity[])[] | undefined;

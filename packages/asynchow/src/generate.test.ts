@@ -15,7 +15,7 @@ const random = () => randomStream(0, "test")(0);
 
 test("every activity has three essential steps, and a group can fill the largest plan", () => {
   for (const group of activityGroups()) {
-    for (const { steps } of group) expect(steps.filter(({ essential }) => essential)).toHaveLength(3);
+    for (const { essential } of group) expect(essential).toHaveLength(3);
   }
   const plans = draw({ ...task.levels.hard, steps: [60, 60] }, 200);
   expect(plans.length).toBeGreaterThan(150);

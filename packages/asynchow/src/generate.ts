@@ -43,6 +43,14 @@ export const PLAN_SETTINGS: Configurable<PlanSettings> = {
   checkSettings,
 };
 
+/** Removes an item in constant time, by moving the last one into its place. */
+function take<T>(items: T[], index: number): T {
+  const item = items[index]!;
+  items[index] = items.at(-1)!;
+  items.pop();
+  return item;
+}
+
 /** People give long times in round numbers. */
 function drawDuration({ amounts: [min, max], unit }: ActivityStep, random: Random): Duration {
   const grain = max - min >= 25 ? 5 : 1;
@@ -53,11 +61,12 @@ function drawDuration({ amounts: [min, max], unit }: ActivityStep, random: Rando
  * The essential steps come first. The three of them mostly form a join, so in half of the plans one of the
  * earlier two takes its chance with the rest, which makes room for chains and forks among small plans.
  */
-function chooseSteps({ steps }: Activity, count: number, random: Random): number[] {
-  const first = [...steps.keys()].filter((index) => steps[index]!.essential);
-  if (random.chance(0.5)) first.splice(random.int(0, 1), 1);
-  const others = [...steps.keys()].filter((index) => !first.includes(index));
-  return [...first, ...random.shuffle(others)].slice(0, count);
+function chooseSteps({ essential, optional }: Activity, count: number, random: Random): number[] {
+  const chosen = essential.slice();
+  const others = optional.slice();
+  if (random.chance(0.5)) others.push(take(chosen, random.int(0, 1)));
+  while (chosen.length < count) chosen.push(take(others, random.int(0, others.length - 1)));
+  return chosen;
 }
 
 /** Some of an activity's steps, with no edge that the rest imply. Indices start at `offset`. */
@@ -66,13 +75,13 @@ function drawSteps(activity: Activity, count: number, offset: number, random: Ra
   const chosen = chooseSteps(activity, count, random);
   return chosen.map((index) => {
     const step = steps[index]!;
-    const earlier = chosen.filter((other) => step.before.has(other));
-    const direct = earlier.filter((other) => !earlier.some((between) => steps[between]!.before.has(other)));
-    return {
-      text: step.text,
-      duration: drawDuration(step, random),
-      after: direct.map((other) => offset + chosen.indexOf(other)),
-    };
+    let implied = 0;
+    for (const other of chosen) if (step.before & (1 << other)) implied |= steps[other]!.before;
+    const after: number[] = [];
+    for (let place = 0; place < count; place++) {
+      if (step.before & ~implied & (1 << chosen[place]!)) after.push(offset + place);
+    }
+    return { text: step.text, duration: drawDuration(step, random), after };
   });
 }
 
@@ -82,7 +91,7 @@ function drawPlan(count: number, random: Random): Plan {
   const goals: string[] = [];
   const steps: PlanStep[] = [];
   while (steps.length < count) {
-    const activity = unused.splice(random.int(0, unused.length - 1), 1)[0]!;
+    const activity = take(unused, random.int(0, unused.length - 1));
     const left = count - steps.length;
     const most = activity.steps.length;
     const taken = left <= most ? left : random.int(most - 4, Math.min(most, left - FEWEST_STEPS));

@@ -9,7 +9,7 @@
  */
 import { InputError, quote, type Random } from "@crosstrain/core";
 import { ANSWER_REQUESTS } from "./answer-request.ts";
-import { followersOf, makePlan, type Plan } from "./plan.ts";
+import { firstSteps, followersOf, makePlan, type Plan } from "./plan.ts";
 import { parseStepDuration } from "./step-duration.ts";
 import { durationText } from "./units.ts";
 
@@ -34,7 +34,7 @@ const QUESTIONS = [
 export function renderGraph(plan: Plan, random: Random): string {
   const list = (steps: readonly number[]): string => steps.map((step) => `'${step + 1}'`).join(", ");
   const edges = followersOf(plan).map((later, step) => `'${step + 1}': [${list(later) || "'END'"}]`);
-  const first = plan.steps.flatMap(({ after }, step) => (after.length === 0 ? [step] : []));
+  const first = firstSteps(plan);
   const times = plan.steps.map(({ duration }, step) => `'${step + 1}': '${durationText(duration)}'`);
   return [
     random.pick(EDGE_HEADINGS),
@@ -50,7 +50,8 @@ export function renderGraph(plan: Plan, random: Random): string {
 const ENTRY = /\s*('[^']*'|"[^"]*"|\w+)\s*:\s*(\[[^\]]*\]|'[^']*'|"[^"]*")\s*(?:,|$)/y;
 
 function unquote(text: string): string {
-  return text.trim().replace(/^['"]|['"]$/g, "");
+  const bare = text.trim();
+  return bare[0] === "'" || bare[0] === '"' ? bare.slice(1, -1) : bare;
 }
 
 /** A flat dict as Python or JSON writes it. `JSON.parse` would let a repeated key hide the first. */

@@ -60,9 +60,10 @@ export function renderLanguage(plan: Plan, random: Random): string {
   const [beforeGoal, afterGoal] = random.pick(OPENINGS);
   const { others, words } = random.pick(RULES);
   const lists = others === "later" ? followersOf(plan) : plan.steps.map(({ after }) => after);
-  const rules = lists.flatMap((list, step) =>
-    list.length === 0 ? [] : [`${words[0]}${step + 1}${words[1]}${stepList(list)}${words[2]}`],
-  );
+  const rules: string[] = [];
+  lists.forEach((list, step) => {
+    if (list.length > 0) rules.push(`${words[0]}${step + 1}${words[1]}${stepList(list)}${words[2]}`);
+  });
   return [
     `${beforeGoal}${plan.goal ?? "complete a project"}${afterGoal}`,
     ...plan.steps.map(

@@ -1,5 +1,5 @@
 import { InputError } from "@crosstrain/core";
-import { type Duration, rangeOf, secondsOf } from "./units.ts";
+import { type Duration, secondsOf } from "./units.ts";
 
 export const MAX_PLAN_STEPS = 1000;
 
@@ -33,28 +33,36 @@ export function followersOf({ steps }: Plan): number[][] {
   return followers;
 }
 
-/** Each step comes after those it waits for. Steps in or behind a cycle are left out. */
-export function workingOrder(plan: Plan): number[] {
-  const followers = followersOf(plan);
-  const waiting = plan.steps.map(({ after }) => after.length);
-  const order = [...waiting.keys()].filter((step) => waiting[step] === 0);
-  for (const step of order) {
-    for (const later of followers[step]!) if (--waiting[later]! === 0) order.push(later);
-  }
-  return order;
+/** The steps whose list is empty: the last ones, given their followers. */
+export function withNone(lists: readonly (readonly number[])[]): number[] {
+  return lists.map((_, step) => step).filter((step) => lists[step]!.length === 0);
 }
 
-/** Every step left out of the working order waits for another that was, so walking back must come round. */
-function findCycle(plan: Plan): number[] | undefined {
-  const ordered = new Set(workingOrder(plan));
-  let step = plan.steps.findIndex((_, index) => !ordered.has(index));
-  if (step < 0) return undefined;
-  const walked: number[] = [];
-  while (!walked.includes(step)) {
-    walked.push(step);
-    step = plan.steps[step]!.after.find((earlier) => !ordered.has(earlier))!;
+export function firstSteps({ steps }: Plan): number[] {
+  return withNone(steps.map(({ after }) => after));
+}
+
+/** The steps by number, but each behind those that it waits for. Throws `PlanCycleError` if none can be. */
+export function workingOrder({ steps }: Plan, nameOf = (step: number): string => String(step + 1)): number[] {
+  const order: number[] = [];
+  const isPlaced = steps.map(() => false);
+  const waiting: number[] = [];
+  for (let first = 0; first < steps.length; first++) {
+    if (!isPlaced[first]) waiting.push(first);
+    while (waiting.length > 0) {
+      const step = waiting[waiting.length - 1]!;
+      const earlier = steps[step]!.after.find((other) => !isPlaced[other]);
+      if (earlier === undefined) {
+        isPlaced[step] = true;
+        order.push(waiting.pop()!);
+      } else if (!waiting.includes(earlier)) waiting.push(earlier);
+      else {
+        const cycle = [...waiting.slice(waiting.indexOf(earlier)), earlier].reverse();
+        throw new PlanCycleError(`The plan has a cycle: ${cycle.map(nameOf).join(" -> ")}.`);
+      }
+    }
   }
-  return [...walked.slice(walked.indexOf(step)), step].reverse();
+  return order;
 }
 
 /** A plan with a cycle. Importers count it as unsolvable, and not as a damaged file. */
@@ -96,30 +104,31 @@ export function makePlan(named: readonly NamedStep[], goal?: string): Plan {
     return { text: oneLine(text), duration, after: indices.sort((a, b) => a - b) };
   });
   const plan = { goal: oneLine(goal), steps };
-  const cycle = findCycle(plan);
-  if (cycle) {
-    throw new PlanCycleError(
-      `The plan has a cycle: ${cycle.map((step) => ordered[step]!.name).join(" -> ")}.`,
-    );
-  }
+  workingOrder(plan, (step) => ordered[step]!.name);
   return plan;
 }
 
 /** A line break in a step's text would read back as another step. */
 function oneLine(text: string | undefined): string | undefined {
-  return text?.replace(/\s+/g, " ").trim() || undefined;
+  return text?.replace(/\s{2,}|[^\S ]/g, " ").trim() || undefined;
 }
 
 /** Nodes plus edges, counting START, END and their edges, as the official data does. */
-export function planSize(plan: Plan): number {
-  const followers = followersOf(plan);
-  return plan.steps.reduce(
-    (size, { after }, step) => size + 1 + Math.max(after.length, 1) + (followers[step]!.length === 0 ? 1 : 0),
-    2,
-  );
+export function planSize({ steps }: Plan): number {
+  const isLast = steps.map(() => true);
+  let edges = 0;
+  for (const { after } of steps) {
+    edges += Math.max(after.length, 1);
+    for (const earlier of after) isLast[earlier] = false;
+  }
+  return steps.length + 2 + edges + isLast.filter(Boolean).length;
 }
 
 /** Lengths in seconds and edges only, so `60 min` and `1 hour` are one plan. */
 export function canonicalPlan({ steps }: Plan): string {
-  return steps.map(({ duration, after }) => `${rangeOf(duration).join("-")}<${after.join(",")}`).join(" ");
+  let text = "";
+  for (const { duration, after } of steps) {
+    text += `${secondsOf(duration, "lowest")}-${secondsOf(duration, "highest")}<${after.join()};`;
+  }
+  return text;
 }

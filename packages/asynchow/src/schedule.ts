@@ -7,7 +7,9 @@ export function finishTimes(plan: Plan, reading: Reading = "usual"): number[] {
   const finish = plan.steps.map(() => 0);
   for (const step of workingOrder(plan)) {
     const { duration, after } = plan.steps[step]!;
-    finish[step] = Math.max(0, ...after.map((earlier) => finish[earlier]!)) + secondsOf(duration, reading);
+    let start = 0;
+    for (const earlier of after) start = Math.max(start, finish[earlier]!);
+    finish[step] = start + secondsOf(duration, reading);
   }
   return finish;
 }

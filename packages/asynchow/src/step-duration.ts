@@ -1,6 +1,6 @@
 import { InputError, quote, Rational } from "@crosstrain/core";
 import { type DurationPart, readDuration } from "./read-duration.ts";
-import { type Duration, durationOfSeconds, SECONDS } from "./units.ts";
+import { type Duration, durationOfSeconds, SECONDS, unitNamed } from "./units.ts";
 
 const MAX_LENGTH = 200;
 
@@ -17,6 +17,11 @@ function wholeParts({ amount, unit }: DurationPart, text: string): Duration {
 /** A step's duration, in any spelling that an answer may have. `1.5 hours` becomes 1 hour 30 minutes. */
 export function parseStepDuration(written: string): Duration {
   const text = written.trim();
+  // Nearly every duration of a prompt has this form, which needs no fractions.
+  const plain = /^(\d{1,15}) ([a-z]+)$/.exec(text);
+  const unit = plain && unitNamed(plain[2]!);
+  if (unit) return [{ amount: Number(plain[1]), unit }];
+
   const read = text.length <= MAX_LENGTH ? readDuration(text) : undefined;
   if (read?.end !== text.length) {
     throw new InputError(`${quote(text)} is not a duration. Give a number and a unit, such as "10 minutes".`);

@@ -2,7 +2,7 @@ import { groundTruthReader, type Random, type Range, type Task } from "@crosstra
 import { generatePlan, longestStep, PLAN_SETTINGS, type PlanSettings, sumOfSteps } from "./generate.ts";
 import { parseGraph, renderGraph } from "./graph-view.ts";
 import { parseLanguage, renderLanguage } from "./language-view.ts";
-import { canonicalPlan, EASY_SIZE, followersOf, type Plan, planSize } from "./plan.ts";
+import { canonicalPlan, EASY_SIZE, firstSteps, followersOf, type Plan, planSize } from "./plan.ts";
 import { shortestTimeRange } from "./schedule.ts";
 import { scoreDuration } from "./score-duration.ts";
 import { secondsOf } from "./units.ts";
@@ -13,7 +13,7 @@ export type PlanTask = Task<Plan, PlanSettings>;
 /** Walks from a first step to a last one, and chooses at random wherever there is a choice. */
 function randomPathTime(plan: Plan, random: Random): number {
   const followers = followersOf(plan);
-  let choices = plan.steps.flatMap(({ after }, step) => (after.length === 0 ? [step] : []));
+  let choices = firstSteps(plan);
   let seconds = 0;
   while (choices.length > 0) {
     const step = random.pick(choices);

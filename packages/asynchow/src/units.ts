@@ -1,5 +1,3 @@
-import type { Range } from "@crosstrain/core";
-
 export const UNITS = ["year", "month", "week", "day", "hour", "minute", "second"] as const;
 export type Unit = (typeof UNITS)[number];
 
@@ -40,13 +38,10 @@ export function unitNamed(word: string): Unit | undefined {
 }
 
 export function secondsOf(duration: Duration, reading: Reading = "usual"): number {
+  const lengths = SECONDS[reading];
   let seconds = 0;
-  for (const { amount, unit } of duration) seconds += amount * SECONDS[reading][unit];
+  for (const { amount, unit } of duration) seconds += amount * lengths[unit];
   return seconds;
-}
-
-export function rangeOf(duration: Duration): Range {
-  return [secondsOf(duration, "lowest"), secondsOf(duration, "highest")];
 }
 
 export function amountText(amount: number, unit: Unit): string {

@@ -1,4 +1,4 @@
-import { followersOf, type Plan, workingOrder } from "./plan.ts";
+import { followersOf, type Plan, withNone, workingOrder } from "./plan.ts";
 import { finishTimes } from "./schedule.ts";
 import {
   amountText,
@@ -25,7 +25,8 @@ function workingUnit(units: ReadonlySet<Unit>): Unit {
 
 /** Converts to one unit, then finds each step's earliest finish. */
 export function workPlan(plan: Plan, noun: "step" | "node"): WorkedSolution {
-  const units = new Set(plan.steps.flatMap(({ duration }) => duration.map(({ unit }) => unit)));
+  const units = new Set<Unit>();
+  for (const { duration } of plan.steps) for (const part of duration) units.add(part.unit);
   const unit = workingUnit(units);
   const scale = SECONDS.usual[unit];
   const lengths = plan.steps.map(({ duration }) => secondsOf(duration) / scale);
@@ -65,7 +66,7 @@ export function workPlan(plan: Plan, noun: "step" | "node"): WorkedSolution {
     );
   }
 
-  const end = latestOf(followersOf(plan).flatMap((later, step) => (later.length === 0 ? [step] : [])));
+  const end = latestOf(withNone(followersOf(plan)));
   const worked = amountText(end.time, unit);
   const answer = unit === "week" ? worked : durationText(durationOfSeconds(end.time * scale));
   if (answer !== worked) operations.push("convert_unit");
