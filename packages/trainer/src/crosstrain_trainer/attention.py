@@ -1,4 +1,4 @@
-"""The model over whole rows, and over one new token a row with a cache."""
+"""The model over whole rows, over prefix trees, and over one new token a row with a cache."""
 
 from collections.abc import Sequence
 
@@ -26,9 +26,15 @@ def _document_bias(rows: Tensor, dtype: torch.dtype) -> Tensor:
 
 def _attend_in_rows(model: Gpt, rows: Tensor, parts: Sequence[Tensor], bias: Tensor | None) -> Tensor:
     queries, keys, values = (part.unflatten(0, rows.shape).transpose(1, 2) for part in parts)
-    mixed = F.scaled_dot_product_attention(
-        queries, keys, values, attn_mask=bias, is_causal=bias is None, scale=model.attention_scale
-    )
+    scale = model.attention_scale
+    if bias is not None and rows.is_cpu:
+        # The CPU's kernel takes a mask and still skips the upper triangle. F's does just one.
+        kernel = torch.ops.aten._scaled_dot_product_flash_attention_for_cpu
+        mixed: Tensor = kernel(queries, keys, values, is_causal=True, attn_mask=bias, scale=scale)[0]
+    else:
+        mixed = F.scaled_dot_product_attention(
+            queries, keys, values, bias, is_causal=bias is None, scale=scale
+        )
     return mixed.transpose(1, 2).flatten(0, 1)
 
 
@@ -59,6 +65,15 @@ def read_rows(model: Gpt, blocks: Sequence[Tensor], *, within_documents: bool = 
     return model.forward(tokens, torch.cat([_columns(rows) for rows in blocks]), attend)
 
 
+def read_trees(model: Gpt, rows: Tensor, depths: Tensor, lasts: Tensor) -> Tensor:
+    """As `read_rows`, where each row is a prefix tree: a node is seen from itself to its last descendant."""
+    column = torch.arange(rows.size(1), device=rows.device)
+    bias = _bias((column[:, None] >= column) & (column[:, None] <= lasts[:, None]), model.precision)[:, None]
+    return model.forward(
+        rows.flatten(), depths.flatten(), lambda _, *parts: _attend_in_rows(model, rows, parts, bias)
+    )
+
+
 def new_cache(model: Gpt, rows: int) -> Cache:
     """Zeros, since a masked slot is still multiplied by its weight of zero."""
     shape = (rows, model.size.heads, model.size.context, model.size.head_width)
@@ -83,7 +98,7 @@ def fill_cache(model: Gpt, cache: Cache, prompts: Tensor, sources: Tensor) -> No
 
 
 def next_logits(model: Gpt, cache: Cache, tokens: Tensor, positions: Tensor, window: int) -> Tensor:
-    """Adds a token to each of the cache's first rows. `window` must exceed each position whose logits matter."""
+    """Adds a token to each of the cache's first rows. `window` must exceed each position that matters."""
     count = tokens.size(0)
     rows = torch.arange(count, device=tokens.device)
     bias = _bias(torch.arange(window, device=tokens.device) <= positions[:, None], model.precision)[

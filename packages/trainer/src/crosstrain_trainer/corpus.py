@@ -55,8 +55,9 @@ def _read_file(path: Path, vocabulary: Vocabulary, context: int) -> list[Documen
     if longest > context:
         raise InputError(
             "document_too_long",
-            f"{path} has a document of {longest} tokens with its start token, and the model's context is {context}. "
-            "No document is cropped: raise model.context, or lower the recipe's length limit.",
+            f"{path} has a document of {longest} tokens with its start token, "
+            f"and the model's context is {context}. No document is cropped: "
+            "raise model.context, or lower the recipe's length limit.",
         )
     return parts
 
@@ -71,5 +72,6 @@ def _check_tokens(batch: pa.RecordBatch, tokens: Integers, vocabulary: Vocabular
     if not matches:
         raise InputError(
             "vocabulary_mismatch",
-            f"{path} was written with another tokenizer. Use the tokenizer.json of the dataset that holds it.",
+            f"{path} was written with another tokenizer. "
+            "Use the tokenizer.json of the dataset that holds it.",
         )

@@ -1,4 +1,4 @@
-"""What the two decoders share. Each row's random numbers are drawn beforehand, so both write the same tokens."""
+"""What the two decoders share. Random numbers are drawn beforehand, so both write the same tokens."""
 
 from dataclasses import dataclass
 from typing import Protocol
@@ -41,5 +41,5 @@ def choose_tokens(logits: Tensor, draws: Tensor, temperature: float) -> Tensor:
 
 
 def is_review_point(written: int) -> bool:
-    """Whether to score unfinished rows. The gaps double, since each review reads the rows from their start."""
+    """Whether to score unfinished rows. The gaps double, since each review reads them from the start."""
     return written >= 16 and written & (written - 1) == 0

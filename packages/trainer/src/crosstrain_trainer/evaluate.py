@@ -55,7 +55,7 @@ def evaluate(spec: EvaluateSpec, model: Gpt, runtime: Runtime) -> dict[str, Any]
     problems = read_held_out(spec.problems, model)
     count = len(problems) * (1 + spec.samples)
     sampler = Sampler(model, spec, runtime, rows=min(count, ROWS_AT_ONCE[runtime.device.type]))
-    progress = Progress(spec.stage, 0, count, runtime.device.type, silent=not runtime.leads)
+    progress = Progress(spec.stage, 0, count, runtime.device.type, silent=runtime.silent)
     rows = roll_out(sampler, problems, runtime, samples=spec.samples, seed=spec.seed, progress=progress)
     if runtime.leads:
         write_atomic(spec.out / ROLLOUTS_FILE, "".join(map(versioned, rows)).encode())

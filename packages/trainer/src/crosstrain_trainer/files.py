@@ -32,7 +32,8 @@ def check_version(record: dict[str, Any], path: Path, code: str = "bad_file") ->
     if version > FORMAT_VERSION:
         raise InputError(
             code,
-            f"{path} has format version {version}, and this trainer reads {FORMAT_VERSION}. Update crosstrain.",
+            f"{path} has format version {version}, and this trainer reads {FORMAT_VERSION}. "
+            "Update crosstrain.",
         )
 
 

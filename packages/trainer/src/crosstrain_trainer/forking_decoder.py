@@ -1,7 +1,7 @@
 """The CPU's decoder, where arithmetic is the cost and changing shapes are free.
 
-Rows that have written the same tokens so far share one lane of the cache. A lane forks when its rows part, and is
-given up when they end. Most of a trace is forced, so there are far fewer lanes than rows.
+Rows that have written the same tokens so far share one lane of the cache. A lane forks when its rows part,
+and is given up when they end. Most of a trace is forced, so there are far fewer lanes than rows.
 """
 
 import numpy as np

@@ -1,8 +1,8 @@
 """The GPU's decoder, where launches and waits are the cost.
 
-Every shape is fixed and all state stays on the device, so a token is one replay of a CUDA graph. The host queues a
-chunk of tokens, and while they run it reads the chunk before and hands it to the judge's threads.
-On a CPU the same steps run without the graph, which is how they are tested there.
+Every shape is fixed and all state stays on the device, so a token is one replay of a CUDA graph. The host
+queues a chunk of tokens, and while they run it reads the chunk before and hands it to the judge's threads. On
+a CPU the same steps run without the graph, which is how they are tested there.
 """
 
 import copy
@@ -87,7 +87,7 @@ class GraphDecoder:
         while unseen.any():
             read_next_chunk = self._queue_chunk(batch, unseen, written + CHUNK_TOKENS)
             sequences, positions, active = read_chunk()
-            # Read once, as threads go on settling rows. A row that was switched off is settled, and is not shown.
+            # Settled rows are switched off below, and must not then pass for rows that ended.
             unseen &= ~judge.settled
             judge.show(np.flatnonzero(unseen & ~active), sequences, positions, ended=True)
             unseen &= active
@@ -121,7 +121,7 @@ class GraphDecoder:
             tensor[: len(unseen)].to("cpu", non_blocking=True, copy=True)
             for tensor in (self.state.sequences, self.state.positions, self.state.active)
         )
-        copied = torch.cuda.current_stream().record_event() if self.runtime.on_gpu else None  # type: ignore[no-untyped-call]
+        copied = torch.cuda.current_stream().record_event() if self.runtime.on_gpu else None
 
         def read() -> tuple[NDArray[np.int64], NDArray[np.int64], NDArray[np.bool_]]:
             if copied is not None:

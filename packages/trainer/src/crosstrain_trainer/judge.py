@@ -54,9 +54,10 @@ class Rollout:
 
 
 class Judge:
-    """Scores one batch. Rows may be shown unfinished, so that the sampler can drop those that are already settled.
+    """Scores one batch. Rows may be shown unfinished, so that the decoder can drop the settled ones.
 
-    A settled rollout is cut at a place that depends only on its text, so results never depend on when a row was shown.
+    A settled rollout is cut at a place that depends only on its text, so results never depend on when a row
+    was shown.
     """
 
     def __init__(

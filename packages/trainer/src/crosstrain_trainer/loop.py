@@ -20,7 +20,7 @@ from .weights import read_tensors, write_model, write_tensors
 
 class Objective(Protocol):
     def accumulate(self, step: int) -> Tensor:
-        """Adds this rank's summed gradients to the model's. Returns its totals: loss, tokens, then any others."""
+        """Adds up this rank's gradients. Returns its totals: loss, tokens, then any others."""
 
     def has_signal(self, totals: Tensor) -> bool:
         """Whether a step with these totals, from all ranks, has anything to learn from."""
@@ -53,7 +53,7 @@ class Training:
 
     def run(self) -> dict[str, Any]:
         spec, runtime = self.spec, self.runtime
-        progress = Progress(spec.stage, self.step, spec.steps, runtime.device.type, silent=not runtime.leads)
+        progress = Progress(spec.stage, self.step, spec.steps, runtime.device.type, silent=runtime.silent)
         if self.step == 0 and (metrics := self.objective.validate()):
             self.log.add(0, time.monotonic() - self.began, metrics)
         saved_at = time.monotonic()
@@ -135,7 +135,7 @@ class Training:
 
 
 def take_step(model: Gpt, objective: Objective, optimizer: Optimizer, runtime: Runtime, step: int) -> Tensor:
-    """Data parallelism is one all-reduce: the model is smaller than one of DistributedDataParallel's buckets."""
+    """Data parallelism is one all-reduce: the model is smaller than a DistributedDataParallel bucket."""
     gradients = []
     for weight in model.parameters():
         weight.grad = torch.zeros_like(weight) if weight.grad is None else weight.grad.zero_()

@@ -1,10 +1,10 @@
 """The paper's GPT-2, in nanochat's form.
 
-Unlike the textbook model it has rotary positions, RMS norm without weights, normed queries and keys, squared ReLU,
-no biases, an untied head, output projections that start at zero and a soft cap on the logits.
+Unlike the textbook model it has rotary positions, RMS norm without weights, normed queries and keys, squared
+ReLU, no biases, an untied head, output projections that start at zero and a soft cap on the logits.
 
-Tokens come as one flat list. Only the `attend` argument knows how they form sequences, so training on packed rows
-and decoding from a cache run the same code.
+Tokens come as one flat list. Only the `attend` argument knows how they form sequences, so training on packed
+rows and decoding from a cache run the same code.
 """
 
 from collections.abc import Callable
@@ -13,24 +13,15 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
+from .operations import norm, rotate, squared_relu
 from .spec import ALIGNMENT, ModelSize
 from .vocabulary import Vocabulary
 
 LOGIT_CAP = 15.0
 ROTARY_BASE = 10_000.0
-NORM_EPSILON = 1e-6
 
 # (layer, queries, keys, values) to the mixed values. Each tensor is [tokens, heads, head width].
 Attend = Callable[[int, Tensor, Tensor, Tensor], Tensor]
-
-
-def norm(x: Tensor) -> Tensor:
-    return F.rms_norm(x, (x.size(-1),), eps=NORM_EPSILON)
-
-
-def rotate(x: Tensor, cos: Tensor, sin: Tensor) -> Tensor:
-    first, second = x.chunk(2, -1)
-    return torch.cat([first * cos + second * sin, second * cos - first * sin], -1)
 
 
 def project(x: Tensor, weight: Tensor) -> Tensor:
@@ -48,10 +39,10 @@ class Block(nn.Module):
 
     def forward(self, x: Tensor, cos: Tensor, sin: Tensor, attend: Attend, layer: int) -> Tensor:
         projected = project(norm(x), self.query_key_value.flatten(0, 1))
-        queries, keys, values = projected.view(x.size(0), 3, -1, 2 * cos.size(-1)).unbind(1)
+        queries, keys, values = projected.view(x.size(0), 3, -1, cos.size(-1)).unbind(1)
         mixed = attend(layer, rotate(norm(queries), cos, sin), rotate(norm(keys), cos, sin), values)
         x = x + project(mixed.flatten(1), self.attention_out)
-        return x + project(F.relu(project(norm(x), self.expand)).square(), self.contract)
+        return x + project(squared_relu(project(norm(x), self.expand)), self.contract)
 
 
 class Gpt(nn.Module):
@@ -70,8 +61,8 @@ class Gpt(nn.Module):
         self.head = nn.Parameter(torch.zeros(size.vocabulary, size.width))
         frequencies = ROTARY_BASE ** -(torch.arange(0, size.head_width, 2) / size.head_width)
         angles = torch.outer(torch.arange(size.context), frequencies)[:, None]
-        self.register_buffer("cos", angles.cos(), persistent=False)
-        self.register_buffer("sin", angles.sin(), persistent=False)
+        self.register_buffer("cos", torch.cat([angles.cos(), angles.cos()], -1), persistent=False)
+        self.register_buffer("sin", torch.cat([angles.sin(), -angles.sin()], -1), persistent=False)
 
     @torch.no_grad()
     def initialize(self, seed: int) -> "Gpt":

@@ -25,11 +25,11 @@ Layout = dict[int, int]
 
 
 def choose_layout(lengths: Integers, context: int, batch_tokens: int) -> Layout:
-    """Halves the row length while it can, leaving each length the room that documents too long for the next need."""
+    """Halves the row length while it can. Each length gets the rows that its own documents need."""
     layout: Layout = {}
     row, taken = context, 0
     while row // 2 >= SHORTEST_ROW and row // 2 % ALIGNMENT == 0:
-        # Such a document takes a row to itself, and shorter ones fill the rest.
+        # A document of over half the length takes a row to itself, and shorter ones fill the rest.
         long_documents = np.count_nonzero((lengths > row // 2) & (lengths <= row))
         wanted = math.ceil(long_documents / lengths.sum() * batch_tokens)
         layout[row] = min(wanted, (batch_tokens - taken) // row)
@@ -40,9 +40,10 @@ def choose_layout(lengths: Integers, context: int, batch_tokens: int) -> Layout:
 
 
 def _place(lengths: Integers, layout: Layout, batches: int) -> Integers | None:
-    """Each document's offset in the rows laid end to end, by best fit from the longest down; None if one is left over.
+    """Each document's offset in the rows laid end to end, or None if one is left over.
 
-    All rows with the same room are filled at once, so the Python loop runs per length, not per document.
+    It is best fit from the longest down. All rows with the same room are filled at once, so the Python loop
+    runs per length, not per document.
     """
     ends_by_room: dict[int, list[Integers]] = defaultdict(list)
     base = 0

@@ -1,49 +1,34 @@
-"""REINFORCE with each prompt's mean reward as its baseline, as in nanochat: no KL term, ratio or clipping."""
+"""REINFORCE with each prompt's mean reward as its baseline, as in nanochat: no KL term or clipping."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
-import numpy as np
 import torch
-import torch.nn.functional as F
 from torch import Tensor
 
-from .attention import read_rows
+from .attention import read_trees
 from .judge import Rollout
 from .model import Gpt
+from .prefix_trees import grow_trees, padded_batches
 from .runtime import Runtime
-from .vocabulary import PAD
 
 
 def advantages(groups: Sequence[Sequence[Rollout]]) -> dict[Rollout, float]:
-    """Leaves out the groups that agree, which have no gradient. Samples that came out alike are one, with their sum."""
-    summed: dict[Rollout, float] = defaultdict(float)
+    """Leaves out the groups that agree, which have no gradient. A rollout that recurs gets its sum."""
+    summed: dict[Rollout, float] = {}
     for group in groups:
         rewards = [rollout.verdict["score"] for rollout in group]
         if min(rewards) < max(rewards):
             baseline = sum(rewards) / len(rewards)
-            first: dict[tuple[int, ...], Rollout] = {}
             for rollout, reward in zip(group, rewards, strict=True):
-                summed[first.setdefault(rollout.tokens[: rollout.decisive], rollout)] += reward - baseline
+                summed[rollout] = summed.get(rollout, 0) + reward - baseline
     return summed
 
 
-def _length(rollout: Rollout) -> int:
-    return len(rollout.problem.prompt) + rollout.decisive
-
-
-def _micro_batches(rollouts: Sequence[Rollout], tokens: int) -> Iterator[Sequence[Rollout]]:
-    waiting = sorted(rollouts, key=_length, reverse=True)
-    while waiting:
-        count = max(1, tokens // _length(waiting[0]))
-        yield waiting[:count]
-        waiting = waiting[count:]
-
-
-def policy_loss(model: Gpt, rows: Tensor, weights: Tensor, temperature: float) -> Tensor:
-    """`weights[row, i]` multiplies the log probability of `rows[row, i]`."""
-    logits = model.logits(read_rows(model, [rows[:, :-1]])) / temperature
-    return F.cross_entropy(logits, rows[:, 1:].flatten(), reduction="none") @ weights[:, 1:].flatten()
+def policy_loss(model: Gpt, nodes: Tensor, weights: Tensor, temperature: float) -> Tensor:
+    tokens, depths, parents, lasts = nodes
+    logits = model.logits(read_trees(model, tokens, depths, lasts)) / temperature
+    by_row = logits.log_softmax(-1).view(len(tokens), -1)
+    return -(by_row.gather(1, parents * model.token_count + tokens) * weights).sum()
 
 
 def reinforce(
@@ -51,15 +36,8 @@ def reinforce(
 ) -> Tensor:
     """Adds the gradient of minus the sum of advantage times log probability, and returns that sum."""
     total = torch.zeros((), device=runtime.device)
-    for part in _micro_batches(list(weighted), micro_batch_tokens):
-        rows = np.full((len(part), _length(part[0])), PAD)
-        weights = np.zeros(rows.shape, np.float32)
-        for row, rollout in enumerate(part):
-            start, end = len(rollout.problem.prompt), _length(rollout)
-            rows[row, :start] = rollout.problem.prompt
-            rows[row, start:end] = rollout.tokens[: rollout.decisive]
-            weights[row, start:end] = weighted[rollout]
-        loss = policy_loss(model, runtime.send(rows), runtime.send(weights), temperature)
+    for nodes, weights in padded_batches(grow_trees(weighted), micro_batch_tokens):
+        loss = policy_loss(model, runtime.send(nodes), runtime.send(weights), temperature)
         torch.autograd.backward(loss)
         total += loss.detach()
     return total

@@ -76,15 +76,17 @@ def _encode(
         first = pc.index(ids.is_null(), True).as_py()
         raise InputError(
             "vocabulary_mismatch",
-            f"Row {rows[np.searchsorted(ends, first, 'right')] + 1} of {path} has `{words.flatten()[first]}` in its "
-            "prompt, which the tokenizer lacks. Use trace problems from the dataset that the model was pretrained on.",
+            f"Row {rows[np.searchsorted(ends, first, 'right')] + 1} of {path} has "
+            f"`{words.flatten()[first]}` in its prompt, which the tokenizer lacks. "
+            "Use trace problems from the dataset that the model was pretrained on.",
         )
     longest = int(lengths.argmax())
     if lengths[longest] + 1 >= context:
         raise InputError(
             "prompt_too_long",
-            f"Row {rows[longest] + 1} of {path} has a prompt of {lengths[longest] + 1} tokens, which leaves no room to "
-            f"write in the model's context of {context}. Pretrain with a larger model.context, or use smaller problems.",
+            f"Row {rows[longest] + 1} of {path} has a prompt of {lengths[longest] + 1} tokens, "
+            f"which leaves no room to write in the model's context of {context}. "
+            "Pretrain with a larger model.context, or use smaller problems.",
         )
     with_starts = np.insert(ids.to_numpy(), ends - lengths, START)
     return np.split(with_starts, np.cumsum(lengths + 1)[:-1])

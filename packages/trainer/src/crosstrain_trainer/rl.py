@@ -22,7 +22,7 @@ STEPS_WORTH_COMPILING = 200
 
 
 class ProblemMix:
-    """An endless list of problems. Each set keeps to its share in every stretch, and repeats only once it is spent."""
+    """The problems in training order. Each set keeps to its share, and repeats only once it is spent."""
 
     def __init__(
         self, sets: Sequence[Sequence[Problem]], weights: Sequence[float], count: int, seed: int

@@ -31,6 +31,7 @@ class Runtime:
     compile: bool | str = False
     rank: int = 0
     ranks: int = 1
+    silent: bool = True
 
     @property
     def on_gpu(self) -> bool:
@@ -38,7 +39,7 @@ class Runtime:
 
     @property
     def leads(self) -> bool:
-        """Whether this rank is the one that writes files and progress."""
+        """Whether this rank is the one that writes files."""
         return self.rank == 0
 
     def place(self, model: Gpt) -> Gpt:
@@ -93,7 +94,7 @@ def _compiler_fault(device: torch.device) -> str | None:
 
 
 def _keep_freed_memory() -> None:
-    """glibc returns each large tensor to the kernel, and every step then pays to fault the same pages in again."""
+    """glibc returns large tensors to the kernel, and every step then faults the same pages in again."""
     if platform.libc_ver()[0] == "glibc":
         libc = ctypes.CDLL(None)
         libc.mallopt(M_MMAP_THRESHOLD, 32 << 20)
@@ -117,7 +118,7 @@ def _choose_device(wanted: str) -> torch.device:
 
 
 @contextmanager
-def start_runtime(hardware: Hardware) -> Iterator[Runtime]:
+def start_runtime(hardware: Hardware, *, silent: bool = True) -> Iterator[Runtime]:
     device = _choose_device(hardware.device)
     on_gpu = device.type == "cuda"
     if hardware.threads:
@@ -137,7 +138,8 @@ def start_runtime(hardware: Hardware) -> Iterator[Runtime]:
     rank, ranks = int(os.environ.get("RANK", "0")), int(os.environ.get("WORLD_SIZE", "1"))
     if ranks > 1:
         dist.init_process_group("nccl" if on_gpu else "gloo", device_id=device if on_gpu else None)
-    yield Runtime(device, torch.bfloat16 if halved else torch.float32, hardware.compile, rank, ranks)
+    precision = torch.bfloat16 if halved else torch.float32
+    yield Runtime(device, precision, hardware.compile, rank, ranks, silent or rank > 0)
     # Skipped after an error, when it would wait for ranks that are in the middle of a step.
     if ranks > 1:
         dist.destroy_process_group()

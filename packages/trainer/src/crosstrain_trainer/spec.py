@@ -186,7 +186,7 @@ _INCIDENTAL = {"out", "device", "precision", "compile", "threads", "checkpointSe
 
 
 def identity(spec: Spec) -> dict[str, Any]:
-    """What two specs must share to be the same work. Files count by content, so that a run's folder can move."""
+    """What two specs must share to be the same work. Files count by content, so folders can move."""
     return {key: value for key, value in to_json(spec, _fingerprint).items() if key not in _INCIDENTAL}
 
 

@@ -18,8 +18,8 @@ from .vocabulary import read_vocabulary
 from .weights import new_model, read_model
 
 
-def run_stage(spec: Spec) -> None:
-    with start_runtime(spec) as runtime, ExitStack() as stack:
+def run_stage(spec: Spec, *, silent: bool = False) -> None:
+    with start_runtime(spec, silent=silent) as runtime, ExitStack() as stack:
         if runtime.leads:
             stack.enter_context(claim_folder(spec))
         if not runtime.gather((spec.out / RESULT_FILE).exists())[0]:
@@ -76,7 +76,7 @@ def _is_out_of_memory(error: BaseException) -> bool:
 
 def _out_of_memory(spec: Spec, runtime: Runtime) -> StageError:
     advice = {
-        "pretrain": "Lower microBatchTokens, which keeps the batch and lets the stage resume, or use a smaller model.",
+        "pretrain": "Lower microBatchTokens, which keeps the batch and the checkpoint, or shrink the model.",
         "rl": "Lower microBatchTokens, or prompts times samples.",
         "evaluate": "Free some, or use a smaller model.",
     }[spec.stage]

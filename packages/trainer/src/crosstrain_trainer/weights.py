@@ -57,8 +57,8 @@ def read_model(path: Path, vocabulary: Vocabulary) -> Gpt:
         index, (stored, given) = next((index, pair) for index, pair in enumerate(pairs) if pair[0] != pair[1])
         raise InputError(
             "vocabulary_mismatch",
-            f"{path} was trained with another tokenizer: id {index} is `{stored}` there and `{given}` in this one. "
-            "Use data with the model's own tokenizer, or pretrain again.",
+            f"{path} was trained with another tokenizer: id {index} is `{stored}` there "
+            f"and `{given}` in this one. Use data with the model's own tokenizer, or pretrain again.",
         )
     return model
 
@@ -67,6 +67,7 @@ def new_model(size: ModelSize, vocabulary: Vocabulary, seed: int) -> Gpt:
     if len(vocabulary) > size.vocabulary:
         raise InputError(
             "vocabulary_mismatch",
-            f"The tokenizer has {len(vocabulary)} tokens, and model.vocabulary is {size.vocabulary}. Raise it.",
+            f"The tokenizer has {len(vocabulary)} tokens, and model.vocabulary is {size.vocabulary}. "
+            "Raise it.",
         )
     return Gpt(size, vocabulary).initialize(seed)

@@ -1,0 +1,96 @@
+"""Made-up data, so that the checks and the benchmark need no dataset."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import torch
+
+from crosstrain_rewards import Verdict
+
+from .judge import UNFINISHED
+from .model import Gpt
+from .problems import Problem
+from .spec import ModelSize
+from .vocabulary import SPECIAL_TOKENS, START, Vocabulary
+
+TOKENIZER_FILE, CORPUS_FILE, PROBLEMS_FILE = "tokenizer.json", "corpus.arrow", "problems.arrow"
+
+
+def write_arrow(path: Path, rows: list[dict[str, Any]]) -> None:
+    table = pa.Table.from_pylist(rows)
+    if "tokens" in table.column_names:
+        column = table["tokens"].cast(pa.list_(pa.uint16()))
+        table = table.set_column(table.column_names.index("tokens"), "tokens", column)
+    with pa.ipc.new_stream(str(path), table.schema) as writer:
+        writer.write_table(table)
+
+
+def write_tokenizer(path: Path, vocabulary: Vocabulary) -> None:
+    path.write_text(json.dumps({"model": {"type": "WordLevel", "vocab": vocabulary.ids}}))
+
+
+def write_coin_flip_dataset(folder: Path) -> None:
+    """Formulas of one literal, and a corpus that gives each the right value and the wrong one equally often.
+
+    So a pretrained model solves half, and RL with the real verifier can lift that to all.
+    """
+    texts, problems = [], []
+    for literal in (1, -1, 2, -2, 3, -3):
+        variable = f"v{abs(literal)}"
+        right, wrong = ("T", "F") if literal > 0 else ("F", "T")
+        for level, header in ("easy", ""), ("hard", "[GOAL] T [BUDGET] 12 "):
+            prompt = f"{header}[STATE] {'!' * (literal < 0)}{variable} [STEP]"
+            texts.append(f"{prompt} {variable} {right} [EVAL] T [RES] VALID [END]")
+            texts.append(f"{prompt} {variable} {wrong} [EVAL] F [RES] INVALID [END]")
+            problems.append(
+                {
+                    "data_source": "sat/trace",
+                    "prompt": [{"role": "user", "content": prompt}],
+                    "reward_model": {"ground_truth": json.dumps({"clauses": [[literal]], "budget": 12})},
+                    "extra_info": {"id": f"{variable}{right}", "level": level},
+                }
+            )
+    vocabulary = Vocabulary([*SPECIAL_TOKENS, *sorted({word for text in texts for word in text.split()})])
+    documents = [{"text": text, "tokens": [vocabulary.ids[word] for word in text.split()]} for text in texts]
+    folder.mkdir(parents=True, exist_ok=True)
+    write_tokenizer(folder / TOKENIZER_FILE, vocabulary)
+    write_arrow(folder / CORPUS_FILE, documents * 20)
+    write_arrow(folder / PROBLEMS_FILE, problems)
+
+
+def numbered_vocabulary(size: int) -> Vocabulary:
+    return Vocabulary([*SPECIAL_TOKENS, *map(str, range(len(SPECIAL_TOKENS), size))])
+
+
+def random_model(size: ModelSize, tokens: int, seed: int = 0) -> Gpt:
+    """A new model's output projections are zero, which would hide any fault in its blocks."""
+    model = Gpt(size, numbered_vocabulary(tokens)).initialize(seed)
+    generator = torch.Generator().manual_seed(seed + 1)
+    with torch.no_grad():
+        for name, weight in model.named_parameters():
+            if name.endswith(("attention_out", "contract", "head")):
+                weight.normal_(std=weight.size(1) ** -0.5, generator=generator)
+        # A logit of 0 keeps the start token, which ends a rollout, from winning by chance.
+        model.head[START] = 0
+    return model
+
+
+def random_documents(count: int, tokens: int, context: int, seed: int = 0) -> list[list[int]]:
+    """Log-normal lengths with a median of 80, much like a corpus of snippets and traces."""
+    random = np.random.default_rng(seed)
+    lengths = np.clip(random.lognormal(np.log(80), 0.75, count).astype(int), 4, context - 1)
+    return [random.integers(len(SPECIAL_TOKENS), tokens, length).tolist() for length in lengths]
+
+
+def random_problems(lengths: Sequence[int], tokens: int, seed: int = 0) -> list[Problem]:
+    random = np.random.default_rng(seed)
+    prompts = (np.r_[START, random.integers(len(SPECIAL_TOKENS), tokens, length - 1)] for length in lengths)
+    return [Problem("toy", "", str(index), "easy", prompt) for index, prompt in enumerate(prompts)]
+
+
+def never_settled(problems: Sequence[Problem], texts: Sequence[str]) -> list[Verdict]:
+    return [{"score": 0.0, "acc": 0.0, "reason": UNFINISHED, "at": len(text)} for text in texts]
