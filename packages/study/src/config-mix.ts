@@ -5,7 +5,9 @@ export const configMix = z
   .preprocess(
     (value) => {
       const names: unknown = typeof value === "string" ? [value] : value;
-      return Array.isArray(names) ? Object.fromEntries(names.map((name) => [name, 1])) : value;
+      return Array.isArray(names) && names.every((name) => typeof name === "string")
+        ? Object.fromEntries(names.map((name) => [name, 1]))
+        : value;
     },
     z
       .record(z.string(), z.number().positive(), {

@@ -42,7 +42,7 @@ async function visibleGpus(): Promise<string[]> {
 }
 
 /** Stages get GPUs of their own while there are enough, and share them in turn after that. */
-export function gpusOfSlot(gpus: string[], slot: number, ranks: number): string[] {
+function gpusOfSlot(gpus: string[], slot: number, ranks: number): string[] {
   const first = (slot % Math.max(1, Math.floor(gpus.length / ranks))) * ranks;
   return gpus.slice(first, first + ranks);
 }

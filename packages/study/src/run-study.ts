@@ -9,6 +9,8 @@ import { REPORT_FILE, RESULTS_FILE, writeResults } from "./results-files.ts";
 import { checkJobs, jobsOfSeeds, runSeeds } from "./run-seeds.ts";
 import { MAX_SEEDS } from "./study-schema.ts";
 
+const MAX_SEED = 2 ** 31 - 1;
+
 export interface StudyOptions extends PrepareOptions, MachineOptions {
   /** How many seeds, from 0, or the seeds themselves. Default: as the study file says. An empty list trains nothing. */
   seeds?: number | number[];
@@ -34,14 +36,19 @@ export interface PlannedStage {
   seedsLeft: number[];
 }
 
-function seedsOf({ study }: PreparedStudy, { seeds = study.seeds }: StudyOptions): number[] {
+function checkOptions({ seeds = 1, jobs = 1, threads = 1, ranks = 1 }: StudyOptions): void {
   const isWhole = (value: number, max: number): boolean =>
     Number.isInteger(value) && value >= 0 && value <= max;
-  if (
-    Array.isArray(seeds) ? !seeds.every((seed) => isWhole(seed, 2 ** 31 - 1)) : !isWhole(seeds, MAX_SEEDS)
-  ) {
-    throw new InputError(`Give at most ${MAX_SEEDS} seeds, each a whole number from 0 to ${2 ** 31 - 1}.`);
+  if (Array.isArray(seeds) ? !seeds.every((seed) => isWhole(seed, MAX_SEED)) : !isWhole(seeds, MAX_SEEDS)) {
+    throw new InputError(`Give at most ${MAX_SEEDS} seeds, each a whole number from 0 to ${MAX_SEED}.`);
   }
+  for (const [name, count] of Object.entries({ jobs, threads, ranks })) {
+    if (!Number.isInteger(count) || count < 1)
+      throw new InputError(`${name} is ${count}. Give a whole number of 1 or more.`);
+  }
+}
+
+function seedsOf({ study }: PreparedStudy, { seeds = study.seeds }: StudyOptions): number[] {
   return Array.isArray(seeds) ? [...new Set(seeds)].sort((a, b) => a - b) : [...Array(seeds).keys()];
 }
 
@@ -52,6 +59,7 @@ function machineOf({ study }: PreparedStudy, options: StudyOptions): Promise<Mac
 
 /** Builds the data and checks every stage's options, but trains nothing. */
 export async function planStudy(options: StudyOptions): Promise<PlannedStage[]> {
+  checkOptions(options);
   const prepared = await prepareStudy(options);
   const jobs = await jobsOfSeeds(prepared, seedsOf(prepared, options));
   await checkJobs(jobs, await machineOf(prepared, options));
@@ -66,6 +74,7 @@ export async function planStudy(options: StudyOptions): Promise<PlannedStage[]> 
 /** Runs or resumes every condition of a study, and writes its results and its report. */
 export async function runStudy(options: StudyOptions): Promise<FinishedStudy> {
   const { merge = [], signal, onProgress, onNotice = () => {} } = options;
+  checkOptions(options);
   const prepared = await prepareStudy(options);
   const { out, graph } = prepared;
   const seeds = seedsOf(prepared, options);

@@ -10,6 +10,7 @@ import {
   shippedOr,
 } from "@crosstrain/files";
 import { z } from "zod";
+import { withDefaults } from "./defaults.ts";
 import type { StudyDevice } from "./machine.ts";
 import type { Decoding, ProblemSelection, StageKind } from "./stage-kind.ts";
 import { STAGE_KINDS } from "./stage-kinds.ts";
@@ -66,8 +67,6 @@ export interface Study {
   figures: StudyFileContent["figures"];
 }
 
-type Keys = Record<string, unknown>;
-
 function locate(fileOrName: string): string {
   const file = shippedOr("studies", fileOrName);
   if (existsSync(file)) return file;
@@ -90,24 +89,6 @@ function requireKnown(name: string, known: string[], path: KeyPath, complain: Co
   throw complain(path, `names ${quote(name)}, which is unknown here. ${choice}`);
 }
 
-/** A complaint about a key goes to where that key was written: the entry itself, or the defaults. */
-function withDefaults(
-  entry: Keys,
-  place: KeyPath,
-  kindName: string,
-  { defaults }: StudyFileContent,
-  complain: Complain,
-): { keys: Keys; complain: Complain } {
-  const inherited = defaults[kindName] ?? {};
-  const isInherited = ([key]: KeyPath): boolean =>
-    key !== undefined && !Object.hasOwn(entry, key) && Object.hasOwn(inherited, key);
-  return {
-    keys: { ...inherited, ...entry },
-    complain: (path, message) =>
-      complain([...(isInherited(path) ? ["defaults", kindName] : place), ...path], message),
-  };
-}
-
 function readStages(
   section: "bases" | "stages",
   content: StudyFileContent,
@@ -121,7 +102,10 @@ function readStages(
         complain([section, name, "kind"], message),
       );
       const kind = STAGE_KINDS[kindName]!;
-      const merged = withDefaults(entry, [section, name], kindName, content, complain);
+      const merged = withDefaults(
+        { entry, place: [section, name], kindName, defaults: content.defaults },
+        complain,
+      );
       const settings = checkSchema(kind.schema, merged.keys, merged.complain);
       return [name, { name, kindName, kind, settings, complain: merged.complain }];
     }),
@@ -159,10 +143,7 @@ function readConditions(content: StudyFileContent, complain: Complain): Conditio
 function readEvaluations(content: StudyFileContent, complainInFile: Complain): Evaluation[] {
   return Object.entries(content.evaluations).map(([name, entry]) => {
     const { keys, complain } = withDefaults(
-      entry,
-      ["evaluations", name],
-      "evaluate",
-      content,
+      { entry, place: ["evaluations", name], kindName: "evaluate", defaults: content.defaults },
       complainInFile,
     );
     const { config, split, level, problems, temperature, samples, ...options } = checkSchema(
@@ -215,7 +196,7 @@ function readFigures(
 export async function readStudy(fileOrName: string): Promise<Study> {
   const file = locate(fileOrName);
   const { value, complain } = await readYaml(file);
-  const version = (value as Keys | null)?.version;
+  const version = (value as { version?: unknown } | null)?.version;
   if (typeof version === "number" && version > STUDY_FILE_VERSION) {
     throw complain(
       ["version"],

@@ -1,0 +1,80 @@
+import { randomStream } from "@crosstrain/core";
+import { expect, test } from "vitest";
+import { estimateDifference, estimateShare, pairedDifferences } from "./estimates.ts";
+
+const solving = (correct: number, problems = 100) =>
+  Array.from({ length: problems }, (_, place) => ({ samples: 1, correct: Number(place < correct) }));
+const bySeed = (...rows) => new Map(rows.map((row, seed) => [seed, row]));
+
+test("one seed gives Wilson's interval, and says that it counts only problems", () => {
+  expect(estimateShare(bySeed(solving(80)))).toEqual({
+    mean: 0.8,
+    low: 0.71117,
+    high: 0.86663,
+    counts: "problems",
+    bySeed: [{ seed: 0, value: 0.8 }],
+  });
+});
+
+test("seeds that agree do not make the problems count three times", () => {
+  const one = estimateShare(bySeed(solving(80)));
+  const three = estimateShare(bySeed(solving(80), solving(80), solving(80)));
+  expect(three).toMatchObject({ low: one.low, high: one.high, counts: "seeds-and-problems" });
+});
+
+test("with very many problems, what is left is Student's interval over the seeds", () => {
+  const { mean, low, high } = estimateShare(
+    bySeed(...[4, 5, 6].map((tenths) => solving(tenths * 3000, 30_000))),
+  );
+  const margin = (4.3027 * 0.1) / Math.sqrt(3);
+  expect(mean).toBe(0.5);
+  expect(low).toBeCloseTo(0.5 - margin, 3);
+  expect(high).toBeCloseTo(0.5 + margin, 3);
+});
+
+test("models that never disagree, or always do, still get an interval", () => {
+  const same = estimateDifference(pairedDifferences(bySeed(solving(50)), bySeed(solving(50))));
+  expect(same).toMatchObject({ mean: 0, low: -0.02764, high: 0.02764 });
+  const apart = estimateDifference(pairedDifferences(bySeed(solving(100)), bySeed(solving(0))));
+  expect(apart).toMatchObject({ mean: 1, high: 1 });
+  expect(apart.low).toBeLessThan(0.97);
+});
+
+test("pairing finds a gain that the two separate intervals hide", () => {
+  const [better, worse] = [bySeed(solving(60)), bySeed(solving(50))];
+  expect(estimateShare(better).low).toBeLessThan(estimateShare(worse).high);
+  expect(estimateDifference(pairedDifferences(better, worse)).low).toBeGreaterThan(0);
+});
+
+test.each([
+  { seeds: 1, seedSpread: 0 },
+  { seeds: 2, seedSpread: 0.2 },
+  { seeds: 3, seedSpread: 0 },
+  { seeds: 3, seedSpread: 0.2 },
+  { seeds: 8, seedSpread: 0.1 },
+])("intervals hold the truth in about 95% of simulated studies or more: %o", ({ seeds, seedSpread }) => {
+  const trials = 500;
+  const covered = { share: 0, difference: 0 };
+  for (let trial = 0; trial < trials; trial++) {
+    const random = randomStream(seeds, "coverage")(trial);
+    const noise = (width: number) => (random.float() - random.float()) * width;
+    const difficulties = Array.from({ length: 100 }, () => noise(0.2));
+    const condition = (truth: number) =>
+      bySeed(
+        ...Array.from({ length: seeds }, () => {
+          const luck = noise(seedSpread);
+          return difficulties.map((ease) => ({
+            samples: 1,
+            correct: Number(random.chance(truth + luck + ease)),
+          }));
+        }),
+      );
+    const [treatment, control] = [condition(0.6), condition(0.45)];
+    const share = estimateShare(treatment);
+    const difference = estimateDifference(pairedDifferences(treatment, control));
+    covered.share += Number(share.low <= 0.6 && share.high >= 0.6);
+    covered.difference += Number(difference.low <= 0.15 && difference.high >= 0.15);
+  }
+  expect(covered.share / trials).toBeGreaterThan(0.92);
+  expect(covered.difference / trials).toBeGreaterThan(0.92);
+});

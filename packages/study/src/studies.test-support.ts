@@ -1,0 +1,78 @@
+/** Small studies for this package's tests. */
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import type { ProblemRow } from "@crosstrain/core";
+import { buildDataset, readRows } from "@crosstrain/dataset";
+import { productPath } from "@crosstrain/files";
+import { score } from "@crosstrain/rewards";
+import { tempFolder } from "@crosstrain/testing";
+import { stringify } from "yaml";
+import { measure } from "./measure.ts";
+import type { PreparedStudy } from "./prepare-study.ts";
+import { stageFolder } from "./run-folder.ts";
+import { isTraining, type Stage } from "./stage-graph.ts";
+import type { GradedRollout } from "./stage-kind.ts";
+import { RECORD_VERSION, writeRecord } from "./stage-record.ts";
+
+/** Call it at the top of a file. */
+export async function buildSmokeData(): Promise<string> {
+  const out = tempFolder("file");
+  await buildDataset({ recipe: productPath("datasets/recipes/smoke.yaml"), out, workers: 1 });
+  return out;
+}
+
+/** Writes a study of one base and one RL stage, with some top-level keys replaced. */
+export function writeStudy(data: string, changes: object = {}): string {
+  const file = join(tempFolder(), "tiny.yaml");
+  const study = {
+    data,
+    bases: { base: { kind: "pretrain", corpus: "with-dfs" } },
+    stages: { rl: { kind: "reinforce", train: "sat-trace-easy" } },
+    conditions: { before: ["base"], after: ["base", "rl"] },
+    evaluations: { sat: { config: "sat-trace-easy" } },
+    ...changes,
+  };
+  writeFileSync(file, stringify(study));
+  return file;
+}
+
+export async function validationRows(data: string, config: string): Promise<ProblemRow[]> {
+  const rows: ProblemRow[] = [];
+  for await (const row of readRows(data, { config, split: "validation" })) rows.push(row as ProblemRow);
+  return rows;
+}
+
+export function graded(
+  { data_source, extra_info, reward_model }: ProblemRow,
+  completion: string,
+): GradedRollout {
+  return {
+    data_source,
+    id: extra_info.id,
+    completion,
+    ...score(data_source, reward_model.ground_truth, completion),
+  };
+}
+
+/** Marks every stage of a seed finished, with given rollouts in place of a model's. */
+export async function finishSeed(
+  { out, graph, sets }: PreparedStudy,
+  seed: number,
+  rolloutsOf: (stage: Stage) => GradedRollout[],
+): Promise<void> {
+  for (const stage of graph.stages) {
+    const measured = isTraining(stage) ? [] : stage.evaluations.map(({ name }) => sets.get(name)!);
+    await writeRecord(stageFolder(out, seed, stage), {
+      formatVersion: RECORD_VERSION,
+      id: stage.id,
+      seed,
+      device: "cpu",
+      wallSeconds: 1,
+      compute: { steps: 10, rollouts: 80, tokens: 1000 + 100 * seed },
+      settings: {},
+      curves: [],
+      warnings: [],
+      measurements: await measure(rolloutsOf(stage), measured, seed),
+    });
+  }
+}

@@ -1,0 +1,153 @@
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { pythonEnvironment } from "@crosstrain/environments";
+import { studyResultsSchema } from "@crosstrain/report";
+import { CLI, runCli, tempFolder } from "@crosstrain/testing";
+import { expect, onTestFinished, test } from "vitest";
+import { openMachine } from "./machine.ts";
+import { readStudy } from "./study-file.ts";
+import { buildSmokeData, writeStudy } from "./studies.test-support.ts";
+
+const data = await buildSmokeData();
+const { executable } = await pythonEnvironment("trainer");
+const PATIENTLY = { timeout: 300_000, interval: 50 };
+const MODEL = { layers: 1, width: 16, heads: 1, vocabulary: 64, context: 128 };
+
+/** One base and its evaluation. */
+const tinyStudy = (pretrain = {}, changes = {}) =>
+  writeStudy(data, {
+    device: "cpu",
+    defaults: { pretrain: { model: MODEL, steps: 20, batchTokens: 256, compile: false, ...pretrain } },
+    conditions: { before: ["base"] },
+    ...changes,
+  });
+
+const filesNamed = (folder: string, name: RegExp) =>
+  readdirSync(folder, { recursive: true, encoding: "utf8" })
+    .filter((path) => name.test(path))
+    .map((path) => join(folder, path));
+
+const processesIn = (folder: string) =>
+  spawnSync("ps", ["-eww", "-o", "args"], { encoding: "utf8" })
+    .stdout.split("\n")
+    .filter((line) => line.includes(folder));
+
+function start(args: string[]) {
+  const child = spawn(process.execPath, [CLI, "study", ...args]);
+  onTestFinished(() => void child.kill("SIGKILL"));
+  let stderr = "";
+  child.stdout.resume();
+  child.stderr.on("data", (text) => (stderr += text));
+  return { child, ended: once(child, "close").then(([status]) => ({ status, stderr })) };
+}
+
+const readResults = (out: string) =>
+  studyResultsSchema.parse(JSON.parse(readFileSync(join(out, "results.json"), "utf8")));
+
+test("the smoke study runs each stage once, learns something, and has nothing to do a second time", () => {
+  const out = tempFolder();
+  const first = runCli(["study", "smoke", "--out", out, "--device", "cpu"]);
+  expect(first.status, first.stderr).toBe(0);
+  expect(first.stdout).toMatch(/curriculum +20 +640 +\d/);
+  expect(first.stderr.match(/^\[\d\/7\]/gm)).toHaveLength(7);
+
+  const { stages, conditions } = readResults(out);
+  const loss = stages[0].runs[0].curves.find(({ metric }) => metric === "validation/loss").values;
+  expect(loss.at(-1)).toBeLessThan(loss[0]);
+  expect(conditions[1].scores[2].accuracy.mean).toBeGreaterThan(0);
+  expect(conditions[1].scores[2].reasons.reduce((sum, { rollouts }) => sum + rollouts, 0)).toBe(16 * 4);
+  expect(stages.every(({ runs }) => runs[0].wallSeconds > 0 && runs[0].cpuSeconds > 0)).toBe(true);
+  expect(filesNamed(out, /metrics\.jsonl$/)).toHaveLength(3);
+  expect(filesNamed(out, /events\.out\.tfevents/)).toHaveLength(3);
+  expect(readFileSync(join(out, "results.json"), "utf8")).not.toContain(out);
+  expect(existsSync(join(out, "report.html"))).toBe(true);
+
+  const second = runCli(["study", "smoke", "--out", out, "--python", "/bin/false"]);
+  expect(second.stdout).toBe(first.stdout);
+});
+
+test("a study that is stopped, then killed, then run twice at once ends with the weights of an unbroken one", async () => {
+  const study = tinyStudy({ steps: 300, checkpointSeconds: 0.1 });
+  const [unbroken, out] = [tempFolder(), tempFolder()];
+  const argsFor = (folder: string) => [study, "--out", folder, "--threads", "1"];
+  expect((await start(argsFor(unbroken)).ended).status).toBe(0);
+
+  const checkpoint = () =>
+    filesNamed(out, /\/checkpoint\.safetensors$/).map((file) => readFileSync(file, "base64"))[0];
+  for (const signal of ["SIGINT", "SIGKILL"] as const) {
+    const earlier = checkpoint();
+    const { child, ended } = start(argsFor(out));
+    await expect.poll(checkpoint, PATIENTLY).not.toBe(earlier);
+    expect(processesIn(out).length).toBeGreaterThan(1);
+    child.kill(signal);
+    const { status, stderr } = await ended;
+    if (signal === "SIGINT")
+      expect([status, stderr]).toEqual([1, expect.stringContaining("again to resume")]);
+    await expect.poll(() => processesIn(out), PATIENTLY).toEqual([]);
+    expect(filesNamed(out, /record\.json$/)).toEqual([]);
+  }
+
+  const rivals = await Promise.all([start(argsFor(out)).ended, start(argsFor(out)).ended]);
+  expect(rivals.filter(({ stderr }) => stderr.includes("[1/2]"))).toMatchObject([{ status: 0 }]);
+  for (const { status, stderr } of rivals)
+    if (status !== 0) expect(stderr).toContain("Another crosstrain run");
+  const weights = (folder: string) => readFileSync(filesNamed(folder, /model\.safetensors$/)[0]);
+  expect(weights(out).equals(weights(unbroken))).toBe(true);
+  expect(readResults(out).conditions).toEqual(readResults(unbroken).conditions);
+});
+
+test("a seed on two ranks and a seed under a launcher, run at once in one folder, give one result", async () => {
+  const [study, out] = [tinyStudy(), tempFolder()];
+  const launcher = `'${executable}' -m torch.distributed.run --standalone --nproc-per-node 1`;
+  const runs = await Promise.all([
+    start([study, "--out", out, "--seed", "0", "--ranks", "2"]).ended,
+    start([study, "--out", out, "--seed", "5", "--launcher", launcher]).ended,
+  ]);
+  expect(runs).toMatchObject([{ status: 0 }, { status: 0 }]);
+  const [trained] = filesNamed(out, /seed-0\/base-\w+\/result\.json$/);
+  expect(JSON.parse(readFileSync(trained, "utf8")).ranks).toBe(2);
+  const { seeds, stages } = readResults(out);
+  expect(seeds).toEqual([0, 5]);
+  expect(stages[0].runs[0].curves).not.toEqual(stages[0].runs[1].curves);
+});
+
+test.each([
+  [
+    "a misspelt option",
+    { setps: 3 },
+    {},
+    2,
+    /tiny.yaml:\d+: defaults.pretrain.setps is not a key. Did you mean steps/,
+  ],
+  ["a key of the runner's", { seed: 3 }, {}, 2, /defaults.pretrain.seed is set by the runner/],
+  ["no GPU", {}, { device: "cuda" }, 2, /seed 0, base: .*GPU/],
+  ["too small a vocabulary", { model: { ...MODEL, vocabulary: 16 } }, {}, 2, /seed 0, base: .*vocabulary/],
+  [
+    "a NaN loss",
+    { optimizer: { headRate: 1e30, matrixRate: 1e30, embeddingRate: 1e30 } },
+    {},
+    1,
+    /seed 0, base: .*NaN/,
+  ],
+])("%s gets a clear message", (_, pretrain, changes, status, message) => {
+  const env = { ...process.env, CUDA_VISIBLE_DEVICES: "" };
+  const result = runCli(["study", tinyStudy(pretrain, changes), "--out", tempFolder()], { env });
+  expect(result.stderr).toMatch(message);
+  expect(result.stderr).not.toContain("Traceback");
+  expect(result.status).toBe(status);
+});
+
+test.each(["gpt2", "gpt2-cpu"])("the trainer accepts every stage of %s", async (name) => {
+  const machine = await openMachine({}, () => {});
+  const { conditions, evaluations } = await readStudy(name);
+  const stages = [...new Set(conditions.flatMap(({ stages }) => stages))];
+  const checks = [
+    ...stages.map(({ kind, settings, complain }) => kind.check(settings, machine, complain)),
+    ...evaluations.map(({ decoding, complain }) =>
+      stages[0].kind.engine.checkDecoding(decoding, machine, complain),
+    ),
+  ];
+  await expect(Promise.all(checks)).resolves.toHaveLength(stages.length + evaluations.length);
+});
