@@ -11,7 +11,7 @@ import {
 } from "@crosstrain/dfs";
 import { drawNumbers, levelsWith, PROBLEM_SETTINGS, type ProblemSettings } from "./generate.ts";
 import { listMoves, type Values } from "./moves.ts";
-import { countdownProblem, idOf, readNumber } from "./problem.ts";
+import { type CountdownProblem, countdownProblem, idOf, readNumber } from "./problem.ts";
 import { CountdownRules } from "./rules.ts";
 import { CountdownSpace } from "./space.ts";
 import {
@@ -25,6 +25,25 @@ import {
   TRACE_DEFAULTS,
   vocabulary,
 } from "./trace-task.ts";
+
+const STATE = "[STATE] ";
+
+/**
+ * On its way to a target, a text of four or more numbers solves problems of three or more. A training text may
+ * not solve a held-out one. The way to the end runs through the last state of each size.
+ */
+function solvesHeldOut(text: string, { numbers, target }: CountdownProblem): boolean {
+  if (numbers.length <= 3 || splitOf(idOf({ numbers, target })) !== "train") return false;
+  let size = 3;
+  for (let at = text.length; size < numbers.length;) {
+    at = text.lastIndexOf(STATE, at - 1);
+    const state = readNumbers(text.slice(at + STATE.length, text.indexOf(" [", at)));
+    if (state.length < size) continue;
+    if (splitOf(idOf({ numbers: state, target })) !== "train") return true;
+    size++;
+  }
+  return false;
+}
 
 export const traceSource: CorpusSource<CountdownTraceSettings> = {
   id: countdownTrace.id,
@@ -40,6 +59,7 @@ export const traceSource: CorpusSource<CountdownTraceSettings> = {
     const solution = countdownTrace.solve(problem, random, settings);
     if ("unsolved" in solution) return undefined;
     const text = `${promptOf(problem)} ${solution.text}`;
+    if (solvesHeldOut(text, problem)) return undefined;
     return { text, ids: [idOf(problem)], shortened: solution.shortened };
   },
 
@@ -90,7 +110,8 @@ export const snippetSource: CorpusSource<ProblemSettings & SnippetSettings> = {
     if (hasHeader && goal === undefined) return undefined;
     const header = hasHeader ? { goal: `${goal}`, budget: random.within(settings.budget) } : undefined;
     const text = writeSnippet(space, descent, { header, maxTokens });
-    return text === undefined ? undefined : { text, ids: snippetIds(numbers, last, goal) };
+    if (text === undefined || solvesHeldOut(text, { numbers, target: last })) return undefined;
+    return { text, ids: snippetIds(numbers, last, goal) };
   },
 
   check(text) {

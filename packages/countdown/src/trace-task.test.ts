@@ -98,7 +98,7 @@ describe("the generator and the teacher", () => {
   ])("with %s, traces replay strictly and keep to the limits", (_, settings) => {
     const vocabulary = new Set(traceSource.vocabulary(settings));
     const documents = draws(traceSource, settings, 300);
-    expect(documents.length).toBeGreaterThan(250);
+    expect(documents.length).toBeGreaterThan(200);
     for (const { text, ids } of documents) {
       expect(traceSource.check(text)).toEqual(ids);
       expect(text.split(" ").length).toBeLessThan(settings.maxTokens);
@@ -161,6 +161,25 @@ describe("snippets", () => {
     expect(() => snippetSource.check(text)).toThrow(reason);
   });
 });
+
+test.each([traceSource, snippetSource])(
+  "no training text of $id solves a held-out problem on its way",
+  (source) => {
+    const training = draws(source, { ...source.levels.hard, count: [4, 5] }, 300).filter(
+      ({ ids }) => splitOf(ids[0]) === "train",
+    );
+    const splits = training.flatMap(({ text }) => {
+      const target = Number([...text.matchAll(/\[EVAL\] (\d+)/g)].at(-1)[1]);
+      const states = [...text.matchAll(/\[STATE\] ([\d ]+) /g)].map((match) =>
+        match[1].split(" ").map(Number),
+      );
+      return [3, 4].map((size) =>
+        splitOf(idOf({ numbers: states.findLast((s) => s.length === size), target })),
+      );
+    });
+    expect(new Set(splits)).toEqual(new Set(["train"]));
+  },
+);
 
 test("steps label each marker, and the prompt's too", () => {
   const labels = task.steps(PROBLEM, FIGURE_1.slice(task.prompt(PROBLEM).length + 1));
