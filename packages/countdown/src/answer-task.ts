@@ -14,7 +14,6 @@ import {
 import { baselinesFor } from "./baselines.ts";
 import { solveWithFractions } from "./fractions.ts";
 import {
-  capacity,
   checkProblemSettings,
   generateProblem,
   levelsWith,
@@ -22,18 +21,11 @@ import {
   type ProblemSettings,
 } from "./generate.ts";
 import { applyMove, operatorLabel, type Values } from "./moves.ts";
-import {
-  canonical,
-  type CountdownProblem,
-  countdownProblem,
-  levelOf,
-  PROBLEM_KIND,
-  readNumber,
-  readProblem,
-} from "./problem.ts";
+import { type CountdownProblem, countdownProblem, readNumber, readProblem } from "./problem.ts";
 import { scoreExpression } from "./score-answer.ts";
 import { CountdownSpace, valueCaps } from "./space.ts";
 import { showExpression, showWorking, type Term, termOfMoves } from "./term.ts";
+import { SHARED_BY_VIEWS } from "./view.ts";
 
 const ID = "countdown/answer";
 
@@ -93,18 +85,13 @@ const readTruth = groundTruthReader({
 
 export const countdownAnswer: Task<CountdownProblem, ProblemSettings> = {
   id: ID,
-  problemKind: PROBLEM_KIND,
-  ability: "math",
+  ...SHARED_BY_VIEWS,
   settings: PROBLEM_SETTINGS,
   levels: levelsWith({}),
   baselines: baselinesFor((problem, choose) => tagged(termOfMoves(problem.numbers, choose))),
   checkSettings: checkProblemSettings,
   generate: generateProblem,
-  capacity,
-  canonical,
-  levelOf,
   parse,
-  size: (problem) => problem.numbers.length,
   prompt: ({ numbers, target }, random) =>
     `${random.pick(QUESTIONS)(`[${numbers.join(", ")}]`, target)} ${random.pick(REQUESTS)}`,
   groundTruth: ({ numbers, target }) => JSON.stringify({ numbers, target }),

@@ -20,7 +20,6 @@ import {
 import { baselinesFor } from "./baselines.ts";
 import { solveWithFractions } from "./fractions.ts";
 import {
-  capacity,
   checkProblemSettings,
   generateProblem,
   levelsWith,
@@ -29,18 +28,16 @@ import {
 } from "./generate.ts";
 import { operatorLabel, OPERATORS } from "./moves.ts";
 import {
-  canonical,
   type CountdownProblem,
   countdownProblem,
   DEFAULT_BUDGET,
-  levelOf,
-  PROBLEM_KIND,
   readNumber,
   readProblem,
   showValues,
 } from "./problem.ts";
 import { CountdownRules } from "./rules.ts";
 import { CountdownSpace, mayOverflow, valueCaps } from "./space.ts";
+import { SHARED_BY_VIEWS } from "./view.ts";
 
 export type CountdownTraceSettings = ProblemSettings & TraceSettings;
 
@@ -90,8 +87,7 @@ export const countdownTrace: Task<CountdownProblem, CountdownTraceSettings> & Tr
       return typeof problem === "string" ? problem : new CountdownRules(problem);
     },
   }),
-  problemKind: PROBLEM_KIND,
-  ability: "math",
+  ...SHARED_BY_VIEWS,
   settings: { ...PROBLEM_SETTINGS, ...TRACE_SETTINGS },
   levels: levelsWith(TRACE_DEFAULTS),
   baselines: baselinesFor((problem, choose, random) =>
@@ -99,10 +95,6 @@ export const countdownTrace: Task<CountdownProblem, CountdownTraceSettings> & Tr
   ),
   checkSettings,
   vocabulary,
-  capacity,
-  canonical,
-  levelOf,
-  size: (problem) => problem.numbers.length,
   prompt: promptOf,
   parse: (prompt) => problemPosed(readTracePrompt(prompt)),
   steps: (problem, solution) => stepsOf(`${promptOf(problem)} ${solution}`),

@@ -19,23 +19,16 @@ import { readAssignment } from "./assignment.ts";
 import { baselinesFor } from "./baselines.ts";
 import { clauseOf, type Literal, type Literals, readFormula, showLiteral, variablesOf } from "./formula.ts";
 import {
-  capacity,
   checkProblemSettings,
   generateProblem,
   levelsWith,
   PROBLEM_SETTINGS,
   type ProblemSettings,
 } from "./generate.ts";
-import {
-  canonical,
-  levelOf,
-  PROBLEM_KIND,
-  readPosedClauses,
-  type SatProblem,
-  satProblem,
-} from "./problem.ts";
+import { readPosedClauses, type SatProblem, satProblem } from "./problem.ts";
 import { MAX_SOLVED_VARIABLES, solveFormula, type SolverEvent } from "./solver.ts";
 import { ASSIGN_LABEL } from "./trace-task.ts";
+import { SHARED_BY_VIEWS } from "./view.ts";
 
 const ID = "sat/answer";
 
@@ -105,17 +98,12 @@ function score(groundTruth: string, completion: string, options: ScoreOptions): 
 
 export const satAnswer: Task<SatProblem, ProblemSettings> = {
   id: ID,
-  problemKind: PROBLEM_KIND,
-  ability: "logic",
+  ...SHARED_BY_VIEWS,
   settings: PROBLEM_SETTINGS,
   levels: levelsWith({}),
   checkSettings: checkProblemSettings,
   generate: generateProblem,
-  capacity,
-  canonical,
-  levelOf,
   score,
-  size: (problem) => problem.clauses.length,
   groundTruth: ({ clauses }) => JSON.stringify({ clauses }),
   prompt: ({ clauses }, random) =>
     `${random.pick(QUESTIONS)}\n\n${clauses.map(showClause).join(" & ")}\n\n${random.pick(REQUESTS)}`,

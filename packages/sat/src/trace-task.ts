@@ -26,25 +26,17 @@ import {
 import { baselinesFor } from "./baselines.ts";
 import { readFormula, showLiteral } from "./formula.ts";
 import {
-  capacity,
   checkProblemSettings,
   generateProblem,
   levelsWith,
   PROBLEM_SETTINGS,
   type ProblemSettings,
 } from "./generate.ts";
-import {
-  canonical,
-  DEFAULT_BUDGET,
-  levelOf,
-  PROBLEM_KIND,
-  readPosedClauses,
-  type SatProblem,
-  satProblem,
-} from "./problem.ts";
+import { canonical, DEFAULT_BUDGET, readPosedClauses, type SatProblem, satProblem } from "./problem.ts";
 import { isSatisfiable } from "./satisfiable.ts";
 import { solveFormula } from "./solver.ts";
 import { SatSpace } from "./space.ts";
+import { SHARED_BY_VIEWS } from "./view.ts";
 
 export type SatTraceSettings = ProblemSettings & TraceSettings;
 
@@ -112,17 +104,12 @@ export const satTrace: Task<SatProblem, SatTraceSettings> & TraceScorer = {
       return typeof clauses === "string" ? clauses : new SatSpace(clauses);
     },
   }),
-  problemKind: PROBLEM_KIND,
-  ability: "logic",
+  ...SHARED_BY_VIEWS,
   settings: { ...PROBLEM_SETTINGS, ...TRACE_SETTINGS },
   levels: levelsWith(TRACE_DEFAULTS),
   baselines: baselinesFor(singleTry),
   checkSettings,
   vocabulary,
-  capacity,
-  canonical,
-  levelOf,
-  size: (problem) => problem.clauses.length,
   prompt: promptOf,
   groundTruth: ({ clauses, budget = DEFAULT_BUDGET }) => JSON.stringify({ clauses, budget }),
   solve: (problem, _, settings) => solve(problem, settings.maxTokens),
