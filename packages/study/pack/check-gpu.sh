@@ -18,7 +18,7 @@ while [ $# -gt 0 ]; do
   case $1 in
     --device) [ $# -ge 2 ] || usage 2 >&2; device=$2; shift ;;
     --out) [ $# -ge 2 ] || usage 2 >&2; out=$2; shift ;;
-    --quick) quick=--quick ;;
+    --quick) quick=yes ;;
     -h | --help) usage 0 ;;
     *) usage 2 >&2 ;;
   esac
@@ -50,5 +50,12 @@ part() {
 mkdir -p -- "$out"
 smoke=$(mktemp -d -- "$out/smoke-XXXXXX")
 part "Smoke study" "$root/crosstrain" study smoke --device "$device" --out "$smoke"
-part "Device checks and benchmark" "$CROSSTRAIN_PYTHON" -m crosstrain_trainer.checks --device "$device" --out "$out" $quick
+
+if [ -n "$quick" ]; then
+  set -- --quick
+else
+  part "Data for the timed stages" "$root/crosstrain" build "$root/datasets/recipes/gpt2.yaml" --out "$out/data"
+  set -- --data "$out/data"
+fi
+part "Device checks and benchmark" "$CROSSTRAIN_PYTHON" -m crosstrain_trainer.checks --device "$device" --out "$out" "$@"
 exit "$failed"
