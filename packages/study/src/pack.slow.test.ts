@@ -8,35 +8,52 @@ import { findPortableNode } from "./portable-node.ts";
 
 const TOOLS = ["date", "dirname", "mkdir", "mktemp", "readlink", "sleep", "timeout"];
 
-const portable = await findPortableNode(process.execPath).catch((error) => console.warn(`Skipping: ${error.message}`));
+const portable = await findPortableNode(process.execPath).catch((error) =>
+  console.warn(`Skipping: ${error.message}`),
+);
 
 // gzip takes a tenth of xz's time, and its archive is the larger of the two.
-test.skipIf(!portable)("the archive is under 55 MB, and runs its checks with no Node on the PATH", async () => {
-  const { executable } = await pythonEnvironment("trainer");
-  const folder = join(tempFolder(), "a node's disk");
-  const packed = runCli(["pack", "--out", join(folder, "gpu.tar.gz"), "--python", executable, "--json"]);
-  expect(packed.status, packed.stderr).toBe(0);
-  expect(JSON.parse(packed.stdout).bytes).toBeLessThan(55e6);
-  expect(readdirSync(folder)).toEqual(["gpu.tar.gz"]);
-  execFileSync("tar", ["-xf", "gpu.tar.gz"], { cwd: folder });
+test.skipIf(!portable)(
+  "the archive is under 55 MB, and runs its checks with no Node on the PATH",
+  async () => {
+    const { executable } = await pythonEnvironment("trainer");
+    const folder = join(tempFolder(), "a node's disk");
+    const packed = runCli(["pack", "--out", join(folder, "gpu.tar.gz"), "--python", executable, "--json"]);
+    expect(packed.status, packed.stderr).toBe(0);
+    expect(JSON.parse(packed.stdout).bytes).toBeLessThan(55e6);
+    expect(readdirSync(folder)).toEqual(["gpu.tar.gz"]);
+    execFileSync("tar", ["-xf", "gpu.tar.gz"], { cwd: folder });
 
-  const bin = join(folder, "bin");
-  mkdirSync(bin);
-  for (const tool of TOOLS) {
-    symlinkSync(execFileSync("sh", ["-c", `command -v ${tool}`], { encoding: "utf8" }).trim(), join(bin, tool));
-  }
-  const env = { PATH: bin, HOME: folder, CROSSTRAIN_PYTHON: executable, CUDA_VISIBLE_DEVICES: "" };
-  const run = (program: string, ...args: string[]) => spawnSync(program, args, { cwd: folder, env, encoding: "utf8" });
+    const bin = join(folder, "bin");
+    mkdirSync(bin);
+    for (const tool of TOOLS) {
+      symlinkSync(
+        execFileSync("sh", ["-c", `command -v ${tool}`], { encoding: "utf8" }).trim(),
+        join(bin, tool),
+      );
+    }
+    const env = { PATH: bin, HOME: folder, CROSSTRAIN_PYTHON: executable, CUDA_VISIBLE_DEVICES: "" };
+    const run = (program: string, ...args: string[]) =>
+      spawnSync(program, args, { cwd: folder, env, encoding: "utf8" });
 
-  const checked = run("crosstrain-pack/check-gpu.sh", "--device", "cpu", "--quick");
-  expect(checked.status, checked.stderr).toBe(0);
-  expect(checked.stdout).toMatch(/curriculum +20 +640/);
-  const { checks } = JSON.parse(readFileSync(join(folder, "gpu-check/checks.json"), "utf8"));
-  expect(new Set(checks.map(({ passed }) => passed))).toEqual(new Set([true]));
-  expect(existsSync(join(folder, ".cache/crosstrain"))).toBe(false);
+    const checked = run("crosstrain-pack/check-gpu.sh", "--device", "cpu", "--quick");
+    expect(checked.status, checked.stderr).toBe(0);
+    expect(checked.stdout).toMatch(/curriculum +20 +640/);
+    const { checks } = JSON.parse(readFileSync(join(folder, "gpu-check/checks.json"), "utf8"));
+    expect(new Set(checks.map(({ passed }) => passed))).toEqual(new Set([true]));
+    expect(existsSync(join(folder, ".cache/crosstrain"))).toBe(false);
 
-  const whichEngine = `root=crosstrain-pack; . $root/environment.sh; "$CROSSTRAIN_PYTHON" -c 'import _quickjs as q; print(q.__file__)'`;
-  expect(run("/bin/sh", "-c", whichEngine).stdout).toContain("crosstrain-pack/python/_quickjs");
-  const inParquet = run("crosstrain-pack/crosstrain", "build", "smoke", "--out", "data", "--format", "parquet");
-  expect(inParquet.status, inParquet.stderr).toBe(0);
-});
+    const whichEngine = `root=crosstrain-pack; . $root/environment.sh; "$CROSSTRAIN_PYTHON" -c 'import _quickjs as q; print(q.__file__)'`;
+    expect(run("/bin/sh", "-c", whichEngine).stdout).toContain("crosstrain-pack/python/_quickjs");
+    const inParquet = run(
+      "crosstrain-pack/crosstrain",
+      "build",
+      "smoke",
+      "--out",
+      "data",
+      "--format",
+      "parquet",
+    );
+    expect(inParquet.status, inParquet.stderr).toBe(0);
+  },
+);

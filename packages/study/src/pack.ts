@@ -43,6 +43,7 @@ export interface PackOptions {
   /** An interpreter whose quickjs-ng to take. Default: `CROSSTRAIN_PYTHON`, or else a small environment of ours. */
   python?: string;
   onNotice?: (message: string) => void;
+  signal?: AbortSignal;
 }
 
 export interface Pack {
@@ -80,12 +81,19 @@ async function copyProduct(root: string): Promise<void> {
   await copyDependencies(productPath(), root);
 }
 
-async function compress(staging: string, archive: string, compressor: string): Promise<void> {
+async function compress(
+  staging: string,
+  archive: string,
+  compressor: string,
+  signal?: AbortSignal,
+): Promise<void> {
   const tar = ["tar", "--create", `--${compressor}`, "--owner=0", "--group=0", "--mode=a+rX"];
   const { status, complaint } = await runSupervised([...tar, "--file", archive, "-C", staging, TOP_FOLDER], {
     env: { XZ_OPT: "--threads=0", ...process.env },
+    signal,
     onLine: () => {},
   });
+  signal?.throwIfAborted();
   if (status !== 0)
     throw new FailureError(
       `Could not make the archive, which takes GNU tar and ${compressor}.\n${complaint}`,
@@ -113,7 +121,7 @@ export async function packForGpuNode(options: PackOptions = {}): Promise<Pack> {
     if (node.licenceFile) await cp(node.licenceFile, join(root, "bin/LICENSE"), { dereference: true });
     onNotice(`Compressing with ${compressor}`);
     const archive = join(staging, "archive");
-    await compress(staging, archive, compressor);
+    await compress(staging, archive, compressor, options.signal);
     await rename(archive, file);
   } finally {
     await rm(staging, { recursive: true, force: true });

@@ -16,7 +16,7 @@ export interface StudyOptions extends PrepareOptions, MachineOptions {
   seeds?: number | number[];
   /** Output folders of other runs of this study, whose finished seeds to take. */
   merge?: string[];
-  /** Stops the stages at a checkpoint. The call then throws the signal's reason. */
+  /** Stops the stages, which keep their last checkpoints. The call then throws the signal's reason. */
   signal?: AbortSignal;
   onProgress?: (progress: StudyProgress) => void;
 }

@@ -24,6 +24,7 @@ export class StudyData {
   constructor(
     readonly folder: string,
     readonly manifest: Manifest,
+    private readonly builtByStudy: boolean,
   ) {
     this.tokenizerFile = join(folder, TOKENIZER_FILE);
   }
@@ -69,9 +70,8 @@ export class StudyData {
     for (const { path, sha256 } of [{ path: TOKENIZER_FILE, ...this.manifest.tokenizer }, ...files]) {
       const file = join(this.folder, path);
       if (existsSync(file) && (await sha256OfFile(file)) === sha256) continue;
-      throw new InputError(
-        `${file} is missing or has changed since it was built. Delete ${this.folder} and build it again.`,
-      );
+      const fix = this.builtByStudy ? `Delete ${this.folder} and run again.` : "Build the dataset again.";
+      throw new InputError(`${file} is missing or has changed since it was built. ${fix}`);
     }
   }
 }
@@ -99,7 +99,7 @@ export async function openData(
   dataPath: string,
   { out, onNotice }: { out: string; onNotice: (message: string) => void },
 ): Promise<StudyData> {
-  if (statSync(dataPath).isDirectory()) return new StudyData(dataPath, await readManifest(dataPath));
+  if (statSync(dataPath).isDirectory()) return new StudyData(dataPath, await readManifest(dataPath), false);
   const home = join(out, "data");
   const folder = join(home, await recipeFingerprint(dataPath));
   const buildIfMissing = async (): Promise<void> => {
@@ -108,5 +108,5 @@ export async function openData(
     await buildDataset({ recipe: dataPath, out: folder });
   };
   await withFolderLock(home, buildIfMissing, { waitSeconds: BUILD_WAIT_SECONDS });
-  return new StudyData(folder, await readManifest(folder));
+  return new StudyData(folder, await readManifest(folder), true);
 }

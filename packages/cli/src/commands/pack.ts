@@ -1,11 +1,14 @@
 import type { PackOptions } from "@crosstrain/study";
 import type { Command } from "commander";
 import { examples } from "../arguments.ts";
+import { withStopSignal } from "../stop-signal.ts";
 import { note, print, printJson } from "../terminal.ts";
 
 async function pack({ json, ...options }: PackOptions & { json?: boolean }): Promise<void> {
   const { packForGpuNode } = await import("@crosstrain/study");
-  const packed = await packForGpuNode({ ...options, onNotice: note });
+  const packed = await withStopSignal("Stopped. No archive was written.", (signal) =>
+    packForGpuNode({ ...options, onNotice: note, signal }),
+  );
   if (json) return printJson(packed);
   await print(packed.file);
   note(

@@ -1,11 +1,10 @@
-import { FailureError } from "@crosstrain/core";
-import type { FinishedStudy, StudyOptions, StudyProgress } from "@crosstrain/study";
+import type { StudyOptions, StudyProgress } from "@crosstrain/study";
 import { type Command, Option } from "commander";
 import { commaList, examples, oneOf, wholeNumber } from "../arguments.ts";
+import { withStopSignal } from "../stop-signal.ts";
 import { note, print, printJson, printTable } from "../terminal.ts";
 
 const LOG_EVERY_MS = 30_000;
-const STOP_SIGNALS = ["SIGINT", "SIGTERM"] as const;
 
 interface Flags extends Omit<StudyOptions, "study"> {
   seed?: number[];
@@ -51,28 +50,8 @@ function statusLine(): Required<Pick<StudyOptions, "onNotice" | "onProgress">> &
   };
 }
 
-/** The first signal waits for checkpoints. A second one ends the command at once. */
-async function runUntilSignal(options: StudyOptions): Promise<FinishedStudy> {
-  const { runStudy } = await import("@crosstrain/study");
-  const { clear, ...reporters } = statusLine();
-  const stopper = new AbortController();
-  const release = (): void => STOP_SIGNALS.forEach((name) => process.off(name, stop));
-  const stop = (): void => {
-    release();
-    reporters.onNotice("Stopping at a checkpoint");
-    stopper.abort(new FailureError("Stopped. Run the same command again to resume."));
-  };
-  for (const name of STOP_SIGNALS) process.on(name, stop);
-  try {
-    return await runStudy({ ...options, ...reporters, signal: stopper.signal });
-  } finally {
-    release();
-    clear();
-  }
-}
-
 async function study(file: string, { seed, collect, dryRun, json, ...flags }: Flags): Promise<void> {
-  const { planStudy, studyTables } = await import("@crosstrain/study");
+  const { planStudy, runStudy, studyTables } = await import("@crosstrain/study");
   const options = { ...flags, study: file, seeds: collect ? [] : (seed ?? flags.seeds) };
   if (dryRun) {
     const stages = await planStudy({ ...options, onNotice: note });
@@ -86,7 +65,11 @@ async function study(file: string, { seed, collect, dryRun, json, ...flags }: Fl
     return printTable(["Stage", "Kind", "Id", "Seeds left"], rows);
   }
 
-  const { results, resultsFile, reportFile } = await runUntilSignal(options);
+  const { clear, ...reporters } = statusLine();
+  const { results, resultsFile, reportFile } = await withStopSignal(
+    "Stopped. Run the same command again to resume.",
+    (signal) => runStudy({ ...options, ...reporters, signal }).finally(clear),
+  );
   const { tables, notes } = studyTables(results);
   if (json) {
     await printJson(results);
