@@ -1,4 +1,5 @@
 import {
+  hashHex,
   idOf,
   InputError,
   LEVELS,
@@ -237,3 +238,17 @@ describe.each(CORPUS_SOURCES.map((source) => [source.id, source] as const))(
     });
   },
 );
+
+// Users rebuild their datasets from a recipe and a seed, so a change here must be deliberate (`vitest -u`).
+it("generates what it always has", () => {
+  const digest = (make: (seed: number) => unknown) =>
+    hashHex(JSON.stringify(Array.from({ length: 50 }, (_, seed) => make(seed))));
+  const digests = LEVELS.flatMap((level) => [
+    ...TASKS.map((task) => `task ${task.id} ${level} ${digest((seed) => example(task, level, seed).row)}`),
+    ...CORPUS_SOURCES.map((source) => {
+      const draw = (random: Random) => source.draw(random, source.levels[level])?.text;
+      return `source ${source.id} ${level} ${digest((seed) => firstHit(seed, source.id, draw)[0])}`;
+    }),
+  ]);
+  expect(digests.sort()).toMatchSnapshot();
+});
