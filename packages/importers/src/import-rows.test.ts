@@ -154,6 +154,7 @@ describe("Countdown", () => {
     ["a.json", '[{"nums":[1,2],"target":3},\n{"nums":', "a.json:2: the JSON is cut short"],
     ["a.json", "[".repeat(1e6), "nested deeper than the limit of 64"],
     ["a.jsonl", `{"nums":"${"1".repeat(2 ** 24)}"}`, "a.jsonl:1: this row is longer than the limit"],
+    ["a.jsonl", '{"hand":[1,2]}\n'.repeat(11), "a.jsonl:1: No numbers column"],
     ["a.xlsx", "PK\x03\x04", "Save it as CSV"],
     ["a.parquet", "PAR1 and no more", "cut short"],
   ])("a file that cannot be read is refused with its cause (%#)", async (name, content, cause) => {

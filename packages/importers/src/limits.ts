@@ -10,3 +10,6 @@ export const HEAD_LENGTH = 2 ** 16;
 export const MAX_STEP_ROWS = 200_000;
 
 export const MAX_FORMULA_LITERALS = 1_000_000;
+
+/** A file that starts with more rows of another shape is the wrong file, and earns one message for them all. */
+export const MAX_LEADING_MISFITS = 10;

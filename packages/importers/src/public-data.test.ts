@@ -21,7 +21,7 @@ async function run(taskId, name, options = {}) {
   return { rows, notes, ids: rows.map(({ extra_info }) => extra_info.id) };
 }
 
-describe.skipIf(!data)("public data", { timeout: 60_000 }, () => {
+describe.skipIf(!data)("public data", () => {
   test.each([
     { split: "train", count: 1373, easy: 802, wrongRows: [109, 241, 409, 1207, 1252, 1288] },
     { split: "test", count: 225, easy: 107, wrongRows: [] },

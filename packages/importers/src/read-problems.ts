@@ -8,7 +8,7 @@ import { Layout } from "./columns.ts";
 import { looksLikeDimacs, readDimacs } from "./dimacs.ts";
 import { attempt, type FileRecord, type Found, type Skip, unreadable } from "./entries.ts";
 import { familyOf, isTrace, viewsOf } from "./families.ts";
-import { MAX_STEP_ROWS } from "./limits.ts";
+import { MAX_LEADING_MISFITS, MAX_STEP_ROWS } from "./limits.ts";
 import {
   IMPORT_FAULT_REASONS,
   type ImportedProblem,
@@ -78,11 +78,14 @@ async function* readRecords(
   const steps = new PlanRows();
   let lost: Skip | undefined;
   let anyFits = false;
+  let misfits = 0;
   for await (const record of records) {
     const names = "fields" in record ? [...record.fields.keys()] : [];
     if ("reason" in record || !layout.fits(names)) {
       const skip = "reason" in record ? record : unreadable(record.line, layout.whyUnfit(names));
       lost ??= skip;
+      if (!anyFits && ++misfits > MAX_LEADING_MISFITS)
+        throw new InputError(`${name}:${lost.line}: ${lost.message}`);
       yield skip;
       continue;
     }

@@ -41,38 +41,34 @@ test.each([
   expect({ status, stderr }).toEqual({ status: 2, stderr: expect.stringContaining(cause) });
 });
 
-test(
-  "--out writes a dataset that verifies, and each of its formats imports to the same rows",
-  { timeout: 60_000 },
-  () => {
-    const folder = tempFolder();
-    const out = join(folder, "out");
-    writeFileSync(
-      join(folder, "tea_train.csv"),
-      'step,duration,after\n=Boil,4 min,\n"Steep ""well""",3 min,=Boil\n',
-    );
-    writeFileSync(join(folder, "tea_test.csv"), "step,duration,after\nWait,1 month,\n");
-    const files = ["tea_train.csv", "tea_test.csv"].map((name) => join(folder, name));
-    expect(
-      runCli(["import", "asynchow/nl", ...files, "--out", out, "--format", "arrow,parquet,jsonl,csv"]).status,
-    ).toBe(0);
-    expect(runCli(["verify", out]).status).toBe(0);
+test("--out writes a dataset that verifies, and each of its formats imports to the same rows", () => {
+  const folder = tempFolder();
+  const out = join(folder, "out");
+  writeFileSync(
+    join(folder, "tea_train.csv"),
+    'step,duration,after\n=Boil,4 min,\n"Steep ""well""",3 min,=Boil\n',
+  );
+  writeFileSync(join(folder, "tea_test.csv"), "step,duration,after\nWait,1 month,\n");
+  const files = ["tea_train.csv", "tea_test.csv"].map((name) => join(folder, name));
+  expect(
+    runCli(["import", "asynchow/nl", ...files, "--out", out, "--format", "arrow,parquet,jsonl,csv"]).status,
+  ).toBe(0);
+  expect(runCli(["verify", out]).status).toBe(0);
 
-    const shards = readdirSync(join(out, "asynchow-nl"))
-      .sort()
-      .map((name) => join(out, "asynchow-nl", name));
-    const written = shards
-      .filter((shard) => shard.endsWith(".jsonl"))
-      .flatMap((shard) => jsonLines(readFileSync(shard, "utf8")));
-    expect(written.map(({ extra_info }) => extra_info.split)).toEqual(["test", "train"]);
-    for (const format of ["arrow", "parquet", "jsonl", "csv"]) {
-      const { stdout, stderr } = runCli([
-        "import",
-        "asynchow/nl",
-        ...shards.filter((shard) => shard.endsWith(format)),
-        "--json",
-      ]);
-      expect({ rows: jsonLines(stdout), stderr }).toEqual({ rows: written, stderr: "2 row(s).\n" });
-    }
-  },
-);
+  const shards = readdirSync(join(out, "asynchow-nl"))
+    .sort()
+    .map((name) => join(out, "asynchow-nl", name));
+  const written = shards
+    .filter((shard) => shard.endsWith(".jsonl"))
+    .flatMap((shard) => jsonLines(readFileSync(shard, "utf8")));
+  expect(written.map(({ extra_info }) => extra_info.split)).toEqual(["test", "train"]);
+  for (const format of ["arrow", "parquet", "jsonl", "csv"]) {
+    const { stdout, stderr } = runCli([
+      "import",
+      "asynchow/nl",
+      ...shards.filter((shard) => shard.endsWith(format)),
+      "--json",
+    ]);
+    expect({ rows: jsonLines(stdout), stderr }).toEqual({ rows: written, stderr: "2 row(s).\n" });
+  }
+});

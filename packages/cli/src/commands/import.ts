@@ -1,8 +1,8 @@
 import { InputError, type Split, SPLITS } from "@crosstrain/core";
 import type { DatasetFormat } from "@crosstrain/dataset";
 import type { ImportNote, ImportOptions } from "@crosstrain/importers";
-import { type Command, InvalidArgumentError } from "commander";
-import { examples, formatList, oneOf, wholeNumber } from "../arguments.ts";
+import type { Command } from "commander";
+import { columnChoice, examples, formatList, oneOf, wholeNumber } from "../arguments.ts";
 import { printDataset } from "../dataset-summary.ts";
 import { note, printJson, printTable, withProgress } from "../terminal.ts";
 
@@ -31,12 +31,6 @@ type Skipped = Map<string, { count: number; first?: Note }>;
 function tally(skipped: Skipped, reason: string, count: number, first?: Note): void {
   const before = skipped.get(reason);
   skipped.set(reason, { count: count + (before?.count ?? 0), first: before?.first ?? first });
-}
-
-function columnChoice(text: string, earlier: Record<string, string> = {}): Record<string, string> {
-  const [, role, name] = /^(\w+)=(.+)$/.exec(text) ?? [];
-  if (role === undefined) throw new InvalidArgumentError("Give ROLE=NAME, such as numbers=cards.");
-  return { ...earlier, [role]: name! };
 }
 
 function showNote({ file, line, reason, message }: Note): void {
