@@ -26,7 +26,7 @@ function headline({ target, candidates: [best] }: Advice): Markup {
   if (!best) return html`<h1 class="answer">There is no candidate to help ${goal}.</h1>`;
   const name = html`<span class="name">${best.task}</span>`;
   if (best.verdict === "helps") {
-    const proviso = best.solvability.status === "unmeasured" && ", if the base model can solve it";
+    const proviso = best.solvability.status === "unmeasured" && ", if it lies within the base model's reach";
     return html`<h1 class="answer higher">
       ${name} is <strong>predicted to help</strong> ${goal}${proviso}.
     </h1>`;

@@ -115,7 +115,7 @@ describe("advice", () => {
     [
       0,
       { solvability: { status: "unmeasured" } },
-      "countdown/trace is predicted to help sat/trace, if the base model can solve it.",
+      "countdown/trace is predicted to help sat/trace, if it lies within the base model's reach.",
     ],
     [0, { verdict: "inconclusive" }, "It is not yet clear whether countdown/trace will help sat/trace."],
     [1, {}, "No candidate is predicted to help sat/trace."],

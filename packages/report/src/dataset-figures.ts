@@ -8,7 +8,7 @@ import {
   type ManifestSplit,
 } from "@crosstrain/dataset";
 import * as Plot from "@observablehq/plot";
-import { max, sum } from "d3-array";
+import { max, sort, sum } from "d3-array";
 import { boxSymbol, type Figure, lineSymbol } from "./figure.ts";
 import { compact, distinct, percent, whole } from "./format.ts";
 import { svg } from "./markup.ts";
@@ -125,8 +125,19 @@ export function baselineScores(manifest: Manifest): BaselineScores[] {
   return entries
     .filter(({ name }, i) => name !== entries[i + 1]?.name)
     .flatMap(({ name, split, entry: { parts } }) =>
-      parts.map(({ source, level, baselines, baselineRows }) => ({
-        place: `${name}${parts.length > 1 ? `: ${source} ${level ?? ""}` : ""}${split === "test" ? "" : ` (${split})`}`,
+      sort(
+        parts,
+        ({ source }) => source,
+        ({ level }) => level,
+      ).map(({ source, level, baselines, baselineRows }) => ({
+        place: [
+          name,
+          parts.some((part) => part.source !== source) && source,
+          parts.length > 1 && level,
+          split !== "test" && split,
+        ]
+          .filter(Boolean)
+          .join(", "),
         split,
         rows: baselineRows,
         rules: Object.entries(baselines).sort(([, a], [, b]) => b - a),

@@ -24,7 +24,25 @@ import type { Page } from "./document.ts";
 import { counted, distinct, fileSize, percent, whole } from "./format.ts";
 import { type Content, html, type Markup } from "./markup.ts";
 
-const WARNINGS_SHOWN = 4;
+function importNotes(manifest: Manifest): Content {
+  const splits = manifestEntries(manifest).map(({ entry }) => entry);
+  const kinds = [
+    ["overlaps", "stand in two splits"],
+    ["repeats", "are repeated"],
+    ["correctedLabels", "had their label corrected"],
+    ["skipped", "yielded no row"],
+  ] as const;
+  const found = kinds
+    .filter(([key]) => splits.some((split) => split[key].count > 0))
+    .map(([, words]) => `some ${words}`);
+  const warnings = importWarnings(manifest);
+  return (
+    found.length > 0 && [
+      notices([`Of the imported problems, ${found.join(", ")}.`]),
+      folded(`${counted(warnings.length, "note")} on imported problems`, notices(warnings)),
+    ]
+  );
+}
 
 function opening(manifest: Manifest): Markup {
   const entries = manifestEntries(manifest);
@@ -42,8 +60,7 @@ function opening(manifest: Manifest): Markup {
     (file) => file.bytes,
   );
   const credits = distinct(Object.values(manifest.configs).flatMap((config) => config.credits));
-  const warnings = importWarnings(manifest);
-  const rest = warnings.slice(WARNINGS_SHOWN);
+
   return html`<h1 class="answer">
       This dataset holds <strong>${contents.join(" and ")}</strong>, in
       ${counted(Object.keys(manifest.configs).length, "config")}.
@@ -53,8 +70,7 @@ function opening(manifest: Manifest): Markup {
       Written by ${manifest.generator} with seed ${manifest.seed}, at scale ${manifest.scale}. Configs may
       share problems, and each counts its own. ${credits.map((credit) => html`<br />${credit}`)}
     </p>
-    ${notices(warnings.slice(0, WARNINGS_SHOWN))}
-    ${rest.length > 0 && folded(`${counted(rest.length, "more note")} on imported rows`, notices(rest))}`;
+    ${importNotes(manifest)}`;
 }
 
 function shortenedShare(config: ManifestConfig): string | undefined {

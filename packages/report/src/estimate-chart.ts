@@ -3,7 +3,7 @@ import * as Plot from "@observablehq/plot";
 import type { Figure, LegendItem } from "./figure.ts";
 import { distinct, percent } from "./format.ts";
 import { svg } from "./markup.ts";
-import { INK, MUTED } from "./palette.ts";
+import { FAINT, INK, MUTED } from "./palette.ts";
 import { BAR, drawRows, HALF_BAR, type Placed, reach, type Row, type RowChart } from "./row-chart.ts";
 
 export interface EstimateRow extends Row {
@@ -54,7 +54,8 @@ function seedDots<R extends EstimateRow>(rows: readonly R[]): (R & { x: number }
 
 export function estimateFigure(figure: EstimateFigure): Figure {
   const { rows, shape, domain } = figure;
-  const names = distinct(rows.flatMap((row) => row.references ?? []).map(({ name }) => name));
+  const references = rows.flatMap((row) => row.references ?? []).sort((a, b) => b.value - a.value);
+  const names = distinct(references.map(({ name }) => name));
   const within = (value: number): number => Math.min(domain[1], Math.max(domain[0], value));
 
   function marks(placed: Placed<EstimateRow>[], width: number): Plot.Markish[] {
@@ -66,6 +67,13 @@ export function estimateFigure(figure: EstimateFigure): Figure {
     const whisker = { stroke: INK, strokeWidth: 1.5 };
     const cap = { ...whisker, y1: ({ y }: { y: number }) => y - 4, y2: ({ y }: { y: number }) => y + 4 };
     return [
+      // A guide from each label to its marks.
+      Plot.ruleY(placed, {
+        y: "y",
+        x1: (row) => (shape === "bar" ? (row.estimate?.mean ?? 0) : domain[0]),
+        x2: domain[1],
+        stroke: FAINT,
+      }),
       shape === "bar"
         ? Plot.rect(measured, { ...BAR, x1: 0, x2: "mean", fill: "colour", fillOpacity: BAR_OPACITY })
         : Plot.ruleX(placed, { ...reach(width), x: 0, stroke: MUTED }),
@@ -89,7 +97,7 @@ export function estimateFigure(figure: EstimateFigure): Figure {
       Plot.dot(placed, {
         x: "paper",
         y: "y",
-        dy: -HALF_BAR,
+        dy: 1 - HALF_BAR,
         r: 3.8,
         symbol: "triangle",
         rotate: 180,

@@ -9,7 +9,7 @@ import { runTheory } from "@crosstrain/theory";
 import { chromium } from "playwright-core";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { HOSTILE, withHostileText } from "../fixtures/hostile.ts";
-import { COUNTDOWN, madeUpAdvice, madeUpStudy, SOLVED } from "../fixtures/made-up.ts";
+import { COUNTDOWN, extremeStudy, madeUpAdvice, madeUpStudy, SOLVED } from "../fixtures/made-up.ts";
 import { buildSmallDataset, spoilDataset } from "../fixtures/small-dataset.ts";
 import { buildReport } from "./index.ts";
 
@@ -42,6 +42,7 @@ beforeAll(async () => {
     writeFileSync(join(folder, `${name}.html`), reports[name].html);
   };
   await add("study", madeUpStudy());
+  await add("extreme study", extremeStudy());
   await add("advice", madeUpAdvice());
   await add("theory", runTheory({ steps: 1000, rollouts: 10 }));
   await add(
@@ -62,6 +63,8 @@ afterAll(() => browser?.close());
 async function open(name, { width = LAPTOP, ...options } = {}) {
   const context = await browser.newContext({ viewport: { width, height: 800 }, offline: true, ...options });
   onTestFinished(() => context.close());
+  // A busy machine is slow, not wrong. The test's own limit catches hangs.
+  context.setDefaultTimeout(0);
   const page = await context.newPage();
   const address = pathToFileURL(join(folder, `${name}.html`)).href;
   const complaints = [];
@@ -98,7 +101,7 @@ function layoutFaults() {
 
 const HOSTILE_PAGES = ["hostile study", "hostile advice", "hostile dataset"];
 
-test.each(["study", "advice", "theory", "large theory", "dataset", ...HOSTILE_PAGES])(
+test.each(["study", "extreme study", "advice", "theory", "large theory", "dataset", ...HOSTILE_PAGES])(
   "%s: loads nothing, and fits a laptop and a phone",
   async (name) => {
     const { page, complaints } = await open(name);

@@ -1,8 +1,8 @@
 /** Learning curves: a figure for each metric, a panel for each course of training, a colour for each base. */
 import * as Plot from "@observablehq/plot";
-import { extent, max, mean } from "d3-array";
+import { extent, max, mean, nice, ticks } from "d3-array";
 import { chooser, type Gallery } from "./components.ts";
-import { type Figure, isNarrow, lineSymbol, moved, paragraph, stacked } from "./figure.ts";
+import { type Figure, FONT_SIZE, isNarrow, lineSymbol, moved, paragraph, stacked } from "./figure.ts";
 import { compact, distinct, groupBy } from "./format.ts";
 import { type Content, svg } from "./markup.ts";
 import { FAINT, MUTED, seriesColours } from "./palette.ts";
@@ -10,6 +10,7 @@ import { type Drawing, plot } from "./plot.ts";
 import { SHARE_AXIS } from "./row-chart.ts";
 import { basesOf, evaluationsInOrder } from "./study-lookup.ts";
 import type { StudyResults, StudyStage } from "./study-results.ts";
+import { textWidth } from "./text-layout.ts";
 
 type Point = [step: number, value: number];
 
@@ -50,6 +51,11 @@ function meanCurve(seeds: Point[][]): Point[] {
     .map(([step, points]) => [Number(step), mean(points, ([, value]) => value)!]);
 }
 
+function valueText(value: number): string {
+  const size = Math.abs(value);
+  return size !== 0 && (size < 1e-4 || size >= 1e6) ? value.toExponential(1) : String(value);
+}
+
 interface Axes {
   values: [number, number];
   isShare: boolean;
@@ -62,24 +68,22 @@ function panel(series: Series[], width: number, { values, isShare, colourOf }: A
       series.flatMap(({ seeds }) => seeds.flat()),
       ([step]) => step,
     ) || 1;
+  const domain = nice(...values, 4);
+  const valueTicks = ticks(...domain, 4);
+  const tickFormat = isShare ? SHARE_AXIS.tickFormat : valueText;
   const means = series.map(({ base, seeds }) => ({ stroke: colourOf(base), points: meanCurve(seeds) }));
   return plot({
     width,
     height: PANEL_HEIGHT,
-    marginLeft: 42,
+    marginLeft: 10 + Math.ceil(max(valueTicks, (tick) => textWidth(tickFormat(tick), FONT_SIZE)) ?? 0),
     marginRight: 16,
     marginTop: 10,
     marginBottom: 40,
     x: { domain: [0, lastStep] },
-    y: { domain: values, nice: 4 },
+    y: { domain },
     marks: [
-      Plot.gridY({ ticks: 4, stroke: FAINT, strokeOpacity: 1 }),
-      Plot.axisY({
-        ticks: 4,
-        tickSize: 0,
-        color: MUTED,
-        tickFormat: isShare ? SHARE_AXIS.tickFormat : compact,
-      }),
+      Plot.gridY(valueTicks, { stroke: FAINT, strokeOpacity: 1 }),
+      Plot.axisY(valueTicks, { tickSize: 0, color: MUTED, tickFormat }),
       Plot.axisX({ ticks: Math.min(4, lastStep), tickSize: 4, color: MUTED, tickFormat: compact }),
       Plot.text(["Step"], { frameAnchor: "bottom", dy: 37, fill: MUTED }),
       Plot.frame({ anchor: "bottom", stroke: MUTED }),
@@ -101,7 +105,11 @@ function curvesFigure(series: Series[], name: string, colourOf: Axes["colourOf"]
     ([, value]) => value,
   );
   const isShare = /acc|terminat|share/i.test(series[0]!.metric) && low >= 0 && high <= 1;
-  const values: Axes["values"] = isShare ? [0, 1] : low === high ? [low - 1, high + 1] : [low, high];
+  const values: Axes["values"] = isShare
+    ? [0, Math.max(0.1, high)]
+    : low === high
+      ? [low - 1, high + 1]
+      : [low, high];
   const courses = groupBy(series, ({ course }) => course);
   const severalSeeds = series.some(({ seeds }) => seeds.length > 1);
   return {

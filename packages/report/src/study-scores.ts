@@ -63,7 +63,7 @@ function accuracyAxes(results: StudyResults): Omit<EstimateFigure, "name" | "tit
   return {
     ...SHARE_AXIS,
     shape: "bar",
-    heads: ["Ours", intervalLabel(results), "Paper"],
+    heads: ["Mean", intervalLabel(results), "Paper"],
     intervalLabel: intervalLabel(results),
     axisLabel: "Accuracy",
   };
@@ -72,8 +72,11 @@ function accuracyAxes(results: StudyResults): Omit<EstimateFigure, "name" | "tit
 function chosenFigure(results: StudyResults, { title, bars }: StudyFigure): Figure {
   const scores = bars.flatMap(({ condition, evaluation }) => scoreOf(results, condition, evaluation) ?? []);
   const series = distinct(bars.flatMap((bar) => bar.series ?? []));
-  const bases = basesOf(results);
-  const colourOf = seriesColours(series.every((name) => bases.includes(name)) ? bases : series);
+  // Series that are named after the bases keep the bases' colours.
+  const asBases = basesOf(results).map(
+    (base) => series.find((name) => name.toLowerCase() === base.toLowerCase()) ?? base,
+  );
+  const colourOf = seriesColours(series.every((name) => asBases.includes(name)) ? asBases : series);
   const noPaper = scores.every(({ paper }) => paper === undefined);
   const groups = groupBy(bars, ({ group }) => group);
   return estimateFigure({

@@ -91,8 +91,9 @@ mark { padding: 1px 2px; border-radius: 3px; background: #b04a00; color: #fff }
 .tree li li::after { top: 0; bottom: 0; left: 0; border-left-width: 1.5px }
 .tree li li:first-child::after { top: 19px }
 .tree li li:last-child::after { bottom: calc(100% - 20px) }
-.node { flex: none; width: 146px; padding: 5px 8px; border: 1.5px solid ${GREY}; border-radius: 6px; background: #fff; overflow-wrap: anywhere }
-.node b, .node span, .node em { display: block }
+.node { flex: none; width: 148px; padding: 5px 7px; border: 1.5px solid ${GREY}; border-radius: 6px; background: #fff; overflow-wrap: anywhere }
+.node > b, .node > span, .node > em { display: block }
+.clause { display: inline-block }
 .node i { float: right; color: ${MUTED}; font-style: normal }
 .node em { font: 700 12px/1.5 Helvetica, Arial, "Liberation Sans", sans-serif }
 .node.abandoned { border-style: dashed; background: var(--wash); color: ${MUTED} }

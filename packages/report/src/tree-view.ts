@@ -7,7 +7,8 @@ import { type Content, html, type Markup } from "./markup.ts";
 const NODES_DRAWN = 300;
 /** Browsers flatten elements that are nested much deeper. */
 const DEPTH_DRAWN = 100;
-const STATE_LENGTH = 160;
+const STATE_LENGTH = 280;
+const FAULT_CONTEXT = 80;
 
 /** From the root to the node where the replay stopped. */
 function finalPath({ nodes, current }: SearchTree): number[] {
@@ -18,8 +19,10 @@ function finalPath({ nodes, current }: SearchTree): number[] {
 }
 
 /** A clause stays on one line where it can. */
-function stateText(state: string): string {
-  return clipped(state, STATE_LENGTH).replaceAll(" | ", "\u00a0|\u00a0").replaceAll(" &", "\u00a0&");
+function stateText(state: string): Content {
+  return clipped(state, STATE_LENGTH)
+    .split(/(?<=&) /)
+    .map((clause) => html`<span class="clause">${clause}</span> `);
 }
 
 function nodeBox({ nodes, goal, current, verdict }: SearchTree, index: number): Markup {
@@ -33,18 +36,21 @@ function nodeBox({ nodes, goal, current, verdict }: SearchTree, index: number): 
   </div>`;
 }
 
-/** What follows the last true node: the fault, with the words that led up to it, or the trace's early end. */
+/** What follows the last true node: the fault, with the words around it, or the trace's early end. */
 function lastBox({ nodes, fault, verdict }: SearchTree, completion: string): Content {
   if (verdict.acc === 1) return undefined;
   if (!fault) return html`<div class="node abandoned"><em>… unfinished</em></div>`;
   const settled = nodes.reduce((offset, { end }) => Math.max(offset, end), 0);
   const lastStep = completion.lastIndexOf("[STEP]", fault.start - 1);
   const lead = completion.slice(lastStep >= settled ? lastStep : settled, fault.start).trimStart();
-  const shortLead = lead.length > STATE_LENGTH / 2 ? `…${lead.slice(-STATE_LENGTH / 2)}` : lead;
+  const shortLead = lead.length > FAULT_CONTEXT ? `…${lead.slice(-FAULT_CONTEXT)}` : lead;
   const word = clipped(completion.slice(fault.start, fault.end), 40);
+  const tail = clipped(
+    completion.slice(fault.end, fault.end + FAULT_CONTEXT + 1).split("[")[0]!,
+    FAULT_CONTEXT,
+  );
   return html`<div class="node fault">
-    <span>${shortLead}<mark>${word}</mark></span
-    ><em>✗ ${fault.reason}</em>
+    <span>${shortLead}<mark>${word}</mark>${tail}</span><em>✗ ${fault.reason}</em>
   </div>`;
 }
 
