@@ -1,0 +1,52 @@
+"""What can be known of the GPU's code path without a GPU."""
+
+import functools
+
+import pytest
+import torch
+
+from crosstrain_trainer import device_checks, graph_decoder, runtime
+from crosstrain_trainer.errors import StageError
+from crosstrain_trainer.runtime import Runtime
+
+HALVED = Runtime(torch.device("cpu"), torch.bfloat16, compile=True)
+
+
+@pytest.fixture
+def traced(monkeypatch):
+    """Traces whole graphs as the compiler does, but skips generating code, which takes minutes."""
+    monkeypatch.setattr(torch, "compile", functools.partial(torch.compile, backend="aot_eager"))
+    monkeypatch.setattr(runtime, "_compiler_fault", lambda _: None)
+    torch.compiler.reset()
+    torch._dynamo.utils.counters.clear()
+    return torch._dynamo.utils.counters["stats"]
+
+
+@pytest.mark.parametrize(
+    ("check", "graphs"),
+    [
+        (device_checks.pretraining_matches, 1),
+        (device_checks.decoding_matches, 0),
+        (device_checks.fast_decoding_is_close, 2),
+        (device_checks.policy_gradient_matches, 0),
+    ],
+)
+def test_the_checks_pass_in_bfloat16_with_no_graph_break_or_recompiling(traced, check, graphs):
+    check(HALVED)
+    assert traced["unique_graphs"] == graphs
+
+
+def test_the_checks_notice_a_window_that_is_too_short(monkeypatch):
+    real = graph_decoder.next_logits
+    monkeypatch.setattr(graph_decoder, "next_logits", lambda *arguments: real(*arguments[:-1], 32))
+    for check in device_checks.decoding_matches, device_checks.fast_decoding_is_close:
+        with pytest.raises(device_checks.Mismatch):
+            check(Runtime(torch.device("cpu")))
+
+
+def test_without_a_compiler_auto_falls_back_and_true_fails(monkeypatch, capsys):
+    monkeypatch.setattr(runtime, "_compiler_fault", lambda _: "no C++ compiler")
+    assert Runtime(torch.device("cpu"), compile="auto").compiled(abs, worthwhile=True) is abs
+    assert "no C++ compiler" in capsys.readouterr().err
+    with pytest.raises(StageError, match="to false"):
+        HALVED.compiled(abs, worthwhile=False)
