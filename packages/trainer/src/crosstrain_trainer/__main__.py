@@ -1,80 +1,16 @@
-import argparse
-import contextlib
-import os
-import signal
-import sys
-import threading
-import time
 from pathlib import Path
-from typing import NoReturn
 
-from .errors import StageError
-from .progress import emit
+from .command import main
 from .spec import read_spec
-
-PARENT_POLL_SECONDS = 0.2
-
-
-def _exit_with_parent() -> None:
-    """Exits on the spot. Files are replaced atomically, so nothing needs tidying."""
-    parent = os.getppid()
-
-    def watch() -> None:
-        while os.getppid() == parent:
-            time.sleep(PARENT_POLL_SECONDS)
-        os._exit(1)
-
-    threading.Thread(target=watch, daemon=True).start()
-
-
-def _fail(error: StageError) -> NoReturn:
-    with contextlib.suppress(OSError):
-        emit("error", code=error.code, message=str(error))
-    with contextlib.suppress(OSError):
-        print(error, file=sys.stderr, flush=True)
-    # An ordinary exit would wait for scoring threads, and for ranks that are in the middle of a step.
-    os._exit(error.exit_status)
 
 
 def _run(path: Path) -> None:
-    _exit_with_parent()
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
     spec = read_spec(path)
-    try:
-        from .stage import run_stage
-    except ImportError as error:
-        raise StageError(
-            "system", f"{sys.executable} lacks a package that the trainer needs: {error}."
-        ) from error
+    # PyTorch takes seconds to load, and neither a check nor a bad spec should wait for it.
+    from .stage import run_stage
+
     run_stage(spec)
-    if os.environ.get("RANK", "0") == "0":
-        emit("done")
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(
-        prog="python -m crosstrain_trainer",
-        description="Runs or resumes one stage: pretrain, rl or evaluate.",
-    )
-    parser.add_argument("specs", nargs="+", type=Path, metavar="SPEC.json")
-    parser.add_argument("--check", action="store_true", help="only check the keys and values of each spec")
-    arguments = parser.parse_args()
-    if len(arguments.specs) > 1 and not arguments.check:
-        parser.error("give one spec, or use --check")
-    try:
-        for path in arguments.specs:
-            (read_spec if arguments.check else _run)(path)
-    except StageError as error:
-        _fail(error)
-    except KeyboardInterrupt:
-        _fail(StageError("stopped", "Stopped. Run the same spec again to resume from the last checkpoint."))
-    except OSError as error:
-        _fail(
-            StageError(
-                "system", f"{error.strerror or error}{f': {error.filename}' if error.filename else ''}."
-            )
-        )
 
 
 if __name__ == "__main__":
-    main()
+    main("crosstrain_trainer", read_spec, _run)

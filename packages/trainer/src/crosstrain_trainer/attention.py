@@ -27,10 +27,13 @@ def _document_bias(rows: Tensor, dtype: torch.dtype) -> Tensor:
 def _attend_in_rows(model: Gpt, rows: Tensor, parts: Sequence[Tensor], bias: Tensor | None) -> Tensor:
     queries, keys, values = (part.unflatten(0, rows.shape).transpose(1, 2) for part in parts)
     scale = model.attention_scale
-    if bias is not None and rows.is_cpu:
+    if bias is not None and rows.is_cpu and queries.dtype == torch.bfloat16:
+        # In bfloat16 the CPU's fused kernel takes two to four times as long as these plain products.
+        mixed: Tensor = torch.softmax((queries * scale) @ keys.mT + bias, -1) @ values
+    elif bias is not None and rows.is_cpu:
         # The CPU's kernel takes a mask and still skips the upper triangle. F's does just one.
         kernel = torch.ops.aten._scaled_dot_product_flash_attention_for_cpu
-        mixed: Tensor = kernel(queries, keys, values, is_causal=True, attn_mask=bias, scale=scale)[0]
+        mixed = kernel(queries, keys, values, is_causal=True, attn_mask=bias, scale=scale)[0]
     else:
         mixed = F.scaled_dot_product_attention(
             queries, keys, values, bias, is_causal=bias is None, scale=scale
@@ -97,6 +100,16 @@ def fill_cache(model: Gpt, cache: Cache, prompts: Tensor, sources: Tensor) -> No
     model.forward(prompts.flatten(), _columns(prompts), attend)
 
 
+def _attend_once(query: Tensor, keys: Tensor, values: Tensor, bias: Tensor, scale: float) -> Tensor:
+    """The CPU's fused kernel is built for many queries, and is two to five times slower than these for one."""
+    if not query.is_cpu:
+        return F.scaled_dot_product_attention(query, keys, values, attn_mask=bias, scale=scale)
+    if not torch.compiler.is_compiling():
+        return torch.softmax((query * scale) @ keys.mT + bias, -1) @ values
+    weights = torch.softmax((query.float() * keys).sum(-1) * scale + bias[:, :, 0], -1)
+    return (weights[..., None] * values).sum(2, keepdim=True).to(query.dtype)
+
+
 def next_logits(model: Gpt, cache: Cache, tokens: Tensor, positions: Tensor, window: int) -> Tensor:
     """Adds a token to each of the cache's first rows. `window` must exceed each position that matters."""
     count = tokens.size(0)
@@ -109,12 +122,7 @@ def next_logits(model: Gpt, cache: Cache, tokens: Tensor, positions: Tensor, win
         all_keys, all_values = cache[layer]
         all_keys[rows, :, positions] = keys
         all_values[rows, :, positions] = values
-        return F.scaled_dot_product_attention(
-            queries[:, :, None],
-            all_keys[:count, :, :window],
-            all_values[:count, :, :window],
-            attn_mask=bias,
-            scale=model.attention_scale,
-        )[:, :, 0]
+        seen = (all_keys[:count, :, :window], all_values[:count, :, :window])
+        return _attend_once(queries[:, :, None], *seen, bias, model.attention_scale)[:, :, 0]
 
     return model.logits(model.forward(tokens, positions, attend))

@@ -41,5 +41,5 @@ def choose_tokens(logits: Tensor, draws: Tensor, temperature: float) -> Tensor:
 
 
 def is_review_point(written: int) -> bool:
-    """Whether to score unfinished rows. The gaps double, since each review reads them from the start."""
-    return written >= 16 and written & (written - 1) == 0
+    """Whether to score unfinished rows. The gaps grow, since each review reads them from the start."""
+    return written % max(16, 1 << written.bit_length() >> 4) == 0

@@ -80,9 +80,7 @@ def pretraining_matches(runtime: Runtime) -> str:
     model, reference = _pair(runtime)
     with tempfile.TemporaryDirectory() as folder:
         corpus = Path(folder, toy.CORPUS_FILE)
-        toy.write_arrow(
-            corpus, [{"tokens": tokens} for tokens in toy.random_documents(500, TOKENS, CONTEXT)]
-        )
+        toy.write_arrow(corpus, [{"tokens": tokens} for tokens in toy.random_documents(500, TOKENS, CONTEXT)])
         settings = OptimizerSettings(warmup_steps=0)
         spec = PretrainSpec(
             out=corpus, tokenizer=corpus, train=(corpus,), batch_tokens=1024, optimizer=settings

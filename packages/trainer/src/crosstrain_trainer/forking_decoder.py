@@ -13,14 +13,24 @@ from .attention import fill_cache, new_cache, next_logits
 from .decoding import Batch, choose_tokens, is_review_point
 from .judge import Judge
 from .model import Gpt
+from .runtime import Runtime
 
 
 class ForkingDecoder:
-    def __init__(self, model: Gpt, rows: int, stops: NDArray[np.bool_], temperature: float) -> None:
+    def __init__(
+        self,
+        model: Gpt,
+        rows: int,
+        stops: NDArray[np.bool_],
+        temperature: float,
+        runtime: Runtime,
+        long_lived: bool,
+    ) -> None:
         self.model = model
         self.stops = stops
         self.temperature = temperature
         self.cache = new_cache(model, rows)
+        self.compiled_logits = runtime.compiled(next_logits, worthwhile=long_lived, dynamic=True)
 
     @torch.inference_mode()
     def decode(self, batch: Batch, judge: Judge) -> None:
@@ -33,7 +43,9 @@ class ForkingDecoder:
             at = positions[row_of_lane]
             window = int(at.max()) + 1
             newest = torch.from_numpy(sequences[row_of_lane, at])
-            logits = next_logits(self.model, self.cache, newest, torch.from_numpy(at), window)
+            # The compiler would make a graph of its own for one lane.
+            step = self.compiled_logits if len(at) > 1 else next_logits
+            logits = step(self.model, self.cache, newest, torch.from_numpy(at), window)
             draws = torch.from_numpy(batch.draws[rows, positions[rows]])
             tokens = choose_tokens(logits[torch.from_numpy(lanes)], draws, self.temperature).numpy()
             positions[rows] += 1

@@ -11,10 +11,11 @@ import torch.nn.functional as F
 from torch import Tensor
 
 NORM_EPSILON = 1e-6
+_EPSILON = torch.tensor(NORM_EPSILON)
 
 
 def _by_hand(x: Tensor) -> bool:
-    return not torch.compiler.is_compiling() and x.is_cpu and x.dtype == torch.float32 and x.requires_grad
+    return not torch.compiler.is_compiling() and x.is_cpu
 
 
 def _apply(function: Any, *tensors: Tensor) -> Tensor:
@@ -22,18 +23,25 @@ def _apply(function: Any, *tensors: Tensor) -> Tensor:
 
 
 def norm(x: Tensor) -> Tensor:
-    return _apply(_Norm, x) if _by_hand(x) else F.rms_norm(x, (x.size(-1),), eps=NORM_EPSILON)
+    if not _by_hand(x):
+        return F.rms_norm(x, (x.size(-1),), eps=NORM_EPSILON)
+    return _apply(_Norm, x) if x.requires_grad else x * _inverse_rms(x)
 
 
 def squared_relu(x: Tensor) -> Tensor:
-    return _apply(_SquaredRelu, x) if _by_hand(x) else F.relu(x).square()
+    return _apply(_SquaredRelu, x) if _by_hand(x) and x.requires_grad else F.relu(x).square()
 
 
 def rotate(x: Tensor, cos: Tensor, sin: Tensor) -> Tensor:
     """Turns each channel of the first half with its twin in the second, where `sin` is negated."""
-    if _by_hand(x):
+    if _by_hand(x) and x.requires_grad:
         return _apply(_Rotate, x, cos, sin)
     return torch.addcmul(x * cos, _swap_halves(x), sin)
+
+
+def _inverse_rms(x: Tensor) -> Tensor:
+    length: Tensor = torch.linalg.vector_norm(x, dim=-1, keepdim=True)
+    return torch.addcmul(_EPSILON, length, length, value=1 / x.size(-1)).rsqrt_()
 
 
 def _swap_halves(x: Tensor) -> Tensor:
@@ -43,8 +51,7 @@ def _swap_halves(x: Tensor) -> Tensor:
 class _Norm(torch.autograd.Function):
     @staticmethod
     def forward(context: Any, x: Tensor) -> Tensor:
-        length: Tensor = torch.linalg.vector_norm(x, dim=-1, keepdim=True)
-        scale = length.square_().div_(x.size(-1)).add_(NORM_EPSILON).rsqrt_()
+        scale = _inverse_rms(x)
         normed = x * scale
         context.save_for_backward(normed, scale)
         return normed

@@ -30,14 +30,20 @@ def next_tokens(rows: Tensor, boundary_loss: bool) -> Tensor:
 
 
 def corpus_loss(
-    model: Gpt, blocks: list[Tensor], within_documents: bool, boundary_loss: bool
+    model: Gpt, blocks: list[Tensor], within_documents: bool, boundary_loss: bool, logit_penalty: float = 0
 ) -> tuple[Tensor, Tensor]:
-    """The summed loss, and the number of tokens that it covers."""
+    """The summed loss, and the number of tokens that it covers.
+
+    The penalty is PaLM's z-loss, and shows only in the gradient. Without it a model learns an even choice, such
+    as T or F, by driving both logits far past the cap. RL then gets no gradient for just that choice.
+    """
     targets = torch.cat([next_tokens(rows, boundary_loss) for rows in blocks])
     logits = model.logits(read_rows(model, blocks, within_documents=within_documents))
-    return F.cross_entropy(logits, targets, ignore_index=IGNORED, reduction="sum"), (
-        targets != IGNORED
-    ).sum().float()
+    counted = (targets != IGNORED).float()
+    normalizer = logits.logsumexp(-1)
+    loss = ((normalizer - logits.gather(1, targets.clamp(min=0)[:, None])[:, 0]) * counted).sum()
+    penalty = logit_penalty * (normalizer.square() * counted).sum()
+    return loss + (penalty - penalty.detach()), counted.sum()
 
 
 def _micro_batch_tokens(spec: PretrainSpec, context: int, runtime: Runtime) -> int:
@@ -63,12 +69,15 @@ class Pretraining:
         self.spec = spec
         self.model = model
         self.runtime = runtime
-        self.options = (spec.attention == "document", spec.boundary_loss)
+        self.options = (spec.attention == "document", spec.boundary_loss, spec.logit_penalty)
         self.micro_batch_tokens = _micro_batch_tokens(spec, model.size.context, runtime)
         self.train = self._pack(spec.train, None)
         self.validation = self._pack(spec.validation, spec.validation_limit) if spec.validation else None
         work = sum(weight.numel() for weight in model.parameters()) * spec.steps * spec.batch_tokens
-        self.loss = runtime.compiled(corpus_loss, worthwhile=work > WORTH_COMPILING[runtime.device.type])
+        # On a CPU in bfloat16, compiled code is no faster than the operations written by hand.
+        gains = runtime.on_gpu or runtime.precision == torch.float32
+        worthwhile = gains and work > WORTH_COMPILING[runtime.device.type]
+        self.loss = runtime.compiled(corpus_loss, worthwhile=worthwhile)
 
     def _pack(self, files: Sequence[Path], limit: int | None) -> PackedCorpus:
         context = self.model.size.context

@@ -21,7 +21,7 @@ from .spec import Hardware
 T = TypeVar("T")
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-M_TRIM_THRESHOLD, M_MMAP_THRESHOLD = -1, -3
+M_TRIM_THRESHOLD, M_MMAP_MAX = -1, -4
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,7 @@ class Runtime:
         tensor = torch.from_numpy(array)
         return tensor.pin_memory().to(self.device, non_blocking=True) if self.on_gpu else tensor
 
-    def compiled(self, function: Function, *, worthwhile: bool) -> Function:
+    def compiled(self, function: Function, *, worthwhile: bool, dynamic: bool = False) -> Function:
         if not self.compile or (self.compile == "auto" and not worthwhile):
             return function
         if fault := _compiler_fault(self.device):
@@ -63,7 +63,7 @@ class Runtime:
                 f"torch.compile does not work here, so this stage runs more slowly: {fault}", file=sys.stderr
             )
             return function
-        return cast(Function, torch.compile(function, fullgraph=True, dynamic=False))
+        return cast(Function, torch.compile(function, fullgraph=True, dynamic=dynamic))
 
     def add_up(self, tensors: Sequence[Tensor]) -> None:
         """Replaces each float32 tensor with its sum over all ranks, in one exchange."""
@@ -93,12 +93,20 @@ def _compiler_fault(device: torch.device) -> str | None:
     return None
 
 
+def is_out_of_memory(error: BaseException) -> bool:
+    """PyTorch has a class for it only on a GPU, and only when its own allocator is the one that fails."""
+    signs = ("can't allocate memory", "not enough memory", "out of memory", "bad_alloc", "ALLOC_FAILED")
+    return isinstance(error, MemoryError | torch.OutOfMemoryError) or any(
+        sign in str(error) for sign in signs
+    )
+
+
 def _keep_freed_memory() -> None:
     """glibc returns large tensors to the kernel, and every step then faults the same pages in again."""
     if platform.libc_ver()[0] == "glibc":
         libc = ctypes.CDLL(None)
-        libc.mallopt(M_MMAP_THRESHOLD, 32 << 20)
-        libc.mallopt(M_TRIM_THRESHOLD, 1 << 30)
+        libc.mallopt(M_MMAP_MAX, 0)
+        libc.mallopt(M_TRIM_THRESHOLD, -1)
 
 
 def _choose_device(wanted: str) -> torch.device:
@@ -117,6 +125,13 @@ def _choose_device(wanted: str) -> torch.device:
     return torch.device("cuda", index)
 
 
+def has_bfloat16(device: torch.device) -> bool:
+    """Whether the hardware multiplies in bfloat16 itself. Emulation is far slower than float32."""
+    if device.type == "cuda":
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    return bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+
+
 @contextmanager
 def start_runtime(hardware: Hardware, *, silent: bool = True) -> Iterator[Runtime]:
     device = _choose_device(hardware.device)
@@ -133,8 +148,7 @@ def start_runtime(hardware: Hardware, *, silent: bool = True) -> Iterator[Runtim
         # A confident model's gradients are full of denormals, on which some CPUs are many times slower.
         torch.set_flush_denormal(True)
         _keep_freed_memory()
-    native_bfloat16 = on_gpu and torch.cuda.is_bf16_supported(including_emulation=False)
-    halved = hardware.precision == "bfloat16" or (hardware.precision == "auto" and native_bfloat16)
+    halved = hardware.precision == "bfloat16" or (hardware.precision == "auto" and has_bfloat16(device))
     rank, ranks = int(os.environ.get("RANK", "0")), int(os.environ.get("WORLD_SIZE", "1"))
     if ranks > 1:
         dist.init_process_group("nccl" if on_gpu else "gloo", device_id=device if on_gpu else None)

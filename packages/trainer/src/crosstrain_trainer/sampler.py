@@ -61,7 +61,7 @@ class Sampler:
             cores = (os.cpu_count() or 1) // int(os.environ.get("LOCAL_WORLD_SIZE", "1"))
             self.pool = ThreadPoolExecutor(max(1, min(MOST_SCORING_THREADS, cores - 1)), "scoring")
         else:
-            self.decoder = ForkingDecoder(model, rows, stops, settings.temperature)
+            self.decoder = ForkingDecoder(model, rows, stops, settings.temperature, runtime, long_lived)
 
     def sample(self, requests: Sequence[Request]) -> list[Rollout]:
         judges = []

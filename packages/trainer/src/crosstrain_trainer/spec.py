@@ -6,9 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
-from .errors import InputError
-from .files import check_version, read_json_object
-from .schema import Amount, Count, Positive, SchemaError, Share, Whole, from_json, to_json
+from .schema import Amount, Count, Positive, SchemaError, Share, Whole, to_json
+from .spec_file import read_stage_spec
 
 # Fused attention kernels on a GPU want sizes and strides in multiples of this.
 ALIGNMENT = 16
@@ -110,6 +109,7 @@ class PretrainSpec(TrainingSpec):
     batch_tokens: Count = 262_144
     attention: Literal["document", "row"] = "document"
     boundary_loss: bool = False
+    logit_penalty: Amount = 0.001
     validate_every: Count = 250
     validation_limit: Count = 2000
     optimizer: OptimizerSettings = OptimizerSettings()
@@ -169,16 +169,7 @@ def _require_some(items: tuple[object, ...], name: str) -> None:
 
 
 def read_spec(path: Path) -> Spec:
-    record = read_json_object(path, "bad_spec")
-    check_version(record, path, "bad_spec")
-    del record["formatVersion"]
-    try:
-        kind = _STAGES.get(str(record.get("stage")))
-        if kind is None:
-            raise SchemaError(f"stage must be one of {', '.join(_STAGES)}")
-        return from_json(kind, record, path.absolute().parent)
-    except SchemaError as error:
-        raise InputError("bad_spec", f"{path}: {error}{'' if str(error).endswith('?') else '.'}") from error
+    return read_stage_spec(path, _STAGES)
 
 
 # These change how a stage runs, not what it is, so a resumed stage may change them.

@@ -11,7 +11,7 @@ from .loop import Training
 from .pretrain import Pretraining
 from .rl import Reinforcement
 from .run_folder import CHECKPOINT_FILE, RESULT_FILE, claim_folder
-from .runtime import Runtime, start_runtime
+from .runtime import Runtime, is_out_of_memory, start_runtime
 from .schema import to_json
 from .spec import EvaluateSpec, ModelSize, PretrainSpec, RlSpec, Spec
 from .vocabulary import read_vocabulary
@@ -26,7 +26,7 @@ def run_stage(spec: Spec, *, silent: bool = False) -> None:
             try:
                 result = _work(spec, runtime)
             except (MemoryError, RuntimeError) as error:
-                if _is_out_of_memory(error):
+                if is_out_of_memory(error):
                     raise _out_of_memory(spec, runtime) from error
                 raise
             if runtime.leads:
@@ -64,14 +64,6 @@ def _work(spec: Spec, runtime: Runtime) -> dict[str, Any]:
         **outcome,
         "spec": to_json(spec),
     }
-
-
-def _is_out_of_memory(error: BaseException) -> bool:
-    """PyTorch has a class for it only on a GPU, and only when its own allocator is the one that fails."""
-    signs = ("can't allocate memory", "not enough memory", "out of memory", "bad_alloc", "ALLOC_FAILED")
-    return isinstance(error, MemoryError | torch.OutOfMemoryError) or any(
-        sign in str(error) for sign in signs
-    )
 
 
 def _out_of_memory(spec: Spec, runtime: Runtime) -> StageError:
