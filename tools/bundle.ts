@@ -1,6 +1,6 @@
 /** Builds `dist/`: the command, the library with its types, the build worker and the stand-alone scripts. */
 import { execFileSync } from "node:child_process";
-import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { build } from "esbuild";
 
@@ -16,9 +16,6 @@ const SCRIPT_ENTRIES = {
   "rewards-embedded": "packages/rewards/src/embedded.ts",
   "report-page": "packages/report/src/page.ts",
 };
-
-const present = (entries: Record<string, string>): Record<string, string> =>
-  Object.fromEntries(Object.entries(entries).filter(([, file]) => existsSync(file)));
 
 /** The workspace's packages are not published, so their declarations must find each other by path. */
 function emitTypes(): void {
@@ -39,7 +36,7 @@ function emitTypes(): void {
 const { dependencies } = JSON.parse(readFileSync("package.json", "utf8")) as { dependencies: object };
 rmSync("dist", { recursive: true, force: true });
 await build({
-  entryPoints: present(NODE_ENTRIES),
+  entryPoints: NODE_ENTRIES,
   outdir: "dist",
   bundle: true,
   splitting: true,
@@ -49,7 +46,7 @@ await build({
   external: Object.keys(dependencies),
 });
 await build({
-  entryPoints: present(SCRIPT_ENTRIES),
+  entryPoints: SCRIPT_ENTRIES,
   outdir: "dist",
   bundle: true,
   format: "iife",

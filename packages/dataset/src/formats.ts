@@ -1,8 +1,8 @@
 /** Arrow is written from the rows, and every other format from that Arrow file. */
-import { InputError } from "@crosstrain/core";
-import { readJsonLines, readRecordBatches, recordsOf } from "@crosstrain/files";
+import { InputError, type ProblemRow } from "@crosstrain/core";
+import { readJsonLines, readRecordBatches, recordsOf, writeAtomic } from "@crosstrain/files";
 import { type RecordBatch, Table, tableToIPC } from "apache-arrow";
-import type { RowKind } from "./columns.ts";
+import { type RowKind, toRecordBatch } from "./columns.ts";
 import { csvChunks, readCsv } from "./csv.ts";
 import { toJson } from "./json.ts";
 import type { DatasetFormat } from "./manifest.ts";
@@ -80,3 +80,12 @@ export const CODECS: Record<DatasetFormat, Codec> = {
     read: (file, kind) => readCsv(kind, file),
   },
 };
+
+/** One file of problem rows, outside any dataset folder. */
+export function writeParquet(file: string, rows: readonly ProblemRow[]): Promise<void> {
+  async function* batches(): Batches {
+    for (let first = 0; first < rows.length; first += ROW_GROUP_ROWS)
+      yield toRecordBatch("problems", rows.slice(first, first + ROW_GROUP_ROWS));
+  }
+  return writeAtomic(file, parquetChunks(batches()));
+}

@@ -57,7 +57,9 @@ for config in configs:
         found["schemas"][f"{config} {suffix}"] = {field.name: str(field.type) for field in table.schema}
 
 everything = sorted(map(str, folder.glob("[!c]*/train-*.parquet")))
-parts = [datasets.load_dataset("parquet", data_files=file, cache_dir=cache, split="train") for file in everything]
+parts = [
+    datasets.load_dataset("parquet", data_files=file, cache_dir=cache, split="train") for file in everything
+]
 found["concatenated"] = len(datasets.concatenate_datasets(parts))
 
 tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))

@@ -6,7 +6,7 @@ import { explainSystemError } from "./system-error.ts";
 /** Readers see the old file or the new one, whole, even after a kill. Makes the folder if need be. */
 export async function writeAtomic(
   file: string,
-  content: string | Uint8Array | AsyncIterable<string>,
+  content: string | Uint8Array | Iterable<string> | AsyncIterable<string | Uint8Array>,
 ): Promise<void> {
   await mkdir(dirname(file), { recursive: true });
   const partial = join(dirname(file), `.${basename(file)}.${randomUUID()}.partial`);

@@ -34,3 +34,10 @@ export async function readCurves(metricsFile: string): Promise<StudyCurve[]> {
   }
   return [...byMetric].map(([metric, byStep]) => thin(metric, byStep));
 }
+
+export function signalWarnings(curves: StudyCurve[]): string[] {
+  const signal = curves.find(({ metric }) => metric === "train/signal");
+  return signal?.values.every((share) => share === 0)
+    ? ["No prompt had rollouts with different rewards, so this stage had no signal to learn from."]
+    : [];
+}

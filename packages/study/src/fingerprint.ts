@@ -9,3 +9,8 @@ function withSortedKeys(_key: string, value: unknown): unknown {
 export function fingerprint(value: unknown): string {
   return createHash("sha256").update(JSON.stringify(value, withSortedKeys)).digest("hex").slice(0, 12);
 }
+
+/** Settings less the keys that must not count. */
+export function without(keys: readonly string[], settings: object): Record<string, unknown> {
+  return Object.fromEntries(Object.entries(settings).filter(([key]) => !keys.includes(key)));
+}

@@ -1,9 +1,11 @@
 /** The small GPT-2 of packages/trainer. Its options pass through as they are, and it checks them itself. */
 import { join, relative } from "node:path";
-import { FailureError, type Split } from "@crosstrain/core";
-import { type Complain, readJsonLines } from "@crosstrain/files";
+import type { Split } from "@crosstrain/core";
+import type { Complain } from "@crosstrain/files";
+import { without } from "./fingerprint.ts";
 import type { Machine } from "./machine.ts";
 import { type PythonModule, runPythonStage, specFault } from "./python-stage.ts";
+import { readOwnLines } from "./run-folder.ts";
 import type { Decoding, Engine, GradedRollout, StageJob, StageOutcome } from "./stage-kind.ts";
 
 export const GPT2_WEIGHTS = "model.safetensors";
@@ -38,10 +40,6 @@ const SOME_INPUTS: Record<TrainerStage, Options> = {
   evaluate: { from: GPT2_WEIGHTS, problems: [{ files: ["rows.arrow"] }] },
 };
 
-function without(keys: string[], options: Options): Options {
-  return Object.fromEntries(Object.entries(options).filter(([key]) => !keys.includes(key)));
-}
-
 export function withoutIncidentals(settings: { options: Options }): unknown {
   return { ...settings, options: without(INCIDENTAL_KEYS, settings.options) };
 }
@@ -66,7 +64,7 @@ export async function checkTrainerOptions(
 
 /** Relative, so that a study's folder can move between attempts. */
 export function arrowFiles({ data, folder }: StageJob<unknown>, config: string, split: Split): string[] {
-  return data.files(config, split, "arrow").map((file) => relative(folder, file));
+  return data.dataset.files(config, split, "arrow").map((file) => relative(folder, file));
 }
 
 export async function runTrainer(
@@ -79,7 +77,7 @@ export async function runTrainer(
     formatVersion: 1,
     stage,
     out: ".",
-    tokenizer: relative(job.folder, job.data.tokenizerFile),
+    tokenizer: relative(job.folder, job.data.dataset.tokenizerFile),
     seed: job.seed,
     device: job.machine.device,
     threads: job.machine.threads,
@@ -96,18 +94,15 @@ function decodingOptions({ temperature, samples, options }: Decoding): Options {
 }
 
 async function* readRollouts(file: string, mode: string): AsyncGenerator<GradedRollout> {
-  for await (const entry of readJsonLines(file)) {
-    if ("fault" in entry) {
-      throw new FailureError(`${file}:${entry.line}: ${entry.fault}. Delete its folder and run again.`);
-    }
-    const rollout = entry.value as GradedRollout & { mode: string };
+  for await (const rollout of readOwnLines<GradedRollout & { mode: string }>(file)) {
     if (rollout.mode === mode) yield rollout;
   }
 }
 
 export const gpt2Engine: Engine = {
   name: "gpt2",
-  fingerprint: (data) => data.manifest.tokenizer.sha256,
+  holds: "problems",
+  fingerprint: (data) => data.dataset.manifest.tokenizer.sha256,
   identity: withoutIncidentals,
   checkDecoding: (decoding, machine, complain) =>
     checkTrainerOptions("evaluate", decodingOptions(decoding), machine, complain),

@@ -1,27 +1,26 @@
 import { join, resolve } from "node:path";
+import type { PlannedStudy } from "./outline.ts";
 import { loadProblemSet, type ProblemSet } from "./problem-set.ts";
 import { checkOwnFolder } from "./results-files.ts";
-import { planStages, type StageGraph } from "./stage-graph.ts";
+import { planStages } from "./stage-graph.ts";
 import { openData, type StudyData } from "./study-data.ts";
-import { readStudy, type Study } from "./study-file.ts";
+import { readStudy } from "./study-file.ts";
 
 export interface PrepareOptions {
   /** A study file, or the name of one of ours, such as `smoke`. */
   study: string;
+  /** A recipe or a dataset folder, in place of the file's `data`. */
+  data?: string;
   /** Default: `runs/<the study's name>`. */
   out?: string;
   /** Told of each thing that starts or ends, in a line of text. */
   onNotice?: (message: string) => void;
 }
 
-export interface PreparedStudy {
-  study: Study;
+export interface PreparedStudy extends PlannedStudy {
   /** An absolute path. */
   out: string;
   data: StudyData;
-  graph: StageGraph;
-  /** By the evaluation's name. */
-  sets: Map<string, ProblemSet>;
 }
 
 /** Reads a study, builds its data if need be, and lays out its stages. It needs no Python. */
@@ -29,10 +28,10 @@ export async function prepareStudy({
   onNotice = () => {},
   ...options
 }: PrepareOptions): Promise<PreparedStudy> {
-  const study = await readStudy(options.study);
+  const study = await readStudy(options.study, options.data);
   const out = resolve(options.out ?? join("runs", study.name));
   await checkOwnFolder(out, study.name);
-  const data = await openData(study.dataPath, { out, onNotice });
+  const data = await openData(study, { out, onNotice });
   const graph = planStages(study, data);
   await data.checkUsedFiles();
   const sets = new Map<string, ProblemSet>();

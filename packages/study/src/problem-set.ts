@@ -1,5 +1,4 @@
-import { type ProblemRow, randomStream, type Task } from "@crosstrain/core";
-import { readRows } from "@crosstrain/dataset";
+import { randomStream, type Task } from "@crosstrain/core";
 import type { StudyEvaluation } from "@crosstrain/report";
 import { TASKS } from "@crosstrain/rewards";
 import { meanOf } from "./estimates.ts";
@@ -21,7 +20,7 @@ export interface Baseline {
 
 /** The problems of one evaluation. An imported problem that repeats stands here once. */
 export interface ProblemSet {
-  evaluation: Evaluation;
+  evaluation: Pick<Evaluation, "name" | "selection" | "decoding">;
   task: string;
   problems: HeldOutProblem[];
   baselines: Baseline[];
@@ -47,8 +46,8 @@ function scoreBaseline(
 }
 
 export async function loadProblemSet(evaluation: Evaluation, data: StudyData): Promise<ProblemSet> {
-  const { config, split, level, problems: limit = Infinity } = evaluation.selection;
-  const parts = data.split(config, split)!.parts.filter((part) => !level || part.level === level);
+  const { config, split, level } = evaluation.selection;
+  const parts = data.parts(config, split).filter((part) => !level || part.level === level);
   const [taskId, otherTask] = new Set(parts.map(({ source }) => source));
   if (taskId === undefined) {
     throw evaluation.complain(
@@ -60,26 +59,19 @@ export async function loadProblemSet(evaluation: Evaluation, data: StudyData): P
     throw evaluation.complain(["config"], `mixes ${taskId} with ${otherTask}. Evaluate one task at a time.`);
   }
 
-  const byId = new Map<string, HeldOutProblem>();
-  const levels: string[] = [];
-  const taken = new Map<string, number>();
-  for await (const row of readRows(data.folder, { config, split })) {
-    const { prompt, reward_model, extra_info } = row as ProblemRow;
-    const count = taken.get(extra_info.level) ?? 0;
-    if ((level && extra_info.level !== level) || count >= limit) continue;
-    taken.set(extra_info.level, count + 1);
-    levels.push(extra_info.level);
-    const { id } = extra_info;
-    if (!byId.has(id))
-      byId.set(id, { id, prompt: prompt.at(-1)!.content, groundTruth: reward_model.ground_truth });
-  }
-
-  const problems = [...byId.values()];
+  const rows = await data.select([evaluation.selection]);
+  const problems = rows.map(({ prompt, reward_model, extra_info }) => ({
+    id: extra_info.id,
+    prompt: prompt.at(-1)!.content,
+    groundTruth: reward_model.ground_truth,
+  }));
   const task = TASKS.find(({ id }) => id === taskId);
   const fromManifest = (name: string): Baseline => ({
     name,
     accuracy: meanOf(
-      levels.map((rowLevel) => parts.find((part) => part.level === rowLevel)?.baselines[name] ?? 0),
+      rows.map(
+        ({ extra_info }) => parts.find((part) => part.level === extra_info.level)?.baselines[name] ?? 0,
+      ),
     ),
   });
   const baselines = Object.keys(parts[0]!.baselines).map(

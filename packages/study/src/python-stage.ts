@@ -33,7 +33,7 @@ const resultSchema = z.object({
   steps: z.int().default(0),
   rollouts: z.int().default(0),
   tokens: z.int().default(0),
-  spec: z.record(z.string(), z.unknown()),
+  spec: z.record(z.string(), z.unknown()).default({}),
 });
 
 /** torchrun exits 1 whatever its ranks did, so the code decides whose fault it is. */
@@ -61,7 +61,7 @@ function launchCommand(executable: string, { launcher, ranks }: Machine): string
   return [executable, "-m", "torch.distributed.run", "--standalone", "--nproc-per-node", String(ranks)];
 }
 
-/** The module's objection to a spec's keys and values, if it has one. It reads none of the spec's files. */
+/** The module's objection to a spec's keys and values, if it has one. It trains nothing. */
 export async function specFault(
   module: PythonModule,
   spec: object,

@@ -1,7 +1,7 @@
 /** `{ kind: reinforce, train: { sat-trace-easy: 1, sat-trace-hard: 1 }, steps: 750 }` */
-import type { StudyCurve } from "@crosstrain/report";
 import { z } from "zod";
 import { configMix } from "./config-mix.ts";
+import { signalWarnings } from "./curves.ts";
 import {
   arrowFiles,
   checkTrainerOptions,
@@ -37,13 +37,6 @@ function validationUses({ train, validate }: Settings): DataUse[] {
   }));
 }
 
-function warningsOf(curves: StudyCurve[]): string[] {
-  const signal = curves.find(({ metric }) => metric === "train/signal");
-  return signal?.values.every((share) => share === 0)
-    ? ["No prompt had rollouts with different rewards, so this stage had no signal to learn from."]
-    : [];
-}
-
 export const reinforceStage: StageKind<Settings> = {
   role: "training",
   engine: gpt2Engine,
@@ -74,7 +67,7 @@ export const reinforceStage: StageKind<Settings> = {
     return {
       ...outcome,
       settings: { train: weights, validate, validationProblems, ...outcome.settings },
-      warnings: warningsOf(outcome.curves),
+      warnings: signalWarnings(outcome.curves),
     };
   },
 };

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { InputError, quote } from "@crosstrain/core";
 import { withFolderLock, writeAtomic } from "@crosstrain/files";
 import { renderStudyReport, STUDY_RESULTS_VERSION, type StudyResults } from "@crosstrain/report";
+import { outlineOf, type PlannedStudy } from "./outline.ts";
 import { type Evidence, summarise } from "./results.ts";
 import { finishedSeeds, readAllRecords } from "./run-folder.ts";
 
@@ -42,19 +43,19 @@ function formatJson(value: unknown): string {
   return `${joined}\n`;
 }
 
+export async function writeSummary(out: string, evidence: Evidence): Promise<StudyResults> {
+  const results = summarise(evidence);
+  await writeAtomic(join(out, RESULTS_FILE), formatJson(results));
+  await writeAtomic(join(out, REPORT_FILE), await renderStudyReport(results));
+  return results;
+}
+
 /** Sums up every finished seed in the folder, whoever ran it. Writes nothing while there is none. */
-export function writeResults(
-  out: string,
-  planned: Omit<Evidence, "seeds">,
-): Promise<StudyResults | undefined> {
+export function writeResults(out: string, planned: PlannedStudy): Promise<StudyResults | undefined> {
   const write = async (): Promise<StudyResults | undefined> => {
     const { stages } = planned.graph;
     const seeds = finishedSeeds(await readAllRecords(out, stages), stages);
-    if (seeds.size === 0) return undefined;
-    const results = summarise({ ...planned, seeds });
-    await writeAtomic(join(out, RESULTS_FILE), formatJson(results));
-    await writeAtomic(join(out, REPORT_FILE), await renderStudyReport(results));
-    return results;
+    return seeds.size === 0 ? undefined : writeSummary(out, { ...outlineOf(planned), seeds });
   };
   return withFolderLock(out, write, { waitSeconds: WAIT_SECONDS });
 }

@@ -54,7 +54,7 @@ test("sums up accuracy, backtracks, reasons, baselines, compute and the paper's 
   ]);
 
   const { baselines } = results.evaluations[0];
-  const inManifest = prepared.data.split("countdown-trace-easy", "validation").parts[0].baselines;
+  const inManifest = prepared.data.parts("countdown-trace-easy", "validation")[0].baselines;
   expect(Object.fromEntries(baselines.map(({ name, accuracy }) => [name, accuracy]))).toEqual(inManifest);
   const { failures } = prepared.sets.get("countdown").baselines.find(({ name }) => name === "nearest_value");
   const [hardOnes, ...others] = before.scores[0].whereBaselineFails;

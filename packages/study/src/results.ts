@@ -16,29 +16,29 @@ import {
   pairedDifferences,
 } from "./estimates.ts";
 import { sortReasons } from "./measure.ts";
+import type { ConditionOutline, Outline, StageOutline } from "./outline.ts";
 import { describeProblemSet, type ProblemSet } from "./problem-set.ts";
 import type { SeedRecords } from "./run-folder.ts";
-import type { ConditionPlan, Stage, StageGraph } from "./stage-graph.ts";
 import type { Measurement, StageRecord } from "./stage-record.ts";
-import type { Comparison, Study } from "./study-file.ts";
+import type { Comparison } from "./study-file.ts";
 
-export interface Evidence {
-  study: Study;
-  graph: StageGraph;
-  /** By the evaluation's name. */
-  sets: Map<string, ProblemSet>;
+export interface Evidence extends Outline {
   /** At least one seed, each with every stage. */
   seeds: Map<number, SeedRecords>;
 }
 
-function recordsOf({ id }: Stage, { seeds }: Evidence): StageRecord[] {
+function recordsOf(id: string, { seeds }: Evidence): StageRecord[] {
   return [...seeds.values()].map((records) => records.get(id)!);
 }
 
-function measurementsOf(plan: ConditionPlan, set: ProblemSet, evidence: Evidence): Map<number, Measurement> {
-  const stage = plan.measuring.find(({ evaluations }) => evaluations.includes(set.evaluation))!;
-  const place = stage.evaluations.indexOf(set.evaluation);
-  return new Map(recordsOf(stage, evidence).map(({ seed, measurements }) => [seed, measurements[place]!]));
+function measurementsOf(
+  plan: ConditionOutline,
+  set: ProblemSet,
+  evidence: Evidence,
+): Map<number, Measurement> {
+  const stage = plan.measuring.find(({ evaluations }) => evaluations.includes(set.evaluation.name))!;
+  const place = stage.evaluations.indexOf(set.evaluation.name);
+  return new Map(recordsOf(stage.id, evidence).map(({ seed, measurements }) => [seed, measurements[place]!]));
 }
 
 /** For each fixed rule, the values of just the problems that it gets wrong. */
@@ -66,7 +66,11 @@ function talliesOf(
   );
 }
 
-function scoreOf(plan: ConditionPlan, set: ProblemSet, evidence: Evidence): StudyScore {
+function paperOf({ paper }: ConditionOutline, evaluation: string): number | undefined {
+  return new Map(paper).get(evaluation);
+}
+
+function scoreOf(plan: ConditionOutline, set: ProblemSet, evidence: Evidence): StudyScore {
   const bySeed = measurementsOf(plan, set, evidence);
   const measurements = [...bySeed.values()];
   const first = measurements[0]!;
@@ -78,7 +82,7 @@ function scoreOf(plan: ConditionPlan, set: ProblemSet, evidence: Evidence): Stud
   return {
     evaluation: set.evaluation.name,
     accuracy: estimateShare(solved),
-    paper: plan.condition.paper.get(set.evaluation.name),
+    paper: paperOf(plan, set.evaluation.name),
     terminated: first.terminated && estimateShare(talliesOf(bySeed, "terminated")),
     solvedAfterBacktrack:
       first.solvedAfterBacktrack && estimateShare(talliesOf(bySeed, "solvedAfterBacktrack")),
@@ -92,29 +96,29 @@ function scoreOf(plan: ConditionPlan, set: ProblemSet, evidence: Evidence): Stud
 }
 
 /** The sum over stages, as a mean over seeds: they sample different numbers of tokens. */
-function computeOf(stages: Stage[], evidence: Evidence): StudyCompute {
+function computeOf(stages: string[], evidence: Evidence): StudyCompute {
   const records = stages.flatMap((stage) => recordsOf(stage, evidence));
   const total = (key: keyof StudyCompute): number =>
     Math.round(records.reduce((sum, { compute }) => sum + compute[key], 0) / evidence.seeds.size);
   return { steps: total("steps"), rollouts: total("rollouts"), tokens: total("tokens") };
 }
 
-function conditionOf(plan: ConditionPlan, evidence: Evidence): StudyCondition {
+function conditionOf(plan: ConditionOutline, evidence: Evidence): StudyCondition {
   return {
-    name: plan.condition.name,
-    base: plan.condition.stages[0]!.name,
-    stages: plan.training.map(({ id }) => id),
+    name: plan.name,
+    base: plan.base,
+    stages: plan.training,
     compute: computeOf(plan.training.slice(1), evidence),
-    scores: [...evidence.sets.values()].map((set) => scoreOf(plan, set, evidence)),
+    scores: evidence.sets.map((set) => scoreOf(plan, set, evidence)),
   };
 }
 
 function comparisonOf(comparison: Comparison, evidence: Evidence): StudyComparison {
-  const set = evidence.sets.get(comparison.evaluation)!;
+  const set = evidence.sets.find(({ evaluation }) => evaluation.name === comparison.evaluation)!;
   const sideOf = (name: string): { solved: BySeed<ProblemTally>; paper?: number } => {
-    const plan = evidence.graph.conditions.find(({ condition }) => condition.name === name)!;
+    const plan = evidence.conditions.find((condition) => condition.name === name)!;
     const solved = talliesOf(measurementsOf(plan, set, evidence), "solved");
-    return { solved, paper: plan.condition.paper.get(comparison.evaluation) };
+    return { solved, paper: paperOf(plan, comparison.evaluation) };
   };
   const treatment = sideOf(comparison.treatment);
   const control = sideOf(comparison.control);
@@ -135,14 +139,11 @@ function comparisonOf(comparison: Comparison, evidence: Evidence): StudyComparis
   };
 }
 
-function stageOf(stage: Stage, evidence: Evidence): StudyStage {
-  const records = recordsOf(stage, evidence);
+function stageOf(stage: StageOutline, evidence: Evidence): StudyStage {
+  const records = recordsOf(stage.id, evidence);
   return {
-    id: stage.id,
-    kind: stage.kindName,
-    label: stage.label,
-    parent: stage.parent?.id,
-    compute: computeOf([stage], evidence),
+    ...stage,
+    compute: computeOf([stage.id], evidence),
     settings: records[0]!.settings,
     runs: records.map(({ seed, device, wallSeconds, cpuSeconds, curves, warnings }) => ({
       seed,
@@ -156,18 +157,18 @@ function stageOf(stage: Stage, evidence: Evidence): StudyStage {
 }
 
 export function summarise(evidence: Evidence): StudyResults {
-  const { study, graph, sets, seeds } = evidence;
+  const { name, question, figures, sets, conditions, comparisons, stages, seeds } = evidence;
   return {
     format: "crosstrain-study-results",
     formatVersion: STUDY_RESULTS_VERSION,
-    name: study.name,
-    question: study.question,
+    name,
+    question,
     confidence: CONFIDENCE,
     seeds: [...seeds.keys()],
-    evaluations: [...sets.values()].map(describeProblemSet),
-    conditions: graph.conditions.map((plan) => conditionOf(plan, evidence)),
-    comparisons: study.comparisons.map((comparison) => comparisonOf(comparison, evidence)),
-    figures: study.figures,
-    stages: graph.stages.map((stage) => stageOf(stage, evidence)),
+    evaluations: sets.map(describeProblemSet),
+    conditions: conditions.map((plan) => conditionOf(plan, evidence)),
+    comparisons: comparisons.map((comparison) => comparisonOf(comparison, evidence)),
+    figures,
+    stages: stages.map((stage) => stageOf(stage, evidence)),
   };
 }

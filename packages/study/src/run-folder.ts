@@ -1,7 +1,8 @@
 /** A study's output: `seed-<seed>/<label>-<id>/` for each stage, beside `data/` and the results. */
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
-import { InputError } from "@crosstrain/core";
+import { FailureError, InputError } from "@crosstrain/core";
+import { readJsonLines } from "@crosstrain/files";
 import type { Stage } from "./stage-graph.ts";
 import { readRecord, type StageRecord } from "./stage-record.ts";
 
@@ -18,14 +19,15 @@ export function seedFolder(out: string, seed: number): string {
   return join(out, `seed-${seed}`);
 }
 
+export function readableName(label: string): string {
+  const plain = label.replaceAll(" → ", "_").replace(/[^\p{L}\p{N}_]+/gu, "-");
+  return Array.from(plain).slice(0, MAX_LABEL_LENGTH).join("");
+}
+
 /** The label is for people, and for TensorBoard. Only the id counts, so a renamed stage keeps its work. */
 export function stageFolder(out: string, seed: number, { id, label }: Stage): string {
   const home = seedFolder(out, seed);
-  const readable = label
-    .replaceAll(" → ", "_")
-    .replace(/[^\p{L}\p{N}_]+/gu, "-")
-    .slice(0, MAX_LABEL_LENGTH);
-  return join(home, namesIn(home).find((name) => name.endsWith(`-${id}`)) ?? `${readable}-${id}`);
+  return join(home, namesIn(home).find((name) => name.endsWith(`-${id}`)) ?? `${readableName(label)}-${id}`);
 }
 
 export async function readSeedRecords(out: string, seed: number, stages: Stage[]): Promise<SeedRecords> {
@@ -58,4 +60,14 @@ export async function readAllRecords(out: string, stages: Stage[]): Promise<Map<
 
 export function finishedSeeds(bySeed: Map<number, SeedRecords>, stages: Stage[]): Map<number, SeedRecords> {
   return new Map([...bySeed].filter(([, records]) => records.size === stages.length));
+}
+
+/** JSON Lines that a stage wrote itself, so that their shape needs no check. */
+export async function* readOwnLines<Line>(file: string): AsyncGenerator<Line> {
+  for await (const entry of readJsonLines(file)) {
+    if ("fault" in entry) {
+      throw new FailureError(`${file}:${entry.line}: ${entry.fault}. Delete its folder and run again.`);
+    }
+    yield entry.value as Line;
+  }
 }

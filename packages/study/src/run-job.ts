@@ -22,7 +22,7 @@ export interface JobContext extends Pick<StageJob<unknown>, "slot" | "signal" | 
  * The study's own seed, so that paired conditions meet the same problems in the same order.
  * A stage that comes round again in a condition gets another, or it would repeat its batches.
  */
-function seedOf(stage: Stage, seed: number): number {
+export function seedOf(stage: Stage, seed: number): number {
   if (!isTraining(stage)) return seed;
   const identity = ({ definition: { kind, settings } }: TrainingStage): string =>
     fingerprint(kind.identity(settings));

@@ -10,6 +10,7 @@ import { runJob } from "./run-job.ts";
 import { runSchedule } from "./schedule.ts";
 import { isTraining } from "./stage-graph.ts";
 import type { StepProgress } from "./stage-kind.ts";
+import type { StudyData } from "./study-data.ts";
 
 export interface RunContext {
   machine: Machine;
@@ -19,12 +20,12 @@ export interface RunContext {
 }
 
 /** A mistake in the last stage should not wait an hour to be found. */
-export async function checkJobs(jobs: Job[], machine: Machine): Promise<void> {
+export async function checkJobs(jobs: Job[], machine: Machine, data: StudyData): Promise<void> {
   const checks = new Map<unknown, () => Promise<void>>();
   for (const { stage } of jobs) {
     if (isTraining(stage)) {
       const { kind, settings, complain } = stage.definition;
-      checks.set(stage.definition, () => kind.check(settings, machine, complain));
+      checks.set(stage.definition, () => kind.check(settings, machine, complain, data));
     } else {
       const { decoding, complain } = stage.evaluations[0]!;
       const key = `${stage.engine.name} ${JSON.stringify(decoding)}`;
@@ -110,7 +111,7 @@ export function runSeeds(
 ): Promise<FailureError[]> {
   return withSeedLocks(prepared.out, seeds, async () => {
     const jobs = await jobsOfSeeds(prepared, seeds);
-    await checkJobs(jobs, context.machine);
+    await checkJobs(jobs, context.machine, prepared.data);
     return runJobs(prepared, jobs, context);
   });
 }

@@ -36,19 +36,22 @@ export interface PlannedStage {
   seedsLeft: number[];
 }
 
-function checkOptions({ seeds = 1, jobs = 1, threads = 1, ranks = 1 }: StudyOptions): void {
+export function checkOptions(
+  { seeds = 1, jobs = 1, threads = 1, ranks = 1 }: StudyOptions,
+  otherCounts: Record<string, number> = {},
+): void {
   const isWhole = (value: number, max: number): boolean =>
     Number.isInteger(value) && value >= 0 && value <= max;
   if (Array.isArray(seeds) ? !seeds.every((seed) => isWhole(seed, MAX_SEED)) : !isWhole(seeds, MAX_SEEDS)) {
     throw new InputError(`Give at most ${MAX_SEEDS} seeds, each a whole number from 0 to ${MAX_SEED}.`);
   }
-  for (const [name, count] of Object.entries({ jobs, threads, ranks })) {
+  for (const [name, count] of Object.entries({ jobs, threads, ranks, ...otherCounts })) {
     if (!Number.isInteger(count) || count < 1)
       throw new InputError(`${name} is ${count}. Give a whole number of 1 or more.`);
   }
 }
 
-function seedsOf({ study }: PreparedStudy, { seeds = study.seeds }: StudyOptions): number[] {
+export function seedsOf({ study }: PreparedStudy, { seeds = study.seeds }: StudyOptions): number[] {
   return Array.isArray(seeds) ? [...new Set(seeds)].sort((a, b) => a - b) : [...Array(seeds).keys()];
 }
 
@@ -62,7 +65,7 @@ export async function planStudy(options: StudyOptions): Promise<PlannedStage[]> 
   checkOptions(options);
   const prepared = await prepareStudy(options);
   const jobs = await jobsOfSeeds(prepared, seedsOf(prepared, options));
-  await checkJobs(jobs, await machineOf(prepared, options));
+  await checkJobs(jobs, await machineOf(prepared, options), prepared.data);
   return prepared.graph.stages.map((stage) => ({
     id: stage.id,
     kind: stage.kindName,

@@ -53,7 +53,7 @@ function trainingStage(
   data: StudyData,
 ): TrainingStage {
   const { name, kindName, kind, settings, complain } = definition;
-  const rows = kind.uses(settings).map((use) => data.require(use, complain)?.sha256 ?? null);
+  const rows = kind.uses(settings).map((use) => data.require(use, complain) ?? null);
   const origin = parent?.id ?? kind.engine.fingerprint(data);
   return {
     id: fingerprint({
@@ -73,11 +73,10 @@ function trainingStage(
 function evaluationStage(evaluations: Evaluation[], parent: TrainingStage, data: StudyData): EvaluationStage {
   const decoding: Decoding = evaluations[0]!.decoding;
   const settings = { ...decoding, sets: evaluations.map(({ selection }) => selection) };
-  const rows = evaluations.map(
-    ({ selection: { config, split }, complain }) =>
-      data.require({ key: ["config"], config, split, holds: "problems" }, complain)!.sha256,
-  );
   const { engine } = parent.definition.kind;
+  const rows = evaluations.map(({ selection: { config, split }, complain }) =>
+    data.require({ key: ["config"], config, split, holds: engine.holds }, complain),
+  );
   return {
     id: fingerprint({ kind: "evaluate", settings: engine.identity(settings), rows, origin: parent.id }),
     label: `${parent.label} → ${decoding.temperature === 0 ? "greedy" : "sampled"} evaluation`,

@@ -12,7 +12,8 @@ export interface DataUse {
   key: KeyPath;
   config: string;
   split: Split;
-  holds: "problems" | "corpus";
+  /** `prompts` are problems of the dataset, or one of the study's own tasks. */
+  holds: "problems" | "prompts" | "corpus";
   /** The stage does without it where the dataset has no such split. */
   optional?: boolean;
 }
@@ -64,8 +65,10 @@ export interface StageKind<Settings = unknown> {
   /** The settings that decide the outcome. Those that only save time or memory can change while it resumes. */
   identity(settings: Settings): unknown;
   uses(settings: Settings): DataUse[];
+  /** Why it cannot follow an earlier stage of its kind, if it cannot. */
+  conflict?(settings: Settings, earlier: Settings): string | undefined;
   /** Throws for what the schema cannot know, before any stage starts. */
-  check(settings: Settings, machine: Machine, complain: Complain): Promise<void>;
+  check(settings: Settings, machine: Machine, complain: Complain, data: StudyData): Promise<void>;
   run(job: StageJob<Settings>): Promise<StageOutcome>;
 }
 
@@ -101,6 +104,8 @@ export interface GradedRollout {
 /** A family of models. All the stages of a condition share one, and it evaluates what they train. */
 export interface Engine {
   name: string;
+  /** What it can be evaluated on. */
+  holds: "problems" | "prompts";
   /** What its models depend on in a dataset beside the rows that they read, such as the vocabulary. */
   fingerprint(data: StudyData): unknown;
   /** As `StageKind.identity`. */

@@ -1,3 +1,6 @@
+import { endpointStage } from "./endpoint-stage.ts";
+import { grpoStage } from "./grpo-stage.ts";
+import { modelStage } from "./model-stage.ts";
 import { pretrainStage } from "./pretrain-stage.ts";
 import { reinforceStage } from "./reinforce-stage.ts";
 import type { StageKind } from "./stage-kind.ts";
@@ -6,4 +9,7 @@ import type { StageKind } from "./stage-kind.ts";
 export const STAGE_KINDS: Readonly<Record<string, StageKind>> = {
   pretrain: pretrainStage,
   reinforce: reinforceStage,
+  model: modelStage,
+  grpo: grpoStage,
+  endpoint: endpointStage,
 };

@@ -1,112 +1,90 @@
-import { existsSync, statSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
-import { InputError, quote, type Split } from "@crosstrain/core";
-import {
-  buildDataset,
-  type DatasetFormat,
-  type Manifest,
-  MANIFEST_FILE,
-  type ManifestSplit,
-  readManifest,
-  TOKENIZER_FILE,
-} from "@crosstrain/dataset";
-import { type Complain, readYaml, sha256OfFile, withFolderLock } from "@crosstrain/files";
-import { fingerprint } from "./fingerprint.ts";
-import type { DataUse } from "./stage-kind.ts";
+import { InputError, type ProblemRow, quote, type Split } from "@crosstrain/core";
+import { type ManifestPart, readRows } from "@crosstrain/dataset";
+import type { Complain } from "@crosstrain/files";
+import { type OwnTask, readOwnTask } from "./own-tasks.ts";
+import type { DataUse, ProblemSelection } from "./stage-kind.ts";
+import { openDataset, type StudyDataset } from "./study-dataset.ts";
+import type { Study } from "./study-file.ts";
 
-const BUILD_WAIT_SECONDS = 3600;
+type Part = Pick<ManifestPart, "source" | "level" | "baselines">;
 
-/** The dataset that a study reads. */
+/** What a study's stages read: the configs of its dataset, and its own tasks. A stage names either alike. */
 export class StudyData {
-  readonly tokenizerFile: string;
-  private readonly used = new Set<ManifestSplit>();
-
   constructor(
-    readonly folder: string,
-    readonly manifest: Manifest,
-    private readonly builtByStudy: boolean,
-  ) {
-    this.tokenizerFile = join(folder, TOKENIZER_FILE);
+    /** The study file's folder. */
+    readonly home: string,
+    readonly ownTasks: ReadonlyMap<string, OwnTask>,
+    private readonly built?: StudyDataset,
+  ) {}
+
+  get dataset(): StudyDataset {
+    if (this.built) return this.built;
+    throw new InputError("This study needs a dataset. Give `data`: a recipe or a dataset folder.");
   }
 
-  /** Finds a split that a study file names. Undefined only for an optional one. */
-  require({ key, config, split, holds, optional }: DataUse, complain: Complain): ManifestSplit | undefined {
-    const fitting = Object.keys(this.manifest.configs).filter(
-      (name) => this.manifest.configs[name]!.kind === holds,
-    );
-    if (!fitting.includes(config)) {
-      const choice = fitting.length > 0 ? `Use one of: ${fitting.join(", ")}.` : "Add one to the recipe.";
-      const noun = holds === "corpus" ? "corpus" : "config of problems";
-      throw complain(key, `names ${quote(config)}, and the dataset has no such ${noun}. ${choice}`);
+  /** The hash of a split that a study file names. Undefined only for an optional one. */
+  require(use: DataUse, complain: Complain): string | undefined {
+    const { key, config, split, holds } = use;
+    const task = this.ownTasks.get(config);
+    if (!task) {
+      if (this.built) return this.built.require(use, complain)?.sha256;
+      throw complain(key, `names ${quote(config)}, which is not under tasks, and the study has no data.`);
     }
-    const entry = this.split(config, split);
-    if (entry) this.used.add(entry);
-    if (entry || optional) return entry;
-    throw complain(
-      key,
-      `needs ${split} rows of ${config}, and the dataset has none. Add them to the recipe.`,
-    );
-  }
-
-  split(config: string, split: Split): ManifestSplit | undefined {
-    const entry = this.manifest.configs[config]?.splits[split];
-    return entry?.rows ? entry : undefined;
-  }
-
-  /** Empty for a split that the dataset lacks. */
-  files(config: string, split: Split, format: DatasetFormat): string[] {
-    const entry = this.split(config, split);
-    if (entry && !this.manifest.formats.includes(format)) {
-      throw new InputError(`${this.folder} has no ${format} files. Build it with --format ${format}.`);
+    if (holds !== "prompts") {
+      throw complain(
+        key,
+        `names the own task ${config}, which needs a language model: a model or endpoint base.`,
+      );
     }
-    return (entry?.files ?? [])
-      .filter((file) => file.format === format)
-      .map(({ path }) => join(this.folder, path));
+    if (!task.splits[split]) throw complain(key, `needs ${split} rows. Give tasks.${config}.${split}.`);
+    return task.splits[split].hash;
   }
 
-  /** Stage ids trust the manifest's hashes, so the files that the stages read must match them. */
   async checkUsedFiles(): Promise<void> {
-    const files = [...this.used].flatMap((entry) => entry.files);
-    for (const { path, sha256 } of [{ path: TOKENIZER_FILE, ...this.manifest.tokenizer }, ...files]) {
-      const file = join(this.folder, path);
-      if (existsSync(file) && (await sha256OfFile(file)) === sha256) continue;
-      const fix = this.builtByStudy ? `Delete ${this.folder} and run again.` : "Build the dataset again.";
-      throw new InputError(`${file} is missing or has changed since it was built. ${fix}`);
+    await this.built?.checkUsedFiles();
+  }
+
+  /** The tasks and levels in a split. */
+  parts(config: string, split: Split): Part[] {
+    const own = this.ownTasks.get(config)?.splits[split];
+    if (!own) return this.dataset.split(config, split)!.parts;
+    const levels = new Set(own.rows.map(({ extra_info }) => extra_info.level));
+    return [...levels].map((level) => ({ source: config, level, baselines: {} }));
+  }
+
+  async rows(config: string, split: Split): Promise<readonly ProblemRow[]> {
+    const own = this.ownTasks.get(config)?.splits[split];
+    if (own) return own.rows;
+    const rows: ProblemRow[] = [];
+    for await (const row of readRows(this.dataset.folder, { config, split })) rows.push(row as ProblemRow);
+    return rows;
+  }
+
+  /** A problem that repeats, or that two selections share, comes once. */
+  async select(selections: readonly ProblemSelection[]): Promise<ProblemRow[]> {
+    const chosen = new Map<string, ProblemRow>();
+    for (const { config, split, level, problems = Infinity } of selections) {
+      const taken = new Map<string, number>();
+      for (const row of await this.rows(config, split)) {
+        const count = taken.get(row.extra_info.level) ?? 0;
+        if ((level && row.extra_info.level !== level) || count >= problems) continue;
+        taken.set(row.extra_info.level, count + 1);
+        const key = `${row.data_source} ${row.extra_info.id}`;
+        if (!chosen.has(key)) chosen.set(key, row);
+      }
     }
+    return [...chosen.values()];
   }
 }
 
-function stringsIn(value: unknown): string[] {
-  if (typeof value === "string") return [value];
-  return typeof value === "object" && value !== null ? Object.values(value).flatMap(stringsIn) : [];
-}
-
-/** Changes with the recipe, and with any file or dataset that the recipe names. */
-async function recipeFingerprint(recipeFile: string): Promise<string> {
-  const { value } = await readYaml(recipeFile);
-  const named = stringsIn(value)
-    .map((text) => resolve(dirname(recipeFile), text))
-    .flatMap((path) => [path, join(path, MANIFEST_FILE)])
-    .filter((path) => existsSync(path) && statSync(path).isFile());
-  const hashes: string[] = [];
-  for (const file of named) hashes.push(await sha256OfFile(file));
-  // The order of a recipe's keys can decide the order of its rows, so it counts here.
-  return fingerprint([JSON.stringify(value), hashes]);
-}
-
-/** Opens a dataset folder as it is, or builds a recipe under `out` unless an earlier run has. */
 export async function openData(
-  dataPath: string,
-  { out, onNotice }: { out: string; onNotice: (message: string) => void },
+  { home, dataPath, tasks }: Study,
+  options: { out: string; onNotice: (message: string) => void },
 ): Promise<StudyData> {
-  if (statSync(dataPath).isDirectory()) return new StudyData(dataPath, await readManifest(dataPath), false);
-  const home = join(out, "data");
-  const folder = join(home, await recipeFingerprint(dataPath));
-  const buildIfMissing = async (): Promise<void> => {
-    if (existsSync(join(folder, MANIFEST_FILE))) return;
-    onNotice(`Building ${dataPath}`);
-    await buildDataset({ recipe: dataPath, out: folder });
-  };
-  await withFolderLock(home, buildIfMissing, { waitSeconds: BUILD_WAIT_SECONDS });
-  return new StudyData(folder, await readManifest(folder), true);
+  const ownTasks = new Map<string, OwnTask>();
+  for (const entry of tasks) ownTasks.set(entry.name, await readOwnTask(entry, home, options.onNotice));
+  const dataset = dataPath === undefined ? undefined : await openDataset(dataPath, options);
+  const clash = tasks.find(({ name }) => dataset && Object.hasOwn(dataset.manifest.configs, name));
+  if (clash) throw clash.complain([], "is also a config of the dataset. Give the task another name.");
+  return new StudyData(home, ownTasks, dataset);
 }

@@ -1,9 +1,10 @@
 import { existsSync, readdirSync } from "node:fs";
 import { dirname, parse, resolve } from "node:path";
-import { InputError, quote } from "@crosstrain/core";
+import { InputError, quote, type Split } from "@crosstrain/core";
 import {
   checkSchema,
   type Complain,
+  complainAt,
   type KeyPath,
   productPath,
   readYaml,
@@ -11,6 +12,7 @@ import {
 } from "@crosstrain/files";
 import { z } from "zod";
 import { withDefaults } from "./defaults.ts";
+import { expandDesign } from "./expand-design.ts";
 import type { StudyDevice } from "./machine.ts";
 import type { Decoding, ProblemSelection, StageKind } from "./stage-kind.ts";
 import { STAGE_KINDS } from "./stage-kinds.ts";
@@ -27,6 +29,12 @@ export interface NamedStage {
   kind: StageKind;
   settings: unknown;
   /** Takes paths that start inside the stage. */
+  complain: Complain;
+}
+
+export interface OwnTaskEntry extends Partial<Record<Split, string>> {
+  name: string;
+  reward: string;
   complain: Complain;
 }
 
@@ -56,8 +64,11 @@ export interface Comparison {
 export interface Study {
   name: string;
   question?: string;
-  /** A recipe, or a dataset folder. */
-  dataPath: string;
+  /** The file's folder, at which its paths start. */
+  home: string;
+  /** A recipe, or a dataset folder. A study of its own tasks alone has none. */
+  dataPath?: string;
+  tasks: OwnTaskEntry[];
   seeds: number;
   device?: StudyDevice;
   jobs?: number;
@@ -75,8 +86,8 @@ function locate(fileOrName: string): string {
 }
 
 /** Beside the study file, or else one of our recipes by its name. */
-function locateData(name: string, studyFile: string, complain: Complain): string {
-  const beside = resolve(dirname(studyFile), name);
+function locateData(name: string, folder: string, complain: Complain): string {
+  const beside = resolve(folder, name);
   if (existsSync(beside)) return beside;
   const shipped = shippedOr("recipes", name);
   if (shipped !== name) return shipped;
@@ -136,6 +147,11 @@ function readConditions(content: StudyFileContent, complain: Complain): Conditio
         `follows a ${base.kindName} base with a ${stranger.kindName} stage, which cannot train that model.`,
       );
     }
+    for (const [index, { kind, settings, complain: complainInStage }] of stages.entries()) {
+      const before = stages[index - 1];
+      const conflict = before?.kind === kind && kind.conflict?.(settings, before.settings);
+      if (conflict) throw complainInStage([], `cannot follow ${before.name}: ${conflict}`);
+    }
     return { name, stages, paper: new Map(Object.entries(paper.get(name) ?? {})) };
   });
 }
@@ -192,10 +208,12 @@ function readFigures(
   return figures;
 }
 
-/** Reads a study file, or one of ours by its name. */
-export async function readStudy(fileOrName: string): Promise<Study> {
+/** Reads a study file, or one of ours by its name. `data` stands in for the file's own. */
+export async function readStudy(fileOrName: string, data?: string): Promise<Study> {
   const file = locate(fileOrName);
-  const { value, complain } = await readYaml(file);
+  const home = resolve(dirname(file));
+  const written = await readYaml(file);
+  const { value, complain } = expandDesign(written);
   const version = (value as { version?: unknown } | null)?.version;
   if (typeof version === "number" && version > STUDY_FILE_VERSION) {
     throw complain(
@@ -211,7 +229,15 @@ export async function readStudy(fileOrName: string): Promise<Study> {
   return {
     name,
     question,
-    dataPath: locateData(content.data, file, complain),
+    home,
+    dataPath: data
+      ? locateData(data, ".", complainAt("--data"))
+      : content.data && locateData(content.data, home, complain),
+    tasks: Object.entries(content.tasks).map(([task, entry]) => ({
+      ...entry,
+      name: task,
+      complain: (path, message) => complain(["tasks", task, ...path], message),
+    })),
     seeds,
     device,
     jobs,

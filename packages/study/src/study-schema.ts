@@ -16,6 +16,23 @@ const keys = z.record(z.string(), z.unknown());
 const named = <T extends z.ZodType>(item: T) =>
   z.record(name, item).refine((items) => Object.keys(items).length > 0, "is empty. Give at least one.");
 
+// With no slash, it cannot be mistaken for one of our task ids.
+const taskName = z
+  .string()
+  .regex(/^[A-Za-z][\w.-]{0,63}$/, "is not a valid name. Use letters, digits and . _ -, from a letter on.");
+
+const ownTaskSchema = z.strictObject({
+  train: z.string().min(1).optional(),
+  validation: z.string().min(1).optional(),
+  test: z.string().min(1).optional(),
+  reward: z
+    .string()
+    .regex(
+      /^[\p{L}_][\p{L}\p{N}_.]*:[\p{L}_][\p{L}\p{N}_]*$/u,
+      "must be module:function, such as my_rewards:compute_score.",
+    ),
+});
+
 export const studyFileSchema = z.strictObject({
   version: z.literal(STUDY_FILE_VERSION).optional(),
   name: z
@@ -26,7 +43,8 @@ export const studyFileSchema = z.strictObject({
     )
     .optional(),
   question: z.string().optional(),
-  data: z.string().min(1),
+  data: z.string().min(1).optional(),
+  tasks: z.record(taskName, ownTaskSchema).default({}),
   seeds: z.int().min(1).max(MAX_SEEDS).default(1),
   device: z.enum(STUDY_DEVICES).optional(),
   jobs: z.int().min(1).optional(),

@@ -1,3 +1,42 @@
+import type { VerlExportOptions } from "@crosstrain/study";
 import type { Command } from "commander";
+import { examples, wholeNumber } from "../arguments.ts";
+import { note, printJson, printTable } from "../terminal.ts";
 
-export function addExport(_program: Command): void {}
+interface Flags extends Omit<VerlExportOptions, "study"> {
+  json?: boolean;
+}
+
+export function addExport(program: Command): void {
+  program
+    .command("export")
+    .description("Write a study for another trainer")
+    .command("verl")
+    .description("Write each condition's data, verl configuration and launch script")
+    .argument("<study>", "a study file, or one of ours by name, such as omega or asynchow")
+    .requiredOption("--out <dir>", "a new or empty folder, or an earlier export of this study")
+    .option("--data <path>", "a dataset folder or a recipe, in place of the file's own")
+    .option("--seeds <n>", "export seeds 0 to n - 1 (default: as the file says)", wholeNumber(1))
+    .option("--gpus <n>", "GPUs on each node", wholeNumber(1), 4)
+    .option("--nodes <n>", "nodes of the Ray cluster", wholeNumber(1), 1)
+    .option("--json", "print the conditions as JSON")
+    .addHelpText(
+      "after",
+      examples(
+        "crosstrain export verl omega --out /shared/omega",
+        "crosstrain export verl my-study.yaml --out /shared/mine --gpus 8 --nodes 2",
+      ),
+    )
+    .action(async (study: string, { json, ...flags }: Flags) => {
+      const { exportVerl } = await import("@crosstrain/study");
+      const exported = await exportVerl({ ...flags, study, onNotice: note });
+      if (json) return printJson(exported);
+      await printTable(
+        ["Condition", "Steps", "Rollouts", "Script"],
+        exported.conditions.map(({ name, steps, rollouts, script }) => [name, steps, rollouts, script]),
+      );
+      note(
+        `Wrote ${exported.out}. Run all.sh there, or "submit.sh all.sh" for a Ray cluster; then "crosstrain report" on the folder.`,
+      );
+    });
+}

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import type { Command } from "commander";
 import { examples } from "../arguments.ts";
-import { print, printJson } from "../terminal.ts";
+import { note, print, printJson } from "../terminal.ts";
 
 interface ReportFlags {
   out?: string;
@@ -15,7 +15,7 @@ export function addReport(program: Command): void {
     .description("Turn a study's results, a dataset or advice into one HTML page, and SVG figures")
     .argument(
       "<source>",
-      "a study's or a dataset's folder, or JSON from study, advise or theory; - for standard input",
+      "the folder of a study, a verl export or a dataset, or JSON from study, advise or theory; - for standard input",
     )
     .option(
       "--out <path>",
@@ -34,6 +34,8 @@ export function addReport(program: Command): void {
     )
     .action(async (source: string, { out, figures, json }: ReportFlags) => {
       const { writeReport } = await import("@crosstrain/report");
+      const { collectVerlResults, isVerlExport } = await import("@crosstrain/study");
+      if (isVerlExport(source)) await collectVerlResults(source, { onNotice: note });
       const isFolder = out !== undefined && !/\.html?$/i.test(out);
       const files = await writeReport(
         source,

@@ -90,6 +90,7 @@ export function addStudy(program: Command): void {
     .description("Run or resume every condition of a study, and compare them")
     .argument("<file>", "a study file, or one of ours by name, such as smoke, gpt2-cpu or gpt2")
     .option("--out <dir>", "where to keep the data, stages and results (default: runs/<name>)")
+    .option("--data <path>", "a dataset folder or a recipe, in place of the file's own")
     .option("--seeds <n>", "run seeds 0 to n - 1 (default: as the file says)", wholeNumber(1))
     .addOption(
       new Option("--seed <list>", "run just these seeds")

@@ -4,13 +4,16 @@ from crosstrain_rewards.engine import EngineError
 from crosstrain_rewards.for_openrlhf import reward_func
 from crosstrain_rewards.for_trl import completion_text, trl_reward
 from crosstrain_rewards.for_verl import RowVerdict, compute_score
+from crosstrain_rewards.own_rewards import RewardError, compute_mixed_score
 from crosstrain_rewards.scoring import Verdict, score, score_batch
 
 __all__ = [
     "EngineError",
+    "RewardError",
     "RowVerdict",
     "Verdict",
     "completion_text",
+    "compute_mixed_score",
     "compute_score",
     "reward_func",
     "score",

@@ -21,6 +21,15 @@ def _detail(extra_info: object, key: str) -> str:
     return "" if value is None else str(value)
 
 
+def with_row(verdict: Verdict, data_source: str, extra_info: object) -> RowVerdict:
+    return {
+        **verdict,
+        "task": str(data_source),
+        "id": _detail(extra_info, "id"),
+        "level": _detail(extra_info, "level"),
+    }
+
+
 def compute_score(
     data_source: str,
     solution_str: str,
@@ -48,9 +57,4 @@ def compute_score(
         strict=strict,
         lenient=lenient,
     )
-    return {
-        **verdict,
-        "task": str(data_source),
-        "id": _detail(extra_info, "id"),
-        "level": _detail(extra_info, "level"),
-    }
+    return with_row(verdict, data_source, extra_info)

@@ -1,5 +1,6 @@
 import asyncio
 import os
+import socket
 from pathlib import Path
 
 # Ray reads these on import. The first keeps a local Ray on the loopback address.
@@ -94,15 +95,28 @@ def test_options_arrive_through_hydra(configure, tokenizer, items, batch):
     assert {result["reward_score"] for result in results} == {1, 1.5}
 
 
+def instead_of_api_server(node, **_):
+    """Even with no dashboard and no usage statistics, that server would query clouds' metadata addresses.
+
+    This settles the agents' ports. Ray would give them 15 seconds to choose, which a busy machine misses.
+    """
+    for name in ("METRICS_AGENT", "METRICS_EXPORT", "DASHBOARD_AGENT_LISTEN"):
+        unused = (getattr(ray._raylet, f"{name}_PORT_NAME"), -1)
+        ray._raylet.persist_port(node.get_session_dir_path(), node._node_id, *unused)
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        node._ray_params.runtime_env_agent_port = free.getsockname()[1]
+
+
 @pytest.fixture
 def local_ray(monkeypatch, tmp_path):
     # Ray writes a token into the home folder.
     monkeypatch.setenv("HOME", str(tmp_path))
-    # Even with no dashboard and no usage statistics, this process would ask the clouds' metadata addresses
-    # where it is running. So would a search for TPUs.
-    monkeypatch.setattr(ray._private.node.Node, "start_api_server", lambda *_, **__: None)
-    # This picks Ray's minimal node agent. On a busy machine the full one misses a fixed limit for starting.
+    monkeypatch.setenv("RAY_worker_register_timeout_seconds", "600")
+    monkeypatch.setenv("RAY_agent_register_timeout_ms", "600000")
+    monkeypatch.setattr(ray._private.node.Node, "start_api_server", instead_of_api_server)
+    # This picks Ray's minimal node agent, which serves no metrics.
     monkeypatch.setattr(ray._private.utils, "get_dashboard_dependency_error", ImportError)
+    # A search for TPUs could query a metadata address too.
     ray.init(
         address="local",
         num_cpus=1,

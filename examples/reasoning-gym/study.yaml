@@ -1,0 +1,19 @@
+# Will products help a small model with sums? Run make_data.py first.
+name: reasoning-gym
+model: HuggingFaceTB/SmolLM2-135M-Instruct
+target: sums
+auxiliaries: [products]
+
+tasks:
+  sums:
+    train: data/chain_sum-train.jsonl
+    validation: data/chain_sum-validation.jsonl
+    test: data/chain_sum-test.jsonl
+    reward: arithmetic_reward:compute_score
+  products:
+    train: data/products-train.jsonl
+    reward: arithmetic_reward:compute_score
+
+defaults:
+  grpo: { steps: 16, prompts: 4, samples: 8, microBatch: 8, learningRate: 0.0002, maxNewTokens: 16 }
+  evaluate: { split: test, samples: 4, maxNewTokens: 16 }

@@ -1,0 +1,53 @@
+"""Samples held-out problems in batches. Each batch is kept as it ends, and has a seed of its own."""
+
+from typing import Any
+
+import numpy as np
+import torch
+
+from ..files import versioned, write_atomic
+from ..progress import Progress
+from ..runtime import start_runtime
+from .grading import ROLLOUTS_FILE, Grader
+from .models import device_name, encode_prompts, explaining_memory, load
+from .rows import read_rows
+from .spec import EvaluateSpec
+
+
+def _complete(model: Any, tokenizer: Any, prompts: list[list[int]], spec: EvaluateSpec) -> list[list[int]]:
+    inputs = tokenizer.pad({"input_ids": prompts}, return_tensors="pt").to(model.device)
+    sampling = {"do_sample": True, "temperature": spec.temperature, "top_k": 0} if spec.temperature else {}
+    written = model.generate(**inputs, max_new_tokens=spec.max_new_tokens, **sampling)
+    ends = set(model.generation_config.eos_token_id)
+    return [
+        tokens[: next((place for place, token in enumerate(tokens) if token in ends), len(tokens))]
+        for tokens in written[:, inputs["input_ids"].size(1) :].tolist()
+    ]
+
+
+def run(spec: EvaluateSpec) -> dict[str, Any]:
+    rows, grader, file = read_rows(spec.rows), Grader(spec), spec.out / ROLLOUTS_FILE
+    rollouts = read_rows(file)
+    write_atomic(file, "".join(map(versioned, rollouts)).encode())
+    with start_runtime(spec) as runtime, explaining_memory("Lower the evaluation's batch, and run again."):
+        model, tokenizer = load(spec, runtime, trainable=False)
+        model.to(runtime.device)
+        prompts = encode_prompts(rows, model, tokenizer, spec.max_new_tokens)
+        # Prompts of one length go together, since a batch pays for its longest.
+        by_length = sorted(range(len(rows)), key=lambda index: len(prompts[index]))
+        wanted = [(index, sample) for index in by_length for sample in range(spec.samples)]
+        progress = Progress(spec.stage, len(rollouts), len(wanted), runtime.device.type, silent=False)
+        while part := wanted[len(rollouts) : len(rollouts) + spec.batch]:
+            torch.manual_seed(int(np.random.SeedSequence([spec.seed, len(rollouts)]).generate_state(1)[0]))
+            written = _complete(model, tokenizer, [prompts[index] for index, _ in part], spec)
+            graded = [
+                grader.rollout(rows[index], sample, tokenizer.decode(tokens, skip_special_tokens=True))
+                | {"tokens": len(tokens)}
+                for (index, sample), tokens in zip(part, written, strict=True)
+            ]
+            with file.open("ab") as lines:
+                lines.write("".join(map(versioned, graded)).encode())
+            rollouts += graded
+            progress.show(len(rollouts), {})
+    tokens = sum(rollout["tokens"] for rollout in rollouts)
+    return {"device": device_name(runtime), "rollouts": len(rollouts), "tokens": tokens}
