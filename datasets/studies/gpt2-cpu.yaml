@@ -7,21 +7,30 @@ seeds: 3
 device: cpu
 jobs: 2
 
+# Settled on validation problems. Both bases get the same settings and steps.
 defaults:
   pretrain:
     model: { layers: 3, width: 96, heads: 3, vocabulary: 128, context: 512 }
-    steps: 3500
+    steps: 4400
     batchTokens: 3072
-  reinforce: { steps: 200, prompts: 16, samples: 8, terminationBonus: 0.1 }
-  evaluate: { split: validation }
+    validateEvery: 400
+    validationLimit: 300
+    optimizer: { weightDecay: 0.03 }
+  reinforce:
+    prompts: 16
+    samples: 8
+    terminationBonus: 0.1
+    # At the trainer's default rates, accuracy has not begun to climb within these steps.
+    optimizer: { matrixRate: 0.004, embeddingRate: 0.02 }
+  evaluate: { split: test }
 
 bases:
   with-dfs: { kind: pretrain, corpus: with-dfs }
   no-dfs: { kind: pretrain, corpus: no-dfs }
 
 stages:
-  countdown: { kind: reinforce, train: countdown-trace-easy }
-  sat: { kind: reinforce, train: [sat-trace-easy, sat-trace-hard] }
+  countdown: { kind: reinforce, train: countdown-trace-easy, steps: 200 }
+  sat: { kind: reinforce, train: [sat-trace-easy, sat-trace-hard], steps: 300 }
 
 conditions:
   with-dfs/zero-shot: [with-dfs]

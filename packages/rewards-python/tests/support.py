@@ -57,3 +57,40 @@ def chat_tokenizer():
         eos_token="<|im_end|>",
         chat_template=CHAT_TEMPLATE,
     )
+
+
+def tiny_model(tokenizer):
+    import torch
+    from transformers import AutoModelForCausalLM, LlamaConfig
+
+    torch.manual_seed(0)
+    config = LlamaConfig(
+        vocab_size=len(tokenizer),
+        hidden_size=16,
+        intermediate_size=16,
+        num_hidden_layers=1,
+        num_attention_heads=2,
+        eos_token_id=tokenizer.eos_token_id,
+        pad_token_id=tokenizer.pad_token_id,
+    )
+    return AutoModelForCausalLM.from_config(config)
+
+
+def save_digit_model(folder):
+    """A model that has a token for little but digits, so that it guesses some answers."""
+    from tokenizers import Tokenizer, decoders, models, pre_tokenizers
+    from transformers import PreTrainedTokenizerFast
+
+    tokens = [*SPECIAL_TOKENS, " ", *"0123456789"]
+    digits = Tokenizer(models.WordLevel({token: index for index, token in enumerate(tokens)}, " "))
+    digits.pre_tokenizer = pre_tokenizers.Digits(individual_digits=True)
+    digits.decoder = decoders.Fuse()
+    digits.add_special_tokens(SPECIAL_TOKENS)
+    tokenizer = PreTrainedTokenizerFast(
+        tokenizer_object=digits, pad_token="<|pad|>", eos_token="<|im_end|>", chat_template=CHAT_TEMPLATE
+    )
+    model = tiny_model(tokenizer)
+    # An adapter leaves the head alone, and a head as faint as a new one could never favour a token.
+    model.lm_head.weight.data.mul_(12)
+    model.save_pretrained(folder)
+    tokenizer.save_pretrained(folder)

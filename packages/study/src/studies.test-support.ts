@@ -1,8 +1,11 @@
 /** Small studies for this package's tests. */
+import { execFile } from "node:child_process";
 import { writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { delimiter, join } from "node:path";
+import { promisify } from "node:util";
 import type { ProblemRow } from "@crosstrain/core";
 import { buildDataset, readRows } from "@crosstrain/dataset";
+import { type EnvironmentName, pythonEnvironment, type PythonEnvironment } from "@crosstrain/environments";
 import { productPath } from "@crosstrain/files";
 import { score } from "@crosstrain/rewards";
 import { tempFolder } from "@crosstrain/testing";
@@ -75,4 +78,29 @@ export async function finishSeed(
       measurements: await measure(rolloutsOf(stage), measured, seed),
     });
   }
+}
+
+/** Runs Python with no way to the Hub, and with the Python tests' helpers importable. */
+export async function offlinePython(name: EnvironmentName): Promise<PythonEnvironment> {
+  const { env, ...python } = await pythonEnvironment(name);
+  const PYTHONPATH = [env.PYTHONPATH, productPath("packages/rewards-python/tests")].join(delimiter);
+  return { ...python, env: { ...env, PYTHONPATH, HF_HUB_OFFLINE: "1", OMP_NUM_THREADS: "1" } };
+}
+
+export async function runPython(name: EnvironmentName, ...args: string[]): Promise<void> {
+  const { executable, env } = await offlinePython(name);
+  await promisify(execFile)(executable, args, { env });
+}
+
+/** An own task whose answer is 7 in three problems of four, as a study's `tasks` entry. */
+export function writeOwnTask(folder: string): object {
+  const lines = (first: number): string =>
+    [7, 7, 7, 8].map((answer, n) => `{"prompt": "Guess ${first + n}", "answer": "${answer}"}\n`).join("");
+  writeFileSync(join(folder, "train.jsonl"), lines(0));
+  writeFileSync(join(folder, "validation.jsonl"), lines(10));
+  writeFileSync(
+    join(folder, "guess.py"),
+    "def score(solution_str, ground_truth, **_):\n    return float(solution_str == ground_truth)\n",
+  );
+  return { train: "train.jsonl", validation: "validation.jsonl", reward: "guess:score" };
 }

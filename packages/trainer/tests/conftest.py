@@ -1,4 +1,5 @@
 import json
+import os
 
 import pytest
 import torch
@@ -8,6 +9,9 @@ from crosstrain_trainer.spec import read_spec
 from crosstrain_trainer.stage import run_stage
 
 torch.set_num_threads(1)
+os.environ.update(HF_HUB_OFFLINE="1", HF_HUB_DISABLE_TELEMETRY="1")
+
+ON_ONE_CORE = {"device": "cpu", "threads": 1, "precision": "float32"}
 
 
 class Workshop:
@@ -39,7 +43,7 @@ class Workshop:
             },
             "evaluate": {"from": str(self.base), "problems": problems},
         }[stage]
-        common = {"formatVersion": 1, "stage": stage, "out": name, "device": "cpu", "threads": 1}
+        common = {"formatVersion": 1, "stage": stage, "out": name} | ON_ONE_CORE
         path = self.folder / f"{name}.json"
         path.write_text(
             json.dumps(common | {"tokenizer": str(self.data / toy.TOKENIZER_FILE)} | usual | keys)

@@ -121,3 +121,18 @@ def test_rates_rise_hold_and_fall():
     settings = OptimizerSettings(warmup_steps=4, decay_share=0.5, final_share=0.1)
     shares = [rate_share(settings, step, 100) for step in (0, 3, 50, 75, 99)]
     assert shares == pytest.approx([0.25, 1, 1, 0.55, 0.118])
+
+
+def test_the_logit_penalty_moves_the_gradient_and_not_the_loss():
+    model = Gpt(ModelSize(layers=1, width=16, heads=1, vocabulary=16, context=16), VOCABULARY).initialize(0)
+    rows = torch.tensor([[START, 3, 4, 5]])
+
+    def loss_and_gradient(penalty):
+        loss, _ = corpus_loss(model, [rows], True, False, penalty)
+        return loss, torch.autograd.grad(loss, model.head)[0]
+
+    normalizers = model.logits(read_rows(model, [rows])).logsumexp(-1)[:3]
+    expected = torch.autograd.grad(0.5 * normalizers.square().sum(), model.head)[0]
+    (plain, without), (penalized, with_it) = loss_and_gradient(0), loss_and_gradient(0.5)
+    assert plain == penalized
+    torch.testing.assert_close(with_it - without, expected)

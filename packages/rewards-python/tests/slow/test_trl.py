@@ -1,8 +1,7 @@
 import pytest
 import torch
 from datasets import load_dataset
-from support import chat_tokenizer
-from transformers import AutoModelForCausalLM, LlamaConfig
+from support import chat_tokenizer, tiny_model
 from trl import GRPOConfig, GRPOTrainer
 
 from crosstrain_rewards import trl_reward
@@ -12,18 +11,8 @@ def guessing_model(tokenizer, answer):
     """Writes one token, the right answer or a wrong one at even odds, so that a group has a signal."""
     guesses = [f"\\boxed{{{answer}}}", f"\\boxed{{{answer}0}}"]
     tokenizer.add_tokens(guesses)
-    torch.manual_seed(0)
-    config = LlamaConfig(
-        vocab_size=len(tokenizer),
-        hidden_size=16,
-        intermediate_size=16,
-        num_hidden_layers=1,
-        num_attention_heads=2,
-        eos_token_id=tokenizer.eos_token_id,
-        pad_token_id=tokenizer.pad_token_id,
-    )
     others = set(range(len(tokenizer))) - set(tokenizer.convert_tokens_to_ids(guesses))
-    return AutoModelForCausalLM.from_config(config), {"suppress_tokens": sorted(others)}
+    return tiny_model(tokenizer), {"suppress_tokens": sorted(others)}
 
 
 def train(model, tokenizer, data, out, **settings):

@@ -1,0 +1,81 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { createServer } from "node:net";
+import { join } from "node:path";
+import { productPath } from "@crosstrain/files";
+import { runCli, tempFolder } from "@crosstrain/testing";
+import { expect, onTestFinished, test } from "vitest";
+import { parse, stringify } from "yaml";
+import { buildSmokeData, offlinePython, runPython, writeOwnTask } from "./studies.test-support.ts";
+
+const data = await buildSmokeData();
+const model = tempFolder("file");
+await runPython("trl", "-c", "import support, sys; support.save_digit_model(sys.argv[1])", model);
+
+function study(folder: string, content: object, ...flags: string[]) {
+  writeFileSync(join(folder, "study.yaml"), stringify(content));
+  const env = { ...process.env, HF_HUB_OFFLINE: "1" };
+  return runCli(["study", "study.yaml", "--out", "out", "--device", "cpu", ...flags], { cwd: folder, env });
+}
+
+const rolloutsIn = (folder: string) =>
+  readdirSync(join(folder, "out"), { recursive: true, encoding: "utf8" })
+    .filter((path) => path.endsWith("rollouts.jsonl"))
+    .map((path) => readFileSync(join(folder, "out", path), "utf8").trim().split("\n").map(JSON.parse));
+
+test("the reasoning-gym example runs from its data to its report", async () => {
+  const folder = tempFolder();
+  cpSync(productPath("examples/reasoning-gym"), folder, { recursive: true });
+  await runPython("peers", join(folder, "make_data.py"));
+  const example = parse(readFileSync(join(folder, "study.yaml"), "utf8"));
+  example.defaults.grpo.steps = 2;
+  const run = study(folder, { ...example, model }, "--jobs", "2");
+  expect(run.status, run.stderr).toBe(0);
+  for (const condition of ["sums alone", "products \\+ sums", "products → sums", "sums → products"])
+    expect(run.stdout).toMatch(new RegExp(`${condition} +2 +\\d\\d`));
+  expect(rolloutsIn(folder).map(({ length }) => length)).toEqual(Array(5).fill(400));
+  expect(readFileSync(join(folder, "out/report.html"), "utf8")).toContain("products + sums");
+});
+
+test("a batch that does not divide is refused before the model loads", () => {
+  const design = { model, data, target: "sat-trace-easy", auxiliaries: ["countdown-trace-easy"] };
+  const run = study(tempFolder(), { ...design, defaults: { grpo: { microBatch: 7 } } });
+  expect(run.stderr).toMatch(/defaults.grpo has 256 rollouts a step .* multiple of 7/);
+  expect(run.status).toBe(2);
+});
+
+async function freePort() {
+  const server = createServer().listen(0, "127.0.0.1");
+  await once(server, "listening");
+  const { port } = server.address();
+  await once(server.close(), "close");
+  return port;
+}
+
+test("a model behind `transformers serve` is evaluated on a task of ours and one of the user's", async () => {
+  const [{ executable, env }, port] = [await offlinePython("trl"), await freePort()];
+  // Its own entry point would first ask the package index for a newer release.
+  const serve = ["-c", "from transformers.cli.transformers import app; app()", "serve", model];
+  const flags = ["--host", "127.0.0.1", "--port", String(port), "--device", "cpu"];
+  const server = spawn(executable, [...serve, ...flags], { env, stdio: "ignore" });
+  onTestFinished(() => void server.kill("SIGKILL"));
+  const url = `http://127.0.0.1:${port}`;
+  await expect.poll(async () => (await fetch(`${url}/health`)).ok, { timeout: 300_000 }).toBe(true);
+
+  const folder = tempFolder();
+  const run = study(folder, {
+    data,
+    tasks: { mine: writeOwnTask(folder) },
+    defaults: { evaluate: { problems: 4, temperature: 1, samples: 16, maxNewTokens: 1 } },
+    bases: { served: { kind: "endpoint", url: `${url}/v1`, model, concurrency: 4 } },
+    conditions: { served: ["served"] },
+    evaluations: { mine: { config: "mine" }, sat: { config: "sat-trace-easy" } },
+  });
+  expect(run.status, run.stderr).toBe(0);
+  const [rollouts] = rolloutsIn(folder);
+  expect(rollouts).toHaveLength(2 * 4 * 16);
+  expect(new Set(rollouts.map(({ completion }) => completion)).size).toBeGreaterThan(4);
+  for (const { data_source, ground_truth, completion, acc } of rollouts)
+    expect(acc === 1).toBe(data_source === "mine" && JSON.parse(ground_truth).answer === completion);
+});

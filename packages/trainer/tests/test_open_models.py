@@ -1,0 +1,142 @@
+"""GRPO and evaluation through the real TRL and PEFT, on a model that guesses digits."""
+
+import json
+import subprocess
+import sys
+from types import SimpleNamespace
+
+import pytest
+import torch
+from safetensors.torch import load_file
+from support import save_digit_model
+
+from crosstrain_trainer.errors import InputError, StageError
+from crosstrain_trainer.open_models import fetch, grpo_journal
+from crosstrain_trainer.open_models.__main__ import _run as run_spec
+from crosstrain_trainer.open_models.rows import read_rows
+
+REWARD = """
+def says(data_source, solution_str, ground_truth, extra_info=None):
+    return float(solution_str == ground_truth)
+"""
+HARDWARE = {"device": "cpu", "threads": 1, "precision": "float32"}
+GRPO = {
+    **{"steps": 4, "prompts": 2, "samples": 16, "microBatch": 16, "learningRate": 0.003, "kl": 0.001},
+    **{"loraRank": 4, "loraAlpha": 32, "loss": "token-mean", "checkpointSteps": 2},
+    **{"vllm": False, "vllmMemoryShare": 0.4},
+}
+EVALUATE = {"samples": 16, "batch": 64}
+
+
+class Lab:
+    def __init__(self, folder):
+        self.folder = folder
+        save_digit_model(folder / "model")
+        (folder / "digit_reward.py").write_text(REWARD)
+        rows = [
+            {
+                "data_source": "seven",
+                "prompt": [{"role": "user", "content": str(number)}],
+                "reward_model": {"ground_truth": '{"answer": "7"}'},
+                "extra_info": {"id": str(number), "level": ""},
+            }
+            for number in range(40)
+        ]
+        (folder / "rows.jsonl").write_text("".join(json.dumps(row) + "\n" for row in rows))
+        self.run("fetch", "base", model=str(folder / "model"))
+
+    def spec(self, stage, name, **keys):
+        sampling = {
+            **{"rows": "rows.jsonl", "rewards": [{"task": "seven", "function": "digit_reward:says"}]},
+            **{"rewardFolder": ".", "lenient": False, "strict": False, "terminationBonus": 0},
+            **{"base": "base/model.json", "seed": 0, "temperature": 1, "maxNewTokens": 1},
+        }
+        usual = {"fetch": {}, "grpo": sampling | GRPO, "evaluate": sampling | EVALUATE}[stage]
+        (self.folder / name).mkdir(exist_ok=True)
+        path = self.folder / f"{name}.json"
+        path.write_text(json.dumps({"formatVersion": 1, "stage": stage, "out": name} | HARDWARE | usual | keys))
+        return path
+
+    def run(self, stage, name, **keys):
+        run_spec(self.spec(stage, name, **keys))
+        return self.folder / name
+
+    def accuracy(self, name, adapter=None):
+        rollouts = read_rows(self.run("evaluate", name, adapter=adapter) / "rollouts.jsonl")
+        assert len(rollouts) == 40 * 16
+        return sum(rollout["acc"] for rollout in rollouts) / len(rollouts)
+
+
+@pytest.fixture(scope="module")
+def lab(tmp_path_factory):
+    return Lab(tmp_path_factory.mktemp("lab"))
+
+
+def adapter_of(folder):
+    return load_file(folder / "adapter/adapter_model.safetensors")
+
+
+def test_grpo_learns_and_a_second_stage_goes_on_from_the_first(lab):
+    first = lab.run("grpo", "first", steps=20)
+    assert lab.accuracy("after", "first/adapter") > 0.5 > 0.25 > lab.accuracy("before")
+
+    second = lab.run("grpo", "second", steps=1, adapter="first/adapter", learningRate=1e-4)
+    assert read_rows(second / "metrics.jsonl")[0]["metrics"]["train/accuracy"] > 0.4
+    earlier, later = adapter_of(first), adapter_of(second)
+    assert 0 < max((later[name] - earlier[name]).abs().max() for name in earlier) < 2e-4
+
+
+def test_a_resumed_stage_equals_an_unbroken_one(lab, monkeypatch):
+    on_log = grpo_journal.Journal.on_log
+
+    def interrupt(journal, args, state, control, **given):
+        on_log(journal, args, state, control, **given)
+        if state.global_step == 3:
+            raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(grpo_journal.Journal, "on_log", interrupt)
+        lab.run("grpo", "resumed")
+    (lab.folder / "resumed/checkpoints/checkpoint-4").mkdir()
+    resumed, unbroken = lab.run("grpo", "resumed"), lab.run("grpo", "unbroken")
+    torch.testing.assert_close(adapter_of(resumed), adapter_of(unbroken), rtol=0, atol=0)
+    assert [row["step"] for row in read_rows(resumed / "metrics.jsonl")] == [1, 2, 3, 4]
+
+
+def test_a_resumed_evaluation_equals_an_unbroken_one(lab):
+    whole = (lab.run("evaluate", "whole") / "rollouts.jsonl").read_text()
+    (lab.folder / "cut").mkdir()
+    (lab.folder / "cut/rollouts.jsonl").write_text("".join(whole.splitlines(keepends=True)[:128]) + '{"cu')
+    assert (lab.run("evaluate", "cut") / "rollouts.jsonl").read_text() == whole
+
+
+def test_two_ranks_share_a_step(lab):
+    launcher = [sys.executable, "-m", "torch.distributed.run", "--nproc-per-node=2", "--rdzv-backend=c10d"]
+    launcher += ["--rdzv-endpoint=127.0.0.1:0", "--local-addr=127.0.0.1"]
+    command = [*launcher, "-m", "crosstrain_trainer.open_models", lab.spec("grpo", "ranks")]
+    run = subprocess.run(command, capture_output=True, text=True, timeout=600)
+    assert run.returncode == 0, run.stderr
+    assert [row["step"] for row in read_rows(lab.folder / "ranks/metrics.jsonl")] == [1, 2, 3, 4]
+    assert any(weight.any() for name, weight in adapter_of(lab.folder / "ranks").items() if "lora_B" in name)
+
+
+@pytest.mark.parametrize(
+    ("stage", "keys", "message"),
+    [
+        ("fetch", {"model": "nobody/nothing"}, "cannot be loaded as a causal language model"),
+        ("grpo", {"microBatch": 5}, "32 rollouts do not divide into microBatch 5"),
+        ("grpo", {"vllm": True}, r"lacks vLLM. Install \"trl\[vllm\]\""),
+        ("grpo", {"maxNewTokens": 5000}, "Lower maxNewTokens"),
+        ("grpo", {"rewards": [{"task": "seven", "function": "absent:f"}]}, "absent:f cannot be loaded"),
+    ],
+)
+def test_bad_input_is_named_before_training(lab, stage, keys, message):
+    with pytest.raises(InputError, match=message):
+        lab.run(stage, "bad", **keys)
+    assert not (lab.folder / "bad/metrics.jsonl").exists()
+
+
+def test_a_model_too_large_for_the_machine_is_refused_before_its_weights_load(lab, monkeypatch):
+    monkeypatch.setattr(fetch.psutil, "virtual_memory", lambda: SimpleNamespace(total=1000))
+    with pytest.raises(StageError, match="Use a smaller model"):
+        lab.run("fetch", "large", model=str(lab.folder / "model"))
