@@ -51,6 +51,7 @@ test("it keeps to its concurrency, retries what may pass, and gives each sample 
   expect(seen.mostOpen).toBeLessThanOrEqual(3);
   expect(new Set(seen.requests.slice(1).map(({ seed }) => seed)).size).toBe(16);
   expect(seen.requests[1]).toMatchObject({ path: "/v1/chat/completions", model: "served", top_k: -1 });
+  expect(results.stages[1].runs[0].warnings).toEqual([expect.stringContaining("samples are all alike")]);
   expect(seen.requests[1]).not.toHaveProperty("authorization");
 });
 

@@ -119,6 +119,14 @@ function outcomeSince(
   };
 }
 
+/** Some servers take a temperature and still decode greedily. */
+function samplingWarnings(completions: Completion[], rows: number): string[] {
+  const distinct = new Set(completions.map(({ row, completion }) => `${row} ${completion}`));
+  return distinct.size === rows && completions.length > rows
+    ? ["Every problem's samples are all alike. Check that the server samples at the given temperature."]
+    : [];
+}
+
 const endpointEngine: Engine = {
   ...openModelEngine,
   name: "endpoint",
@@ -130,7 +138,10 @@ const endpointEngine: Engine = {
     const completions = await complete(job, rows, sampling.maxNewTokens);
     await grade(job, rows, completions, sampling);
     return {
-      outcome: outcomeSince(began, { ...sampling, temperature, samples }, completions),
+      outcome: {
+        ...outcomeSince(began, { ...sampling, temperature, samples }, completions),
+        warnings: samplingWarnings(completions, rows.length),
+      },
       rollouts: readOwnLines<GradedRollout>(join(job.folder, ROLLOUTS_FILE)),
     };
   },

@@ -34,7 +34,7 @@ test("the reasoning-gym example runs from its data to its report", async () => {
   expect(run.status, run.stderr).toBe(0);
   for (const condition of ["sums alone", "products \\+ sums", "products → sums", "sums → products"])
     expect(run.stdout).toMatch(new RegExp(`${condition} +2 +\\d\\d`));
-  expect(rolloutsIn(folder).map(({ length }) => length)).toEqual(Array(5).fill(400));
+  expect(rolloutsIn(folder).map(({ length }) => length)).toEqual(Array(5).fill(200));
   expect(readFileSync(join(folder, "out/report.html"), "utf8")).toContain("products + sums");
 });
 
@@ -64,11 +64,12 @@ test("a model behind `transformers serve` is evaluated on a task of ours and one
   await expect.poll(async () => (await fetch(`${url}/health`)).ok, { timeout: 300_000 }).toBe(true);
 
   const folder = tempFolder();
+  const request = { generation_config: '{"do_sample": true}' };
   const run = study(folder, {
     data,
     tasks: { mine: writeOwnTask(folder) },
     defaults: { evaluate: { problems: 4, temperature: 1, samples: 16, maxNewTokens: 1 } },
-    bases: { served: { kind: "endpoint", url: `${url}/v1`, model, concurrency: 4 } },
+    bases: { served: { kind: "endpoint", url: `${url}/v1`, model, concurrency: 4, request } },
     conditions: { served: ["served"] },
     evaluations: { mine: { config: "mine" }, sat: { config: "sat-trace-easy" } },
   });

@@ -2,7 +2,7 @@ import { readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { productPath } from "@crosstrain/files";
 import { runCli, tempFolder } from "@crosstrain/testing";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { stringify } from "yaml";
 import { buildSmokeData, runPython, writeOwnTask } from "./studies.test-support.ts";
 
@@ -23,7 +23,7 @@ test("verl composes every stage of a moved export, loads its data and rewards, a
   const out = join(tempFolder(), "on the cluster");
   renameSync(join(home, "export"), out);
   await runPython("verl", productPath("packages/study/tests/play_verl.py"), out);
-  const played = Object.values(JSON.parse(readFileSync(join(out, "played.json"), "utf8")));
+  const played = JSON.parse(readFileSync(join(out, "played.json"), "utf8"));
   const training = played.filter(({ trains }) => trains);
   expect([training.length, played.length]).toEqual([6, 11]);
   expect(new Set(played.map((stage) => stage.model))).toEqual(new Set([model]));
@@ -32,9 +32,8 @@ test("verl composes every stage of a moved export, loads its data and rewards, a
   const mix = training.find(({ tasks }) => new Set(tasks).size === 2);
   expect(mix.scores.filter((_, place) => mix.tasks[place] === "sat/trace")).toEqual([1.1, 1.1]);
 
-  const [evaluation] = Object.keys(JSON.parse(readFileSync(join(out, "played.json"), "utf8")));
-  process.env.CROSSTRAIN_EXPORT = out;
-  await runPython("verl", join(out, "check_rewards.py"), join(out, "seed-0", evaluation));
+  vi.stubEnv("CROSSTRAIN_EXPORT", out);
+  await runPython("verl", join(out, "check_rewards.py"), mix.folder);
 
   const reported = runCli(["report", out]);
   expect(reported.stdout, reported.stderr).toContain("report.html");

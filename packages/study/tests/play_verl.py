@@ -31,7 +31,9 @@ async def score(config, tokenizer, items, answers):
 def play(stage):
     with initialize_config_dir(str(stage), version_base=None):
         config = compose("config", [f"+data.cache_dir={stage.parent / 'cache'}"])
-    validate_config(config, need_reference_policy(config), need_critic(config))
+        # Its last check, of the LoRA ranks that vLLM takes, imports vLLM, which needs a GPU.
+        checked = compose("config", ["actor_rollout_ref.rollout.name=hf"])
+    validate_config(checked, need_reference_policy(config), need_critic(config))
     actor = config.actor_rollout_ref
     tokenizer = AutoTokenizer.from_pretrained(actor.model.path)
     data = RLHFDataset(config.data.train_files, tokenizer, config.data)
@@ -46,6 +48,7 @@ def play(stage):
         truths = [item["reward_model"]["ground_truth"] for item in items]
         RayPPOTrainer._write_generations(prompts, answers, truths, scores, extras, config.trainer.validation_data_dir, 0)
     return {
+        "folder": str(stage),
         "trains": not config.trainer.val_only,
         "model": actor.model.path,
         "adapter": actor.model.lora_adapter_path,
@@ -57,5 +60,5 @@ def play(stage):
 
 export = Path(sys.argv[1])
 os.environ["CROSSTRAIN_EXPORT"] = str(export)
-played = {file.parent.name: play(file.parent) for file in sorted(export.glob("seed-*/*/config.yaml"))}
+played = [play(file.parent) for file in sorted(export.glob("seed-*/*/config.yaml"))]
 (export / "played.json").write_text(json.dumps(played))

@@ -70,7 +70,7 @@ def data(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def base(data):
-    Workshop(data, data).run("pretrain", "base", steps=150)
+    Workshop(data, data).run("pretrain", "base", steps=400)
     return data / "base" / "model.safetensors"
 
 

@@ -71,7 +71,7 @@ def test_a_nan_loss_stops_the_stage_and_spares_the_checkpoint(workshop, monkeypa
 
 @pytest.mark.parametrize("stage", ["pretrain", "rl"])
 def test_absurd_rates_end_in_a_nan_message(workshop, stage):
-    assert "1 nan_loss" in failure(workshop, stage, optimizer={"matrixRate": 1e30, "weightDecay": 1e5})
+    assert "1 nan_loss" in failure(workshop, stage, optimizer={"matrixRate": 1e30, "weightDecay": 1e10})
 
 
 def test_running_out_of_memory_is_explained_and_the_stage_resumes(workshop, monkeypatch):

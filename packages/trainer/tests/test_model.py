@@ -123,9 +123,8 @@ def test_rates_rise_hold_and_fall():
     assert shares == pytest.approx([0.25, 1, 1, 0.55, 0.118])
 
 
-def test_the_logit_penalty_moves_the_gradient_and_not_the_loss():
-    model = Gpt(ModelSize(layers=1, width=16, heads=1, vocabulary=16, context=16), VOCABULARY).initialize(0)
-    rows = torch.tensor([[START, 3, 4, 5]])
+def test_the_logit_penalty_moves_the_gradient_and_not_the_loss(model):
+    rows = torch.tensor([[1, 3, 4, 5]])
 
     def loss_and_gradient(penalty):
         loss, _ = corpus_loss(model, [rows], True, False, penalty)

@@ -39,16 +39,14 @@ def test_two_ranks_equal_one(workshop, stage):
 
 def test_check_needs_no_pytorch(workshop):
     good, bad = workshop.spec("rl", "good"), workshop.spec("rl", "bad", steps=0)
-    without_torch = (
-        "import sys; sys.modules['torch'] = None; import crosstrain_trainer.__main__ as m; m.main()"
-    )
+    without_torch = "import runpy, sys; sys.modules['torch'] = None; runpy.run_module('crosstrain_trainer', {}, '__main__')"
     assert events([sys.executable, "-c", without_torch, "--check", good, good]) == []
     [error] = events([*TRAINER, "--check", good, bad], 2)
     assert error["code"] == "bad_spec" and "bad.json: steps" in error["message"]
 
 
 def test_a_signal_stops_a_stage_and_leaves_its_checkpoint(workshop):
-    spec = workshop.spec("pretrain", steps=10**6, checkpointSeconds=0)
+    spec = workshop.spec("pretrain", steps=10**6, checkpointSeconds=0, compile=False)
     with subprocess.Popen([*TRAINER, spec], stdout=subprocess.PIPE) as process:
         wait_for_progress(process)
         process.send_signal(signal.SIGTERM)

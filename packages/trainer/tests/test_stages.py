@@ -34,7 +34,7 @@ def test_pretraining_gets_close_to_the_corpus_entropy(workshop):
 
 def test_rl_learns_a_tiny_task(workshop):
     before = workshop.run("evaluate", "before", samples=20)
-    result = workshop.run("rl", steps=50, optimizer={"matrixRate": 0.004})
+    result = workshop.run("rl", steps=50, optimizer={"matrixRate": 0.01, "headRate": 0.004})
     after = workshop.run("evaluate", "after", samples=20, **{"from": "out/model.safetensors"})
     assert all(0.3 < group["accuracy"] < 0.7 for group in before["groups"] if group["mode"] == "sampled")
     assert all(group["accuracy"] > 0.9 for group in after["groups"])

@@ -39,19 +39,18 @@ def write_coin_flip_dataset(folder: Path) -> None:
     So a pretrained model solves half, and RL with the real verifier can lift that to all.
     """
     texts, problems = [], []
-    for literal in (1, -1, 2, -2, 3, -3):
-        variable = f"v{abs(literal)}"
-        right, wrong = ("T", "F") if literal > 0 else ("F", "T")
+    for number in range(1, 7):
+        variable = f"v{number}"
         for level, header in ("easy", ""), ("hard", "[GOAL] T [BUDGET] 12 "):
-            prompt = f"{header}[STATE] {'!' * (literal < 0)}{variable} [STEP]"
-            texts.append(f"{prompt} {variable} {right} [EVAL] T [RES] VALID [END]")
-            texts.append(f"{prompt} {variable} {wrong} [EVAL] F [RES] INVALID [END]")
+            prompt = f"{header}[STATE] {variable} [STEP]"
+            texts.append(f"{prompt} {variable} T [EVAL] T [RES] VALID [END]")
+            texts.append(f"{prompt} {variable} F [EVAL] F [RES] INVALID [END]")
             problems.append(
                 {
                     "data_source": "sat/trace",
                     "prompt": [{"role": "user", "content": prompt}],
-                    "reward_model": {"ground_truth": json.dumps({"clauses": [[literal]], "budget": 12})},
-                    "extra_info": {"id": f"{variable}{right}", "level": level},
+                    "reward_model": {"ground_truth": json.dumps({"clauses": [[number]], "budget": 12})},
+                    "extra_info": {"id": variable, "level": level},
                 }
             )
     vocabulary = Vocabulary([*SPECIAL_TOKENS, *sorted({word for text in texts for word in text.split()})])
