@@ -20,17 +20,20 @@ defaults:
     prompts: 16
     samples: 8
     terminationBonus: 0.1
+    compile: true
     # At the trainer's default rates, accuracy has not begun to climb within these steps.
-    optimizer: { matrixRate: 0.004, embeddingRate: 0.02 }
+    optimizer: { matrixRate: 0.005, embeddingRate: 0.025, decayShare: 0.3 }
+    validationProblems: 100
   evaluate: { split: test }
 
 bases:
   with-dfs: { kind: pretrain, corpus: with-dfs }
   no-dfs: { kind: pretrain, corpus: no-dfs }
 
+# Countdown levels off within 50 steps from either base.
 stages:
-  countdown: { kind: reinforce, train: countdown-trace-easy, steps: 200 }
-  sat: { kind: reinforce, train: [sat-trace-easy, sat-trace-hard], steps: 300 }
+  countdown: { kind: reinforce, train: countdown-trace-easy, steps: 50, validateEvery: 25 }
+  sat: { kind: reinforce, train: [sat-trace-easy, sat-trace-hard], steps: 200 }
 
 conditions:
   with-dfs/zero-shot: [with-dfs]

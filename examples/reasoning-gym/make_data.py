@@ -5,24 +5,22 @@ from pathlib import Path
 
 import reasoning_gym
 
-TASKS = {
-    "chain_sum": {"min_terms": 2, "max_terms": 2, "min_digits": 1, "max_digits": 2},
-    "products": {"min_terms": 2, "max_terms": 2, "min_digits": 1, "max_digits": 2},
-}
-HELD_OUT = 100
+# One digit and a short prompt: at these a 135M-parameter model sometimes succeeds, and a CPU can train it.
+SETTINGS = {"min_terms": 2, "max_terms": 2, "min_digits": 1, "max_digits": 1}
+SYSTEM = {"role": "system", "content": "Answer briefly."}
 DRAWS = 4000
 
 folder = Path(__file__).parent / "data"
 folder.mkdir(exist_ok=True)
-for task, settings in TASKS.items():
-    entries = reasoning_gym.create_dataset(task, size=DRAWS, seed=0, **settings)
+for task in ("chain_sum", "products"):
+    entries = reasoning_gym.create_dataset(task, size=DRAWS, seed=0, **SETTINGS)
     # It repeats problems, and a repeat would leak from one split to another.
-    answers = {entry["question"]: entry["answer"] for entry in entries}
-    lines = [json.dumps({"prompt": prompt, "answer": answer}) + "\n" for prompt, answer in answers.items()]
-    splits = {
-        "validation": lines[:HELD_OUT],
-        "test": lines[HELD_OUT : 2 * HELD_OUT],
-        "train": lines[2 * HELD_OUT :],
-    }
-    for split, rows in splits.items():
-        (folder / f"{task}-{split}.jsonl").write_text("".join(rows))
+    answers = {entry["metadata"]["expression"]: entry["answer"] for entry in entries}
+    rows = [
+        {"prompt": [SYSTEM, {"role": "user", "content": f"What is {expression}?"}], "answer": answer}
+        for expression, answer in answers.items()
+    ]
+    tenth = len(rows) // 10
+    splits = {"validation": rows[:tenth], "test": rows[tenth : 4 * tenth], "train": rows[4 * tenth :]}
+    for split, chosen in splits.items():
+        (folder / f"{task}-{split}.jsonl").write_text("".join(json.dumps(row) + "\n" for row in chosen))

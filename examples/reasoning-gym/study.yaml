@@ -15,5 +15,5 @@ tasks:
     reward: arithmetic_reward:compute_score
 
 defaults:
-  grpo: { steps: 12, prompts: 4, samples: 8, microBatch: 8, learningRate: 0.0003, maxNewTokens: 16 }
-  evaluate: { split: test, samples: 2, maxNewTokens: 16 }
+  grpo: { steps: 12, prompts: 4, samples: 8, microBatch: 8, learningRate: 0.0005, maxNewTokens: 12 }
+  evaluate: { split: test, samples: 4, maxNewTokens: 12 }

@@ -10,7 +10,7 @@ tasks:
     reward: arithmetic_reward:compute_score
 
 defaults:
-  grpo: { steps: 12, prompts: 4, samples: 8, microBatch: 8, learningRate: 0.0003, maxNewTokens: 16 }
+  grpo: { steps: 12, prompts: 4, samples: 8, microBatch: 8, learningRate: 0.0005, maxNewTokens: 12 }
 
 bases:
   base: { kind: model, model: HuggingFaceTB/SmolLM2-135M-Instruct }
@@ -23,4 +23,4 @@ conditions:
   sums alone: [base, sums]
 
 evaluations:
-  sums: { config: sums, split: test, temperature: 1, samples: 2, maxNewTokens: 16 }
+  sums: { config: sums, split: test, temperature: 1, samples: 4, maxNewTokens: 12 }

@@ -24,7 +24,9 @@ def own(tmp_path_factory):
 
     def score(completion, row=None, function="users_marks:echo", task="mine"):
         truth = row if isinstance(row, str) else json.dumps(row or {"prompt": "?"})
-        return compute_mixed_score(task, completion, truth, {}, rewards={"mine": function}, folder=str(folder))
+        return compute_mixed_score(
+            task, completion, truth, {}, rewards={"mine": function}, folder=str(folder)
+        )
 
     return score
 

@@ -79,7 +79,9 @@ test("the key is sent, and stays out of messages and files", async () => {
   await evaluate({ url: (await serve()).url, apiKeyVariable: "TEST_KEY" }, out);
   const files = readdirSync(out, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
   expect(files.map(({ name }) => name)).toContain("rollouts.jsonl");
-  expect(files.filter(({ parentPath, name }) => readFileSync(join(parentPath, name)).includes(KEY))).toEqual([]);
+  expect(files.filter(({ parentPath, name }) => readFileSync(join(parentPath, name)).includes(KEY))).toEqual(
+    [],
+  );
 });
 
 test("a redirect is not followed", async () => {

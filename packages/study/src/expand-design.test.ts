@@ -57,8 +57,11 @@ test("the paper's studies match compute, but for the full mix", async () => {
   expect(stepsOf(await readStudy("asynchow"))).toEqual([84, 84, 168, 84, 84, 84, 84]);
 });
 
-test.each(["omega", "asynchow"])("the twin of %s trains on the same tasks in the same order", async (name) => {
-  const withoutSteps = async (study) =>
-    JSON.stringify(coursesOf(await readStudy(study))).replaceAll(/ \d+"/g, '"');
-  expect(await withoutSteps(`${name}-cpu`)).toBe(await withoutSteps(name));
-});
+test.each(["omega", "asynchow"])(
+  "the twin of %s trains on the same tasks in the same order",
+  async (name) => {
+    const withoutSteps = async (study) =>
+      JSON.stringify(coursesOf(await readStudy(study))).replaceAll(/ \d+"/g, '"');
+    expect(await withoutSteps(`${name}-cpu`)).toBe(await withoutSteps(name));
+  },
+);

@@ -22,7 +22,12 @@ function study(folder: string, content: object, ...flags: string[]) {
 const rolloutsIn = (folder: string) =>
   readdirSync(join(folder, "out"), { recursive: true, encoding: "utf8" })
     .filter((path) => path.endsWith("rollouts.jsonl"))
-    .map((path) => readFileSync(join(folder, "out", path), "utf8").trim().split("\n").map(JSON.parse));
+    .map((path) =>
+      readFileSync(join(folder, "out", path), "utf8")
+        .trim()
+        .split("\n")
+        .map(JSON.parse),
+    );
 
 test("the reasoning-gym example runs from its data to its report", async () => {
   const folder = tempFolder();
@@ -34,7 +39,7 @@ test("the reasoning-gym example runs from its data to its report", async () => {
   expect(run.status, run.stderr).toBe(0);
   for (const condition of ["sums alone", "products \\+ sums", "products → sums", "sums → products"])
     expect(run.stdout).toMatch(new RegExp(`${condition} +2 +\\d\\d`));
-  expect(rolloutsIn(folder).map(({ length }) => length)).toEqual(Array(5).fill(200));
+  expect(rolloutsIn(folder).map(({ length }) => length)).toEqual(Array(5).fill(240));
   expect(readFileSync(join(folder, "out/report.html"), "utf8")).toContain("products + sums");
 });
 

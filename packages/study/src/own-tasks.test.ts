@@ -9,7 +9,11 @@ import { readOwnTask } from "./own-tasks.ts";
 import { StudyData } from "./study-data.ts";
 import { trainingRows } from "./training-rows.ts";
 
-async function read(files: Record<string, string | Buffer>, splits = { train: "train.jsonl" }, home = tempFolder()) {
+async function read(
+  files: Record<string, string | Buffer>,
+  splits = { train: "train.jsonl" },
+  home = tempFolder(),
+) {
   for (const [name, content] of Object.entries(files)) writeFileSync(join(home, name), content);
   const notices: string[] = [];
   const entry = { name: "mine", reward: "marks:score", complain: complainAt("study.yaml"), ...splits };
@@ -68,7 +72,13 @@ test("a changed reward makes earlier stages stale", async () => {
 test("a stage's rows keep to the weights, and meet a task's problems in one order in every mix", async () => {
   const taskOf = (name) =>
     read({ "train.jsonl": [...Array(9).keys()].map((n) => `{"prompt": "${name}${n}"}\n`).join("") });
-  const data = new StudyData(".", new Map([["a", await taskOf("a")], ["b", await taskOf("b")]]));
+  const data = new StudyData(
+    ".",
+    new Map([
+      ["a", await taskOf("a")],
+      ["b", await taskOf("b")],
+    ]),
+  );
   const promptsOf = async (train, seed = 0) =>
     (await trainingRows(grpoSchema.parse({ train, steps: 3, prompts: 4 }), data, seed)).map(
       ({ prompt }) => prompt[0].content,
@@ -76,6 +86,14 @@ test("a stage's rows keep to the weights, and meet a task's problems in one orde
   const [alone, mixed] = [await promptsOf("b"), await promptsOf({ a: 1, b: 3 })];
   expect(new Set(alone.slice(0, 9)).size).toBe(9);
   expect(mixed.filter((prompt) => prompt.startsWith("b"))).toEqual(alone.slice(0, 9));
-  expect([0, 4, 8].map((first) => mixed.slice(first, first + 4).join("").match(/a/g).length)).toEqual([1, 1, 1]);
+  expect(
+    [0, 4, 8].map(
+      (first) =>
+        mixed
+          .slice(first, first + 4)
+          .join("")
+          .match(/a/g).length,
+    ),
+  ).toEqual([1, 1, 1]);
   expect(await promptsOf("b", 1)).not.toEqual(alone);
 });

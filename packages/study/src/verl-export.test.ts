@@ -46,9 +46,13 @@ test("a condition's script chains its stages, runs a shared one once, and keeps 
   const curriculum = launch(join(out, conditions[1].script), ["trainer.x=a b"]);
   expect([curriculum.status, curriculum.stdout]).toEqual([0, `${AWKWARD}\n`]);
   const modules = curriculum.calls.filter(([flag]) => flag === "-m");
-  expect(modules.map(([, module]) => module.split(".").at(-1))).toEqual(
-    ["main_ppo", "model_merger", "main_ppo", "model_merger", "main_ppo"],
-  );
+  expect(modules.map(([, module]) => module.split(".").at(-1))).toEqual([
+    "main_ppo",
+    "model_merger",
+    "main_ppo",
+    "model_merger",
+    "main_ppo",
+  ]);
   expect(modules[0].at(-1)).toBe("trainer.x=a b");
   const adapter = `${modules[1].at(-1).slice(out.length)}/lora_adapter`;
   expect(readFileSync(join(modules[2][3], "config.yaml"), "utf8")).toContain(adapter);
@@ -63,7 +67,13 @@ test("submit.sh hands a script to the Ray cluster that the user names, and to no
   const submit = (variables) => launch(join(out, "submit.sh"), [join(out, "all.sh"), "a=b c"], variables);
   expect(submit({})).toMatchObject({ status: 1, stderr: expect.stringContaining("RAY_ADDRESS"), calls: [] });
   const call = submit({ RAY_ADDRESS: "named" }).calls.at(-1);
-  expect([...call.slice(0, 2), ...call.slice(-3)]).toEqual(["job", "submit", "bash", join(out, "all.sh"), "a=b c"]);
+  expect([...call.slice(0, 2), ...call.slice(-3)]).toEqual([
+    "job",
+    "submit",
+    "bash",
+    join(out, "all.sh"),
+    "a=b c",
+  ]);
 });
 
 test("a folder of other files is left alone, and an earlier export is brought up to date", async () => {
@@ -71,13 +81,19 @@ test("a folder of other files is left alone, and an earlier export is brought up
   await exportVerl({ study: studyWith(), out });
   await exportVerl({ study: studyWith(), out, seeds: 2 });
   expect(existsSync(join(out, "seed-1"))).toBe(true);
-  await expect(exportVerl({ study: studyWith({ name: "other" }), out })).rejects.toThrow(/no export of this study/);
+  await expect(exportVerl({ study: studyWith({ name: "other" }), out })).rejects.toThrow(
+    /no export of this study/,
+  );
   await expect(collectVerlResults(out)).rejects.toThrow(/Seed 0 is unfinished: .* has no rollouts/);
 });
 
 test("what verl cannot run is refused", async () => {
   const out = tempFolder();
-  await expect(exportVerl({ study: studyWith(), out, gpus: 3 })).rejects.toThrow(/do not divide among 3 GPUs/);
-  await expect(exportVerl({ study: writeStudy(data), out })).rejects.toThrow(/kind is pretrain, and verl takes only/);
+  await expect(exportVerl({ study: studyWith(), out, gpus: 3 })).rejects.toThrow(
+    /do not divide among 3 GPUs/,
+  );
+  await expect(exportVerl({ study: writeStudy(data), out })).rejects.toThrow(
+    /kind is pretrain, and verl takes only/,
+  );
   expect(readdirSync(out)).toEqual([]);
 });

@@ -43,10 +43,15 @@ def play(stage):
     results = asyncio.run(score(config, tokenizer, items, answers))
     scores = [result["reward_score"] for result in results]
     if config.trainer.val_only:
-        extras = {key: [each["reward_extra_info"][key] for each in results] for key in results[0]["reward_extra_info"]}
+        extras = {
+            key: [each["reward_extra_info"][key] for each in results]
+            for key in results[0]["reward_extra_info"]
+        }
         prompts = [item["raw_prompt"][0]["content"] for item in items]
         truths = [item["reward_model"]["ground_truth"] for item in items]
-        RayPPOTrainer._write_generations(prompts, answers, truths, scores, extras, config.trainer.validation_data_dir, 0)
+        RayPPOTrainer._write_generations(
+            prompts, answers, truths, scores, extras, config.trainer.validation_data_dir, 0
+        )
     return {
         "folder": str(stage),
         "trains": not config.trainer.val_only,

@@ -71,7 +71,7 @@ def test_problems_are_chosen_by_level_and_limit(data):
     assert Counter(problem.level for problem in limited) == {"easy": 7, "hard": 7}
     easy = read_problems(ProblemSet(files=files, levels=("easy",), limit=2), vocabulary, 32)
     prompts = [" ".join(vocabulary.tokens[token] for token in problem.prompt) for problem in easy]
-    assert prompts == ["<|bos|> [STATE] v1 [STEP]", "<|bos|> [STATE] !v1 [STEP]"]
+    assert prompts == ["<|bos|> [STATE] v1 [STEP]", "<|bos|> [STATE] v2 [STEP]"]
 
 
 def test_a_mix_keeps_its_weights_and_repeats_nothing_early():

@@ -93,7 +93,7 @@ def test_every_kind_of_vocabulary_mismatch(workshop):
     toy.write_tokenizer(workshop.folder / "other.json", Vocabulary(tokens[:3] + tokens[:2:-1]))
     strange = changed_problems(workshop, prompt=[{"role": "user", "content": "v9 [STEP]"}])
     for stage, keys, message in [
-        ("rl", {"tokenizer": "other.json"}, "id 3 is `!v1` there and `v3` in this one"),
+        ("rl", {"tokenizer": "other.json"}, "id 3 is `12` there and `v6` in this one"),
         ("pretrain", {"tokenizer": "other.json"}, "corpus.arrow was written with another tokenizer"),
         ("pretrain", {"model": {"vocabulary": 8, "context": 32}}, "model.vocabulary is 8"),
         ("evaluate", {"problems": strange}, "Row 3 of"),

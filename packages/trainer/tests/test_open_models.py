@@ -54,7 +54,9 @@ class Lab:
         usual = {"fetch": {}, "grpo": sampling | GRPO, "evaluate": sampling | EVALUATE}[stage]
         (self.folder / name).mkdir(exist_ok=True)
         path = self.folder / f"{name}.json"
-        path.write_text(json.dumps({"formatVersion": 1, "stage": stage, "out": name} | HARDWARE | usual | keys))
+        path.write_text(
+            json.dumps({"formatVersion": 1, "stage": stage, "out": name} | HARDWARE | usual | keys)
+        )
         return path
 
     def run(self, stage, name, **keys):
