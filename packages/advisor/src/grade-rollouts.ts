@@ -1,11 +1,11 @@
-import { InputError, type RolloutRow } from "@crosstrain/core";
+import { counted, InputError, type RolloutRow } from "@crosstrain/core";
 import { displayName } from "@crosstrain/files";
 import { problemKeyOfRollout, readRollout, type RewardOptions, score } from "@crosstrain/rewards";
 import type { RolloutEvidence } from "./evidence.ts";
 import { located } from "./located.ts";
 import { readCheckedLines } from "./read-checked-lines.ts";
 import type { Selection } from "./selection.ts";
-import { counted, listed } from "./wording.ts";
+import { listed } from "./wording.ts";
 
 export interface Grading {
   files: readonly string[];

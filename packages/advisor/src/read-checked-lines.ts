@@ -1,6 +1,5 @@
-import { InputError } from "@crosstrain/core";
+import { counted, InputError } from "@crosstrain/core";
 import { displayName, readJsonLines } from "@crosstrain/files";
-import { counted } from "./wording.ts";
 
 const MAX_NAMED = 20;
 

@@ -1,6 +1,6 @@
+import { counted, percent } from "@crosstrain/core";
 import { ADVICE_VERDICTS, type CandidateAdvice } from "./advice.ts";
 import { compareText } from "./coverage.ts";
-import { counted, percent } from "./wording.ts";
 
 type Criteria = Omit<CandidateAdvice, "task" | "verdict" | "reason">;
 

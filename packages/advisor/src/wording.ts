@@ -1,13 +1,5 @@
 import { quote } from "@crosstrain/core";
 
-export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString("en-US")} ${noun}${count === 1 ? "" : "s"}`;
-}
-
-export function percent(share: number): string {
-  return `${(100 * share).toFixed(1)}%`;
-}
-
 const MAX_LISTED = 12;
 
 /** Other people's names, quoted, and few enough for a message. */

@@ -26,7 +26,7 @@ test("the official quirks are read, and the id is free of view and wording", () 
   ]);
   expect(asynchowLanguage.groundTruth(plan)).toBe('{"seconds":[5520,5520]}');
   expect(asynchowLanguage.size(plan)).toBe(13);
-  expect(idOf(asynchowLanguage, plan), "ids never change").toMatchInlineSnapshot();
+  expect(idOf(asynchowLanguage, plan), "ids never change").toMatchInlineSnapshot(`"86aa983a71d15c38"`);
   for (const graph of [`${EDGES}\n${TIMES}`, `${EDGES} ${TIMES}`.replaceAll("'", '"')]) {
     expect(idOf(asynchowGraph, asynchowGraph.parse(graph))).toBe(idOf(asynchowLanguage, plan));
   }

@@ -1,7 +1,7 @@
 import { execFileSync, spawnSync } from "node:child_process";
 import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { ROOT, runCli, tempFolder } from "@crosstrain/testing";
+import { CLI, ROOT, runCli, tempFolder } from "@crosstrain/testing";
 import { expect, test } from "vitest";
 
 const PAGES = [
@@ -47,6 +47,22 @@ test("the example recipe builds", () => {
   expect(runCli(["build", "my.yaml", "--out", "data"], { cwd: folder }).stdout).toContain(
     "1,050 checked rows",
   );
+});
+
+test("the walk-through's quick commands run", () => {
+  const folder = tempFolder();
+  symlinkSync(join(ROOT, "datasets"), join(folder, "datasets"));
+  const commands = blocks("docs/walkthrough.md", "sh").flatMap((block) => block.trim().split("\n"));
+  const printed = commands.map((line) => run([CLI, ...line.split(" ").slice(2)], folder)).join("");
+  expect(printed).toMatch(/countdown\/trace +helps.*\nomega\/gcd +unrelated/);
+  expect(existsSync(join(folder, "report.html"))).toBe(true);
+});
+
+test("the short study file for a language model becomes eight conditions", () => {
+  const folder = tempFolder();
+  writeFileSync(join(folder, "my.yaml"), blocks("docs/language-models.md", "yaml")[0]);
+  const args = ["export", "verl", "my.yaml", "--out", "export", "--data", "omega", "--json"];
+  expect(JSON.parse(run([CLI, ...args], folder)).conditions).toHaveLength(8);
 });
 
 test("the gallery of tasks is current", () => {

@@ -13,3 +13,4 @@ export * from "./settings.ts";
 export * from "./split.ts";
 export * from "./task.ts";
 export * from "./verdict.ts";
+export * from "./wording.ts";

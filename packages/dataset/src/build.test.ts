@@ -169,7 +169,7 @@ describe("a bad recipe names the file, the key and the fix", () => {
     ],
     [
       config("{task: sat/answer, rows: {test: 400}, settings: {clauses: 3}}"),
-      /r\.yaml:2: configs\.a\.rows\.test asks for 400 distinct rows, but new ones ran out after 2\d\d/,
+      /r\.yaml:2: configs\.a\.rows\.test asks for 400 distinct rows, but new ones for this split ran out after 2\d\d/,
     ],
   ])("%s", async (text, message) => {
     await expect(built(fileWith("r.yaml", text))).rejects.toMatchObject({

@@ -78,7 +78,7 @@ function* drawRows(
     if (index % WINDOW !== 0) continue;
     const triesNeeded = ((rows - made) * WINDOW) / (made - madeBefore);
     if (triesNeeded > SPARE_TRIES + rows * MAX_TRIES_PER_ROW) {
-      throw tooFew(request, `new ones ran out after ${made}: that many do not exist for this split`);
+      throw tooFew(request, `new ones for this split ran out after ${made}`);
     }
     madeBefore = made;
   }

@@ -1,4 +1,4 @@
-"""Prints a dataset folder's rows as pyarrow, datasets and tokenizers read them. `read-back.test.ts` compares."""
+"""Prints the rows of a dataset as pyarrow, datasets and tokenizers read them, for `read-back.test.ts`."""
 
 import json
 import re

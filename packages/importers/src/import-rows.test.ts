@@ -286,8 +286,18 @@ describe("a table of steps", () => {
   test("a file may hold many plans, and a fault costs only its own", async () => {
     const csv = [
       "plan,step,duration,after",
-      ...["tea,a,1,", "loop,mix,1,bake", ",bake,1,mix", "tea,b,2,a", "lost,a,1,", "lost,b,1,c"],
-      ...["twice,a,1,", "twice,A,1,", "vague,a,soon,", "point,a,1.500,", "sum,a,1,", "sum,Total,1,"],
+      "tea,a,1,",
+      "loop,mix,1,bake",
+      ",bake,1,mix",
+      "tea,b,2,a",
+      "lost,a,1,",
+      "lost,b,1,c",
+      "twice,a,1,",
+      "twice,A,1,",
+      "vague,a,soon,",
+      "point,a,1.500,",
+      "sum,a,1,",
+      "sum,Total,1,",
     ].join("\n");
     const { truths, notes } = await run("asynchow/nl", "a.csv", csv, { unit: "minutes" });
     expect(truths).toEqual(['{"seconds":[180,180]}']);

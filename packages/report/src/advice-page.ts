@@ -4,12 +4,13 @@ import {
   type CandidateAdvice,
   SOLVABILITY_THRESHOLD_BASIS,
 } from "@crosstrain/advisor";
+import { counted, percent, whole } from "@crosstrain/core";
 import { TRANSFER_REGIME_MEANINGS } from "@crosstrain/theory";
 import { folded, type Gallery, notices, table, withDetail } from "./components.ts";
 import type { Page } from "./document.ts";
 import { estimateFigure } from "./estimate-chart.ts";
 import type { Figure } from "./figure.ts";
-import { counted, percent, percentRange, whole } from "./format.ts";
+import { percentRange } from "./format.ts";
 import { type Content, html, type Markup } from "./markup.ts";
 import { BLUE, FAINT, ORANGE } from "./palette.ts";
 import { SHARE_AXIS } from "./row-chart.ts";

@@ -1,5 +1,5 @@
 /** A dataset's sizes, lengths and baselines, all from its manifest. */
-import { LEVELS, type Split, SPLITS } from "@crosstrain/core";
+import { LEVELS, percent, type Split, SPLITS, whole } from "@crosstrain/core";
 import {
   type Manifest,
   type ManifestConfig,
@@ -10,7 +10,7 @@ import {
 import * as Plot from "@observablehq/plot";
 import { max, sort, sum } from "d3-array";
 import { boxSymbol, type Figure, lineSymbol } from "./figure.ts";
-import { compact, distinct, percent, whole } from "./format.ts";
+import { compact, distinct } from "./format.ts";
 import { svg } from "./markup.ts";
 import { GREY, INK, seriesColours, SKY } from "./palette.ts";
 import { BAR, drawRows, SHARE_AXIS } from "./row-chart.ts";

@@ -1,5 +1,5 @@
 import { basename, resolve } from "node:path";
-import { SPLITS } from "@crosstrain/core";
+import { counted, percent, SPLITS, whole } from "@crosstrain/core";
 import {
   importWarnings,
   type Manifest,
@@ -21,7 +21,7 @@ import {
 import { baselineScores, baselinesFigure, lengthsFigure, sizesFigures, splitsOf } from "./dataset-figures.ts";
 import { plansSection, readSamples, samplesSection, scoringSection } from "./dataset-samples.ts";
 import type { Page } from "./document.ts";
-import { counted, distinct, fileSize, percent, whole } from "./format.ts";
+import { distinct, fileSize } from "./format.ts";
 import { type Content, html, type Markup } from "./markup.ts";
 
 function importNotes(manifest: Manifest): Content {

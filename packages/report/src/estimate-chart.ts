@@ -1,7 +1,8 @@
 /** Estimates with their intervals, their seeds, the paper's values and reference lines. */
+import { percent } from "@crosstrain/core";
 import * as Plot from "@observablehq/plot";
 import type { Figure, LegendItem } from "./figure.ts";
-import { distinct, percent } from "./format.ts";
+import { distinct } from "./format.ts";
 import { svg } from "./markup.ts";
 import { FAINT, INK, MUTED } from "./palette.ts";
 import { BAR, drawRows, HALF_BAR, type Placed, reach, type Row, type RowChart } from "./row-chart.ts";

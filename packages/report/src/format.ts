@@ -1,8 +1,6 @@
-const MINUS = "−";
+import { whole } from "@crosstrain/core";
 
-export function percent(fraction: number): string {
-  return `${decimal(fraction * 100)}%`;
-}
+const MINUS = "−";
 
 /** To one place. */
 export function decimal(value: number): string {
@@ -22,14 +20,6 @@ export function percentRange({ low, high }: { low: number; high: number }): stri
 
 export function pointsRange({ low, high }: { low: number; high: number }): string {
   return `${points(low)} to ${points(high)}`;
-}
-
-export function whole(value: number): string {
-  return Math.round(value).toLocaleString("en-US");
-}
-
-export function counted(count: number, noun: string): string {
-  return `${whole(count)} ${noun}${count === 1 ? "" : "s"}`;
 }
 
 export function compact(value: number): string {

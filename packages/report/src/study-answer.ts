@@ -1,8 +1,9 @@
 /** The top of a study's page, and the table of differences behind it. */
+import { counted, percent } from "@crosstrain/core";
 import { type Column, type Gallery, notices, table, tile, withDetail } from "./components.ts";
 import { estimateFigure } from "./estimate-chart.ts";
 import { boxSymbol, type Figure } from "./figure.ts";
-import { counted, decimal, distinct, percent, percentRange, points, pointsRange } from "./format.ts";
+import { decimal, distinct, percentRange, points, pointsRange } from "./format.ts";
 import { type Content, html, type Markup } from "./markup.ts";
 import { BLUE, GREY, VERMILION } from "./palette.ts";
 import {

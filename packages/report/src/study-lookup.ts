@@ -1,5 +1,6 @@
 /** What several parts of a study's page need to know. */
-import { counted, distinct } from "./format.ts";
+import { counted } from "@crosstrain/core";
+import { distinct } from "./format.ts";
 import { seriesColours } from "./palette.ts";
 import type { StudyEstimate, StudyEvaluation, StudyResults, StudyScore } from "./study-results.ts";
 

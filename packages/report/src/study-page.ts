@@ -1,7 +1,8 @@
+import { whole } from "@crosstrain/core";
 import { mean } from "d3-array";
 import { type Column, folded, type Gallery, table } from "./components.ts";
 import type { Page } from "./document.ts";
-import { compact, distinct, duration, whole } from "./format.ts";
+import { compact, distinct, duration } from "./format.ts";
 import { type Content, html } from "./markup.ts";
 import { differencesSection, studyOpening } from "./study-answer.ts";
 import { curvesSection } from "./study-curves.ts";

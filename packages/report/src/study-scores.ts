@@ -1,9 +1,10 @@
 /** Each condition's accuracy and its reasons for failure. */
+import { counted, percent } from "@crosstrain/core";
 import { sum } from "d3-array";
 import { chooser, type Column, type Gallery, table, withDetail } from "./components.ts";
 import { BAR_OPACITY, estimateFigure, type EstimateFigure, type EstimateRow } from "./estimate-chart.ts";
 import { boxSymbol, type Figure, type LegendItem } from "./figure.ts";
-import { counted, distinct, groupBy, percent, percentRange } from "./format.ts";
+import { distinct, groupBy, percentRange } from "./format.ts";
 import { type Content, html } from "./markup.ts";
 import { BLUE, FAINT, MUTED, seriesColours } from "./palette.ts";
 import { SHARE_AXIS } from "./row-chart.ts";

@@ -1,3 +1,4 @@
+import { whole } from "@crosstrain/core";
 import {
   type RegimeCell,
   regimeMap,
@@ -8,7 +9,7 @@ import {
 import * as Plot from "@observablehq/plot";
 import { extent } from "d3-array";
 import { boxSymbol, type Figure, isNarrow, lineSymbol, paragraph, stacked } from "./figure.ts";
-import { compact, decimal, whole } from "./format.ts";
+import { compact, decimal } from "./format.ts";
 import { svg } from "./markup.ts";
 import { BLUE, FAINT, GREEN, INK, MUTED, ORANGE, SKY } from "./palette.ts";
 import { plot } from "./plot.ts";

@@ -1,7 +1,7 @@
+import { whole } from "@crosstrain/core";
 import { TRAINING_MIXES, TRANSFER_REGIME_MEANINGS } from "@crosstrain/theory";
 import { type Gallery, table } from "./components.ts";
 import type { Page } from "./document.ts";
-import { whole } from "./format.ts";
 import { html } from "./markup.ts";
 import { convergenceFigure, describeGraph, powerOfTen, regimesFigure } from "./theory-figures.ts";
 import type { DrawnTheory } from "./theory-schema.ts";

@@ -1,6 +1,7 @@
 /** A trace as its search tree: nested lists, which the style sheet joins with lines. */
+import { counted, whole } from "@crosstrain/core";
 import type { SearchTree } from "@crosstrain/dfs";
-import { clipped, counted, whole } from "./format.ts";
+import { clipped } from "./format.ts";
 import { type Content, html, type Markup } from "./markup.ts";
 
 /** With the path to where the trace ended, which is always drawn. */

@@ -1,4 +1,5 @@
 import type { Advice, CandidateAdvice, StepTransition } from "@crosstrain/advisor";
+import { counted, percent, whole } from "@crosstrain/core";
 import { print, printTable } from "../terminal.ts";
 
 const MAX_LISTED = 10;
@@ -6,18 +7,6 @@ const MAX_LISTED = 10;
 /** Names and labels are the user's: one that is empty or holds a line break must not pass for our own text. */
 function plain(text: string): string {
   return text !== "" && text === text.trim() && !/[\n\t,→]/.test(text) ? text : JSON.stringify(text);
-}
-
-function whole(count: number): string {
-  return count.toLocaleString("en-US");
-}
-
-function counted(count: number, noun: string): string {
-  return `${whole(count)} ${noun}${count === 1 ? "" : "s"}`;
-}
-
-function percent(share: number): string {
-  return `${(100 * share).toFixed(1)}%`;
 }
 
 function someSteps(labels: readonly string[]): string {

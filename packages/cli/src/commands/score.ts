@@ -1,4 +1,4 @@
-import { InputError, type RolloutRow, type ScoreOptions } from "@crosstrain/core";
+import { InputError, percent, type RolloutRow, type ScoreOptions } from "@crosstrain/core";
 import { displayName, readJsonLines, STANDARD_INPUT } from "@crosstrain/files";
 import type { ScoreSummary, VerdictExplanation } from "@crosstrain/rewards";
 import { type Command, InvalidArgumentError } from "commander";
@@ -18,10 +18,6 @@ function bonus(text: string): number {
   const value = text.trim() === "" ? Number.NaN : Number(text);
   if (!(value >= 0 && value < Infinity)) throw new InvalidArgumentError("Give a number of 0 or more.");
   return value;
-}
-
-function percent(rate: number): string {
-  return `${(rate * 100).toFixed(1)}%`;
 }
 
 function printExplanation(line: number, row: RolloutRow, explained: VerdictExplanation): Promise<void> {

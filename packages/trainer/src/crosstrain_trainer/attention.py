@@ -101,7 +101,7 @@ def fill_cache(model: Gpt, cache: Cache, prompts: Tensor, sources: Tensor) -> No
 
 
 def _attend_once(query: Tensor, keys: Tensor, values: Tensor, bias: Tensor, scale: float) -> Tensor:
-    """The CPU's fused kernel is built for many queries, and is two to five times slower than these for one."""
+    """The CPU's fused kernel is built for many queries, and for one is two to five times slower."""
     if not query.is_cpu:
         return F.scaled_dot_product_attention(query, keys, values, attn_mask=bias, scale=scale)
     if not torch.compiler.is_compiling():

@@ -34,8 +34,8 @@ def corpus_loss(
 ) -> tuple[Tensor, Tensor]:
     """The summed loss, and the number of tokens that it covers.
 
-    The penalty is PaLM's z-loss, and shows only in the gradient. Without it a model learns an even choice, such
-    as T or F, by driving both logits far past the cap. RL then gets no gradient for just that choice.
+    The penalty is PaLM's z-loss, and shows only in the gradient. Without it a model learns an even choice,
+    such as T or F, by driving both logits far past the cap. RL then gets no gradient for just that choice.
     """
     targets = torch.cat([next_tokens(rows, boundary_loss) for rows in blocks])
     logits = model.logits(read_rows(model, blocks, within_documents=within_documents))

@@ -40,8 +40,8 @@ def _check_memory(model: str, parameters: int, runtime: Runtime) -> None:
     if needed > memory:
         raise InputError(
             "too_little_memory",
-            f"The weights of {model} alone take {needed / 1e9:.1f} GB, and {place} has {memory / 1e9:.1f} GB. "
-            "Use a smaller model, a larger GPU, or `crosstrain export verl`, which shards it.",
+            f"The weights of {model} alone take {needed / 1e9:.1f} GB, and {place} has "
+            f"{memory / 1e9:.1f} GB. Use a smaller model, a larger GPU, or `crosstrain export verl`.",
         )
 
 

@@ -1,4 +1,4 @@
-"""GRPO with a LoRA adapter, through TRL. The rows come in training order, one step's prompts after another."""
+"""GRPO with a LoRA adapter, through TRL. The rows come in training order."""
 
 from typing import Any
 

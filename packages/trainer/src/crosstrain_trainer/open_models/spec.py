@@ -1,4 +1,4 @@
-"""docs/language-models.md explains the keys. Their defaults are the study runner's, which exports them too."""
+"""docs/language-models.md explains the keys. Their defaults are the study runner's."""
 
 from dataclasses import dataclass
 from pathlib import Path

@@ -1,0 +1,36 @@
+import { spawnSync } from "node:child_process";
+import { showFigure } from "./measure.ts";
+
+const REPORT_USAGE = `data:text/javascript,import { isMainThread } from "node:worker_threads";
+  if (isMainThread) process.on("exit", () => console.error(JSON.stringify(process.resourceUsage())));`;
+
+interface Options {
+  targets?: { seconds?: string; memory?: string };
+  /** A cap on the JavaScript heap, past which the command dies. */
+  heapMegabytes?: number;
+}
+
+/** Runs `crosstrain`, and shows its wall time, CPU time and peak memory. */
+export function measureCommand(
+  name: string,
+  args: string[],
+  { targets = {}, heapMegabytes }: Options = {},
+): { seconds: number; megabytes: number } {
+  const flags = [
+    "--import",
+    REPORT_USAGE,
+    ...(heapMegabytes ? [`--max-old-space-size=${heapMegabytes}`] : []),
+  ];
+  const start = performance.now();
+  const { status, stderr } = spawnSync(process.execPath, [...flags, "dist/cli.js", ...args], {
+    encoding: "utf8",
+    stdio: ["ignore", "ignore", "pipe"],
+  });
+  if (status !== 0) throw new Error(stderr);
+  const usage = JSON.parse(stderr.trim().split("\n").at(-1)!) as NodeJS.ResourceUsage;
+  const [seconds, megabytes] = [(performance.now() - start) / 1000, usage.maxRSS / 1000];
+  showFigure(`${name}, wall time`, seconds, "s", targets.seconds);
+  showFigure(`${name}, CPU time`, (usage.userCPUTime + usage.systemCPUTime) / 1e6, "s");
+  showFigure(`${name}, peak memory`, megabytes, "MB", targets.memory);
+  return { seconds, megabytes };
+}
