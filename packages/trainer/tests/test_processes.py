@@ -40,7 +40,7 @@ def test_two_ranks_equal_one(workshop, stage):
 def test_check_needs_no_pytorch(workshop):
     good, bad = workshop.spec("rl", "good"), workshop.spec("rl", "bad", steps=0)
     without_torch = "import runpy, sys; sys.modules['torch'] = None; "
-        "runpy.run_module('crosstrain_trainer', {}, '__main__')"
+    without_torch += "runpy.run_module('crosstrain_trainer', run_name='__main__')"
     assert events([sys.executable, "-c", without_torch, "--check", good, good]) == []
     [error] = events([*TRAINER, "--check", good, bad], 2)
     assert error["code"] == "bad_spec" and "bad.json: steps" in error["message"]

@@ -45,7 +45,7 @@ def _inverse_rms(x: Tensor) -> Tensor:
 
 
 def _swap_halves(x: Tensor) -> Tensor:
-    return x.unflatten(-1, (2, -1)).flip(-2).flatten(-2)
+    return torch.unflatten(x, -1, (2, -1)).flip(-2).flatten(-2)
 
 
 class _Norm(torch.autograd.Function):

@@ -29,7 +29,7 @@ def training_files(data: Path, config: str) -> list[str]:
 
 def time_stages(data: Path, device: str, deadline: float) -> list[dict[str, Any]]:
     """`deadline` is by `time.monotonic`. A stage that reaches it is reported with the step that it got to."""
-    inputs = {
+    inputs: dict[str, dict[str, Any]] = {
         "pretrain": {"train": training_files(data, CORPUS)},
         "rl": {"from": f"pretrain/{MODEL_FILE}", "train": [{"files": training_files(data, PROBLEMS)}]},
     }

@@ -64,7 +64,9 @@ def _train(spec: GrpoSpec, runtime: Runtime) -> Journal:
     model, tokenizer = load(spec, runtime, trainable=True)
     encode_prompts(rows, model, tokenizer, spec.max_new_tokens)
 
-    def reward(completion_ids: list[list[int]], place: list[int], log_metric: Any, **_: Any) -> list[float]:
+    def reward(
+        completion_ids: list[list[int]], place: list[int], log_metric: Any, **_: Any
+    ) -> list[float | None]:
         # Decoded here, as verl and our evaluation do: TRL would take a reply's reasoning out of its text.
         texts = tokenizer.batch_decode(completion_ids, skip_special_tokens=True)
         verdicts = [grader.verdict(rows[index], text) for index, text in zip(place, texts, strict=True)]
@@ -87,7 +89,7 @@ def _train(spec: GrpoSpec, runtime: Runtime) -> Journal:
         callbacks=[journal],
     )
     trainer.remove_callback(PrinterCallback)
-    trainer.train(resume_from_checkpoint=journal.resume_from and str(journal.resume_from))
+    trainer.train(resume_from_checkpoint=str(journal.resume_from) if journal.resume_from else None)
     # After an earlier stage the model also holds TRL's frozen copy of that stage's adapter.
     trained = trainer.accelerator.unwrap_model(trainer.model)
     if runtime.leads:
