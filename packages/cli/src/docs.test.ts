@@ -15,7 +15,8 @@ const blocks = (page, language) =>
   [...read(page).matchAll(new RegExp(`^\`\`\`${language}\n(.*?)^\`\`\``, "gms"))].map(([, text]) => text);
 
 function run(args, cwd) {
-  const { status, stdout, stderr } = spawnSync(process.execPath, args, { cwd, encoding: "utf8" });
+  const env = { ...process.env, FORCE_COLOR: "0" };
+  const { status, stdout, stderr } = spawnSync(process.execPath, args, { cwd, env, encoding: "utf8" });
   expect(status, stdout + stderr).toBe(0);
   return stdout;
 }

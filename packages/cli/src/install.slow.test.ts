@@ -9,7 +9,7 @@ import { expect, test } from "vitest";
 // npm tells the scripts that it runs about their own project, which would mislead a second npm.
 const env = Object.fromEntries(
   Object.entries(process.env).filter(
-    ([name]) => !/^(npm_(package|lifecycle|config_local_prefix)|NX_|GIT_)/.test(name),
+    ([name]) => !/^(npm_(package|lifecycle|config_local_prefix)|NX_|GIT_|FORCE_COLOR)/.test(name),
   ),
 );
 

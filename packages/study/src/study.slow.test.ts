@@ -139,7 +139,7 @@ test.each([
   expect(result.status).toBe(status);
 });
 
-test.each(["gpt2", "gpt2-cpu"])("the trainer accepts every stage of %s", async (name) => {
+test.each(["gpt2", "gpt2-cpu", "gpt2-cpu-search"])("the trainer accepts every stage of %s", async (name) => {
   const machine = await openMachine({}, () => {});
   const { conditions, evaluations } = await readStudy(name);
   const stages = [...new Set(conditions.flatMap(({ stages }) => stages))];

@@ -149,7 +149,7 @@ def _warmed_up(step: Callable[[], None]) -> Callable[[], None]:
 
 
 def _record_graph(step: Callable[[], None]) -> Callable[[], None]:
-    side = torch.cuda.Stream()  # type: ignore[no-untyped-call]
+    side = torch.cuda.Stream()
     side.wait_stream(torch.cuda.current_stream())
     with torch.cuda.stream(side):
         _warmed_up(step)
