@@ -92,7 +92,7 @@ def test_tensorboard_reads_the_metrics(workshop):
     rows = workshop.lines(workshop.base.parent, "metrics.jsonl")[1:]
     expected = [(row["step"], pytest.approx(row["metrics"]["train/loss"])) for row in rows]
     assert scalars(workshop.base.parent, "train/loss") == expected
-    assert expected[-1][0] == 150
+    assert expected[-1][0] == 400
 
 
 def test_seeds_differ(workshop):

@@ -157,7 +157,7 @@ def reinforcement_learns(runtime: Runtime) -> str:
             out=folder / "base",
             train=(folder / toy.CORPUS_FILE,),
             model=ModelSize(layers=2, width=32, vocabulary=32, context=32),
-            steps=150,
+            steps=400,
             batch_tokens=512,
             **common,
         )
@@ -168,9 +168,7 @@ def reinforcement_learns(runtime: Runtime) -> str:
             steps=60,
             prompts=12,
             samples=8,
-            optimizer=OptimizerSettings(
-                matrix_rate=0.004, embedding_rate=0.005, head_rate=0.0004, warmup_steps=0
-            ),
+            optimizer=OptimizerSettings(matrix_rate=0.01, head_rate=0.004),
             **common,
         )
         for spec in base, rl:
