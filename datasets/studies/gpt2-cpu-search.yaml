@@ -31,7 +31,7 @@ bases:
   ceiling: { kind: pretrain, corpus: ceiling }
 
 stages:
-  sat: { kind: reinforce, train: [sat-trace-easy, sat-trace-hard], steps: 200 }
+  sat: { kind: reinforce, train: [sat-trace-easy, sat-trace-hard], steps: 400 }
 
 conditions:
   with-dfs/zero-shot: [with-dfs]

@@ -33,7 +33,7 @@ bases:
 # Countdown levels off within 50 steps from either base.
 stages:
   countdown: { kind: reinforce, train: countdown-trace-easy, steps: 50, validateEvery: 25 }
-  sat: { kind: reinforce, train: [sat-trace-easy, sat-trace-hard], steps: 200 }
+  sat: { kind: reinforce, train: [sat-trace-easy, sat-trace-hard], steps: 400 }
 
 conditions:
   with-dfs/zero-shot: [with-dfs]
