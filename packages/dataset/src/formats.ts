@@ -33,6 +33,9 @@ async function* parquetChunks(batches: Batches): Chunks {
   const properties = new parquet.WriterPropertiesBuilder()
     .setCompression(parquet.Compression.ZSTD)
     .setMaxRowGroupSize(ROW_GROUP_ROWS)
+    // These two take a third of the writer's time. zstd packs as tightly alone, and ranges of unsorted rows rule nothing out.
+    .setDictionaryEnabled(false)
+    .setStatisticsEnabled(parquet.EnabledStatistics.None)
     .build();
   const source = batches[Symbol.asyncIterator]();
   const wasmBatches = new ReadableStream({
