@@ -7,18 +7,21 @@ import { build } from "esbuild";
 const LAYERS = [
   ["core"],
   ["dfs"],
-  ["countdown", "sat", "omega", "asynchow"],
+  ["countdown", "sat", "omega", "asynchow", "searches"],
+  ["catalog"],
   ["rewards", "files"],
-  ["importers", "environments"],
+  ["importers", "environments", "results"],
+  ["plugins"],
   ["dataset", "theory"],
   ["advisor", "hub"],
   ["report"],
   ["study"],
+  ["cluster"],
   ["cli"],
 ];
 
 /** These also run in browsers and inside Python. `tsconfig.portable.json` keeps host globals out of them. */
-const PORTABLE = ["core", "dfs", "countdown", "sat", "omega", "asynchow", "rewards"];
+const PORTABLE = ["core", "dfs", "countdown", "sat", "omega", "asynchow", "searches", "catalog", "rewards"];
 
 /** Python packages, and what only tests import. */
 const OUTSIDE = ["rewards-python", "trainer", "testing"];

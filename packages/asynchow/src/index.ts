@@ -1,3 +1,6 @@
+import type { Family } from "@crosstrain/core";
+import { asynchowGraph, asynchowLanguage } from "./tasks.ts";
+
 export {
   makePlan,
   MAX_PLAN_STEPS,
@@ -8,5 +11,12 @@ export {
 } from "./plan.ts";
 export { criticalPath, finishTimes, shortestTimeRange } from "./schedule.ts";
 export { parseStepDuration } from "./step-duration.ts";
-export { asynchowGraph, asynchowLanguage, asynchowTasks } from "./tasks.ts";
+export { asynchowGraph, asynchowLanguage } from "./tasks.ts";
 export { type Duration, durationOfSeconds, durationText, unitNamed } from "./units.ts";
+
+export const asynchow: Family = {
+  name: "asynchow",
+  revision: 1,
+  tasks: [asynchowLanguage, asynchowGraph],
+  reasons: { no_unit: "The duration has no unit." },
+};

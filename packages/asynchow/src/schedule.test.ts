@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { randomStream } from "@crosstrain/core";
-import { asynchowTasks, criticalPath, makePlan, parseStepDuration, shortestTimeRange } from "./index.ts";
+import { asynchow, criticalPath, makePlan, parseStepDuration, shortestTimeRange } from "./index.ts";
 import { secondsOf, UNITS } from "./units.ts";
 
 const duration = fc.record({ amount: fc.nat(40), unit: fc.constantFrom(...UNITS) }).map((part) => [part]);
@@ -52,7 +52,7 @@ test("the critical path is a longest path, from a first step to a last one", () 
   });
 });
 
-test.each(asynchowTasks)("$id reads back and solves any plan", (task) => {
+test.each(asynchow.tasks)("$id reads back and solves any plan", (task) => {
   let index = 0;
   check((plan) => {
     const random = randomStream(0, "wording")(index++);
@@ -85,7 +85,7 @@ test("plans past the limits are refused", () => {
 
 test("the worked solution and its steps show the same operations", () => {
   const plan = makePlan([step("1", "1 hour"), step("2", "45 min"), step("3", "20 min", "1", "2")]);
-  const [task] = asynchowTasks;
+  const [task] = asynchow.tasks;
   expect(task.solve(plan).text).toMatchInlineSnapshot(`
     "Work in minutes.
     Step 1: 1 hour = 60 minutes.

@@ -71,5 +71,3 @@ export const asynchowGraph = planTask(
   { id: "asynchow/graph", prompt: renderGraph, parse: parseGraph },
   "node",
 );
-
-export const asynchowTasks: readonly Task[] = [asynchowLanguage, asynchowGraph];

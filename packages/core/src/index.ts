@@ -1,6 +1,7 @@
 export * from "./answer.ts";
 export * from "./corpus.ts";
 export * from "./errors.ts";
+export * from "./family.ts";
 export * from "./ground-truth.ts";
 export * from "./hash.ts";
 export * from "./markup.ts";
@@ -8,6 +9,7 @@ export * from "./numeral.ts";
 export * from "./progress.ts";
 export * from "./random.ts";
 export * from "./rational.ts";
+export * from "./reasons.ts";
 export * from "./rows.ts";
 export * from "./settings.ts";
 export * from "./split.ts";

@@ -31,6 +31,8 @@ export interface Task<Problem = unknown, S extends Settings = Settings> extends 
   readonly ability: string;
   /** The largest share of a generated split that one ground truth may cover. */
   readonly maxAnswerShare?: number;
+  /** The ground truth is the whole problem, so rollouts that share one are tries at one problem. */
+  readonly truthIsProblem?: boolean;
   /** Completions that need no skill, by name. The manifest shows what each scores. */
   readonly baselines?: Readonly<Record<string, { write(problem: Problem, random: Random): string }>>;
 

@@ -1,9 +1,14 @@
-import type { CorpusSource, Task } from "@crosstrain/core";
-import { countdownAnswer } from "./answer-task.ts";
-import { snippetSource, traceSource } from "./sources.ts";
-import { countdownTrace } from "./trace-task.ts";
+import type { Family } from "@crosstrain/core";
+import { countdownSearch } from "./search.ts";
 
 export { type CountdownProblem, countdownProblem, MAX_COUNTDOWN_NUMBERS } from "./problem.ts";
 
-export const countdownTasks: readonly Task[] = [countdownTrace, countdownAnswer];
-export const countdownSources: readonly CorpusSource[] = [traceSource, snippetSource];
+export const countdown: Family = {
+  ...countdownSearch,
+  revision: 1,
+  reasons: {
+    wrong_numbers: "The expression does not use each of the numbers exactly once, and no others.",
+    division_by_zero: "The expression divides by zero.",
+    too_deep: "The expression passes the limit on nesting.",
+  },
+};

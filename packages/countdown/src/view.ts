@@ -6,6 +6,7 @@ import { canonical, type CountdownProblem, levelOf, PROBLEM_KIND } from "./probl
 export const SHARED_BY_VIEWS = {
   problemKind: PROBLEM_KIND,
   ability: "math",
+  truthIsProblem: true,
   capacity,
   canonical,
   levelOf,

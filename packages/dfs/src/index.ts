@@ -1,5 +1,6 @@
 export * from "./descent.ts";
 export * from "./language.ts";
+export * from "./reasons.ts";
 export * from "./scorer.ts";
 export * from "./search-space.ts";
 export * from "./search-tree.ts";

@@ -1,5 +1,5 @@
-import type { Task } from "@crosstrain/core";
+import type { Family } from "@crosstrain/core";
 import { compTask } from "./comp.ts";
 import { gcdTask } from "./gcd.ts";
 
-export const omegaTasks: readonly Task[] = [gcdTask, compTask];
+export const omega: Family = { name: "omega", revision: 1, tasks: [gcdTask, compTask] };

@@ -2,10 +2,10 @@ import { join, parse } from "node:path";
 import type { Advice } from "@crosstrain/advisor";
 import { InputError } from "@crosstrain/core";
 import { STANDARD_INPUT, writeAtomic } from "@crosstrain/files";
+import type { StudyResults } from "@crosstrain/results";
 import type { TheoryResult } from "@crosstrain/theory";
 import { checkSubject, isFolder, readSubject } from "./read-source.ts";
 import type { Report } from "./render-subject.ts";
-import type { StudyResults } from "./study-results.ts";
 
 export type { Report };
 

@@ -6,4 +6,3 @@ export {
   type ReportSource,
   writeReport,
 } from "./build-report.ts";
-export * from "./study-results.ts";

@@ -13,7 +13,7 @@ import {
   readText,
   STANDARD_INPUT,
 } from "@crosstrain/files";
-import { STUDY_RESULTS_VERSION, type StudyResults, studyResultsSchema } from "./study-results.ts";
+import { STUDY_RESULTS_VERSION, type StudyResults, studyResultsSchema } from "@crosstrain/results";
 import { type DrawnTheory, THEORY_VERSION, theorySchema } from "./theory-schema.ts";
 
 export type Subject = StudyResults | Advice | DrawnTheory | { format: "dataset"; folder: string };

@@ -1,5 +1,6 @@
 /** The top of a study's page, and the table of differences behind it. */
 import { counted, percent } from "@crosstrain/core";
+import type { StudyComparison, StudyResults } from "@crosstrain/results";
 import { type Column, type Gallery, notices, table, tile, withDetail } from "./components.ts";
 import { estimateFigure } from "./estimate-chart.ts";
 import { boxSymbol, type Figure } from "./figure.ts";
@@ -14,7 +15,6 @@ import {
   scoreOf,
   strongestBaselines,
 } from "./study-lookup.ts";
-import type { StudyComparison, StudyResults } from "./study-results.ts";
 
 const VERDICTS = {
   higher: { label: "Higher", colour: BLUE },

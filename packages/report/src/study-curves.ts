@@ -1,6 +1,7 @@
 /** Learning curves: a figure for each metric, a panel for each course of training, a colour for each base. */
 import * as Plot from "@observablehq/plot";
 import { extent, max, mean, nice, ticks } from "d3-array";
+import type { StudyResults, StudyStage } from "@crosstrain/results";
 import { chooser, type Gallery } from "./components.ts";
 import { type Figure, FONT_SIZE, isNarrow, lineSymbol, moved, paragraph, stacked } from "./figure.ts";
 import { compact, distinct, groupBy } from "./format.ts";
@@ -9,7 +10,6 @@ import { FAINT, MUTED, seriesColours } from "./palette.ts";
 import { type Drawing, plot } from "./plot.ts";
 import { SHARE_AXIS } from "./row-chart.ts";
 import { basesOf, evaluationsInOrder } from "./study-lookup.ts";
-import type { StudyResults, StudyStage } from "./study-results.ts";
 import { textWidth } from "./text-layout.ts";
 
 type Point = [step: number, value: number];

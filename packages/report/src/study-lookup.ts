@@ -1,8 +1,8 @@
 /** What several parts of a study's page need to know. */
 import { counted } from "@crosstrain/core";
+import type { StudyEstimate, StudyEvaluation, StudyResults, StudyScore } from "@crosstrain/results";
 import { distinct } from "./format.ts";
 import { seriesColours } from "./palette.ts";
-import type { StudyEstimate, StudyEvaluation, StudyResults, StudyScore } from "./study-results.ts";
 
 export function scoreOf(
   results: StudyResults,

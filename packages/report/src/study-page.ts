@@ -1,4 +1,5 @@
 import { whole } from "@crosstrain/core";
+import type { StudyCompute, StudyCondition, StudyResults, StudyStage } from "@crosstrain/results";
 import { mean } from "d3-array";
 import { type Column, folded, type Gallery, table } from "./components.ts";
 import type { Page } from "./document.ts";
@@ -7,7 +8,6 @@ import { type Content, html } from "./markup.ts";
 import { differencesSection, studyOpening } from "./study-answer.ts";
 import { curvesSection } from "./study-curves.ts";
 import { evaluationsInOrder, scoreOf } from "./study-lookup.ts";
-import type { StudyCompute, StudyCondition, StudyResults, StudyStage } from "./study-results.ts";
 import { accuracySection, chosenFiguresSection, failuresSection } from "./study-scores.ts";
 import { viewer, type ViewerGroup } from "./viewer.ts";
 

@@ -1,5 +1,12 @@
 /** Each condition's accuracy and its reasons for failure. */
 import { counted, percent } from "@crosstrain/core";
+import type {
+  StudyEstimate,
+  StudyEvaluation,
+  StudyFigure,
+  StudyResults,
+  StudyScore,
+} from "@crosstrain/results";
 import { sum } from "d3-array";
 import { chooser, type Column, type Gallery, table, withDetail } from "./components.ts";
 import { BAR_OPACITY, estimateFigure, type EstimateFigure, type EstimateRow } from "./estimate-chart.ts";
@@ -20,13 +27,6 @@ import {
   scoreOf,
   strongestBaselines,
 } from "./study-lookup.ts";
-import type {
-  StudyEstimate,
-  StudyEvaluation,
-  StudyFigure,
-  StudyResults,
-  StudyScore,
-} from "./study-results.ts";
 
 const BASELINES_DRAWN = 2;
 const REASONS_DRAWN = 7;

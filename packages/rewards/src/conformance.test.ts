@@ -13,7 +13,7 @@ import {
 import { isTraceScorer } from "@crosstrain/dfs";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { REASON_MEANINGS } from "./reasons.ts";
+import { REASON_MEANINGS } from "./tasks.ts";
 import { score } from "./score.ts";
 import { CORPUS_SOURCES, TASKS } from "./tasks.ts";
 

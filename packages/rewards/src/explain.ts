@@ -1,6 +1,6 @@
-import type { RolloutRow, ScoreOptions, Verdict } from "@crosstrain/core";
-import { REASON_MEANINGS } from "./reasons.ts";
-import { score } from "./score.ts";
+import { DEFAULT_CATALOG } from "@crosstrain/catalog";
+import type { RolloutRow, Verdict } from "@crosstrain/core";
+import { type RewardOptions, score } from "./score.ts";
 import { searchTree } from "./search-tree.ts";
 
 export interface VerdictExplanation extends Verdict {
@@ -20,7 +20,7 @@ function oneLine(text: string): string {
 }
 
 /** Scores a rollout, and says in words and in its own text where the verdict was settled. */
-export function explainRollout(row: RolloutRow, options: ScoreOptions = {}): VerdictExplanation {
+export function explainRollout(row: RolloutRow, options: RewardOptions = {}): VerdictExplanation {
   const { data_source: task, ground_truth: groundTruth, completion } = row;
   const tree = searchTree(task, groundTruth, completion, options);
   const verdict = tree?.verdict ?? score(task, groundTruth, completion, options);
@@ -28,7 +28,7 @@ export function explainRollout(row: RolloutRow, options: ScoreOptions = {}): Ver
   const to = verdict.at + CONTEXT;
   return {
     ...verdict,
-    meaning: REASON_MEANINGS[verdict.reason] ?? verdict.reason,
+    meaning: (options.catalog ?? DEFAULT_CATALOG).reasons[verdict.reason] ?? verdict.reason,
     before: (from > 0 ? "…" : "") + oneLine(completion.slice(from, verdict.at)),
     after: oneLine(completion.slice(verdict.at, to)) + (to < completion.length ? "…" : ""),
     ...(tree && { state: tree.nodes[tree.current]!.state }),

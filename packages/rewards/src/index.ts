@@ -1,7 +1,6 @@
 export * from "./advantages.ts";
 export * from "./explain.ts";
 export * from "./pass-rates.ts";
-export * from "./reasons.ts";
 export * from "./rollout.ts";
 export * from "./score.ts";
 export * from "./search-tree.ts";

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { accept, extractAnswer, InputError, reject, type Scorer } from "@crosstrain/core";
 import { ROOT, sharedPath } from "@crosstrain/testing";
 import { describe, expect, it } from "vitest";
-import { REASON_MEANINGS } from "./reasons.ts";
+import { REASON_MEANINGS } from "./tasks.ts";
 import { MAX_COMPLETION_LENGTH, score, scoreBatch } from "./score.ts";
 
 const casesFile = sharedPath("cases/rewards.jsonl");

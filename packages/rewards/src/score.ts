@@ -1,3 +1,4 @@
+import { Catalog } from "@crosstrain/catalog";
 import {
   InputError,
   quote,
@@ -15,6 +16,8 @@ export const MAX_COMPLETION_LENGTH = 2 ** 21;
 export interface RewardOptions extends ScoreOptions {
   /** Tasks of your own. One that shares an id with ours replaces it. */
   tasks?: readonly Scorer[];
+  /** From `loadCatalog`. Default: the families that ship. */
+  catalog?: Catalog;
 }
 
 const NO_OPTIONS: RewardOptions = Object.freeze({});
@@ -41,8 +44,12 @@ function wantedFor(key: string, value: unknown): string | undefined {
       return Array.isArray(value) && value.every(isScorer)
         ? undefined
         : "an array of tasks, each with an id and a score function";
+    case "catalog":
+      return value instanceof Catalog ? undefined : "a catalog, from loadCatalog";
     default:
-      throw new InputError(`Unknown option ${quote(key)}. Use terminationBonus, strict, lenient or tasks.`);
+      throw new InputError(
+        `Unknown option ${quote(key)}. Use terminationBonus, strict, lenient, tasks or catalog.`,
+      );
   }
 }
 
@@ -87,7 +94,7 @@ function scoreOne(
   if (typeof dataSource !== "string") throw notAString("data source", dataSource);
   if (typeof groundTruth !== "string") throw notAString("ground truth", groundTruth);
   if (typeof completion !== "string") throw notAString("completion", completion);
-  const task = findTask(dataSource, options.tasks);
+  const task = findTask(dataSource, options.tasks, options.catalog);
   if (completion.length > MAX_COMPLETION_LENGTH) {
     // A bad ground truth must throw whatever the completion.
     task.score(groundTruth, "", options);

@@ -1,6 +1,5 @@
-import type { ScoreOptions } from "@crosstrain/core";
 import { isTraceScorer, type SearchTree } from "@crosstrain/dfs";
-import { score } from "./score.ts";
+import { type RewardOptions, score } from "./score.ts";
 import { findTask } from "./tasks.ts";
 
 export type { SearchNode, SearchTree } from "@crosstrain/dfs";
@@ -10,10 +9,10 @@ export function searchTree(
   dataSource: string,
   groundTruth: string,
   completion: string,
-  options: ScoreOptions = {},
+  options: RewardOptions = {},
 ): SearchTree | undefined {
   const verdict = score(dataSource, groundTruth, completion, options);
-  const task = findTask(dataSource);
+  const task = findTask(dataSource, options.tasks, options.catalog);
   if (!isTraceScorer(task)) return undefined;
   const isRead = verdict.reason !== "completion_too_long";
   return { ...task.searchTree(groundTruth, isRead ? completion : "", options), verdict };

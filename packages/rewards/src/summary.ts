@@ -1,6 +1,5 @@
+import { type Catalog, DEFAULT_CATALOG } from "@crosstrain/catalog";
 import { hashHex, InputError, type RolloutRow, type Verdict } from "@crosstrain/core";
-import { countdownTasks } from "@crosstrain/countdown";
-import { satTasks } from "@crosstrain/sat";
 import { passAt1, passAtK, ProblemTallies, type RateEstimate, signalShare } from "./pass-rates.ts";
 
 export interface ScoreSummary {
@@ -29,12 +28,14 @@ interface Section {
   reasons: Map<string, number>;
 }
 
-/** Their ground truth is the whole problem. Unrelated problems of other tasks share theirs. */
-const GROUPED_BY_GROUND_TRUTH = new Set([...countdownTasks, ...satTasks].map((task) => task.id));
-
 /** What the rollouts of one problem share, if anything does. */
-export function problemKeyOfRollout(row: Omit<RolloutRow, "completion">): string | undefined {
-  return row.id ?? (GROUPED_BY_GROUND_TRUTH.has(row.data_source) ? hashHex(row.ground_truth) : undefined);
+export function problemKeyOfRollout(
+  row: Omit<RolloutRow, "completion">,
+  catalog: Catalog = DEFAULT_CATALOG,
+): string | undefined {
+  if (row.id !== undefined) return row.id;
+  const task = catalog.tasks.find(({ id }) => id === row.data_source);
+  return task?.truthIsProblem ? hashHex(row.ground_truth) : undefined;
 }
 
 /** The largest k that 90% of the problems allow, so that one cut-off group does not decide it. */

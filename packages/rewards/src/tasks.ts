@@ -1,29 +1,22 @@
-import { asynchowTasks } from "@crosstrain/asynchow";
-import { type CorpusSource, InputError, quote, type Task } from "@crosstrain/core";
-import { countdownSources, countdownTasks } from "@crosstrain/countdown";
-import { omegaTasks } from "@crosstrain/omega";
-import { satSources, satTasks } from "@crosstrain/sat";
+/** The default catalog, as plain lists and look-ups. */
+import { type Catalog, DEFAULT_CATALOG } from "@crosstrain/catalog";
+import type { CorpusSource, Task } from "@crosstrain/core";
 
-export const TASKS: readonly Task[] = [...countdownTasks, ...satTasks, ...omegaTasks, ...asynchowTasks];
+export const TASKS: readonly Task[] = DEFAULT_CATALOG.tasks;
 
-export const CORPUS_SOURCES: readonly CorpusSource[] = [...countdownSources, ...satSources];
+export const CORPUS_SOURCES: readonly CorpusSource[] = DEFAULT_CATALOG.sources;
 
-function find<T extends { id: string }>(noun: string, id: string, known: readonly T[]): T {
-  const found = known.find((item) => item.id === id);
-  if (found) return found;
-  throw new InputError(
-    `Unknown ${noun} ${quote(String(id))}. Use one of: ${known.map((item) => item.id).join(", ")}.`,
-  );
-}
+export const REASON_MEANINGS: Readonly<Record<string, string>> = DEFAULT_CATALOG.reasons;
 
-/** One of the caller's own tasks, or else one of ours. */
+/** One of the caller's own tasks, or else one of the catalog's. */
 export function findTask<Own extends { id: string } = Task>(
   id: string,
   own: readonly Own[] = [],
+  catalog: Catalog = DEFAULT_CATALOG,
 ): Own | Task {
-  return find<Own | Task>("task", id, own.length === 0 ? TASKS : [...own, ...TASKS]);
+  return own.find((task) => task.id === id) ?? catalog.task(id, own);
 }
 
 export function findCorpusSource(id: string): CorpusSource {
-  return find("corpus source", id, CORPUS_SOURCES);
+  return DEFAULT_CATALOG.source(id);
 }

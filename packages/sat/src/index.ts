@@ -1,9 +1,10 @@
-import type { CorpusSource, Task } from "@crosstrain/core";
-import { satAnswer } from "./answer-task.ts";
-import { snippetSource, traceSource } from "./sources.ts";
-import { satTrace } from "./trace-task.ts";
+import type { Family } from "@crosstrain/core";
+import { satSearch } from "./search.ts";
 
 export { type SatProblem, satProblem } from "./problem.ts";
 
-export const satTasks: readonly Task[] = [satTrace, satAnswer];
-export const satSources: readonly CorpusSource[] = [traceSource, snippetSource];
+export const sat: Family = {
+  ...satSearch,
+  revision: 1,
+  reasons: { contradiction: "The assignment gives a variable both values." },
+};

@@ -6,6 +6,7 @@ import { canonical, type SatProblem, levelOf, PROBLEM_KIND } from "./problem.ts"
 export const SHARED_BY_VIEWS = {
   problemKind: PROBLEM_KIND,
   ability: "logic",
+  truthIsProblem: true,
   capacity,
   canonical,
   levelOf,

@@ -1,13 +1,27 @@
-export type { StudyDevice } from "./machine.ts";
-export * from "./pack.ts";
-export type { StudyProgress } from "./progress.ts";
-export * from "./results-tables.ts";
+export type { StudyDevice } from "./run/machine.ts";
+export type { StudyProgress } from "./run/progress.ts";
 export {
   type FinishedStudy,
   type PlannedStage,
   planStudy,
   runStudy,
   type StudyOptions,
-} from "./run-study.ts";
-export { collectVerlResults, isVerlExport } from "./verl-collect.ts";
-export { exportVerl, type VerlExport, type VerlExportOptions } from "./verl-export.ts";
+} from "./run/run-study.ts";
+
+// What running a study elsewhere builds on.
+export { trainingRows } from "./data/training-rows.ts";
+export { outlineOf, outlineSchema } from "./plan/outline.ts";
+export { type PreparedStudy, type PrepareOptions, prepareStudy } from "./plan/prepare-study.ts";
+export { ancestorsOf, isTraining, type Stage } from "./plan/stage-graph.ts";
+export { measure } from "./run/measure.ts";
+export { checkOwnFolder, writeSummary } from "./run/results-files.ts";
+export { readableName, seedFolder, type SeedRecords, stageFolder } from "./run/run-folder.ts";
+export { seedOf } from "./run/run-job.ts";
+export { checkOptions, seedsOf } from "./run/run-study.ts";
+export { RECORD_VERSION } from "./run/stage-record.ts";
+export { runSupervised } from "./run/supervised-process.ts";
+export { type GrpoSettings, samplingSchema, type SamplingSettings } from "./stages/grpo-settings.ts";
+export { describeGrpo } from "./stages/grpo-stage.ts";
+export { locateModel, type ModelSettings } from "./stages/model-stage.ts";
+export { checkSampling } from "./stages/open-model-engine.ts";
+export { type Decoding, type GradedRollout } from "./stages/stage-kind.ts";

@@ -5,17 +5,17 @@ import { delimiter, join } from "node:path";
 import { promisify } from "node:util";
 import type { ProblemRow } from "@crosstrain/core";
 import { buildDataset, readRows } from "@crosstrain/dataset";
-import { type EnvironmentName, pythonEnvironment, type PythonEnvironment } from "@crosstrain/environments";
+import { type EnvironmentName, type PythonEnvironment, pythonEnvironment } from "@crosstrain/environments";
 import { productPath } from "@crosstrain/files";
 import { score } from "@crosstrain/rewards";
 import { tempFolder } from "@crosstrain/testing";
 import { stringify } from "yaml";
-import { measure } from "./measure.ts";
-import type { PreparedStudy } from "./prepare-study.ts";
-import { stageFolder } from "./run-folder.ts";
-import { isTraining, type Stage } from "./stage-graph.ts";
-import type { GradedRollout } from "./stage-kind.ts";
-import { RECORD_VERSION, writeRecord } from "./stage-record.ts";
+import { measure } from "./run/measure.ts";
+import type { PreparedStudy } from "./plan/prepare-study.ts";
+import { stageFolder } from "./run/run-folder.ts";
+import { isTraining, type Stage } from "./plan/stage-graph.ts";
+import type { GradedRollout } from "./stages/stage-kind.ts";
+import { RECORD_VERSION, writeRecord } from "./run/stage-record.ts";
 
 /** Call it at the top of a file. */
 export async function buildSmokeData(): Promise<string> {

@@ -3,11 +3,11 @@ import { once } from "node:events";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { pythonEnvironment } from "@crosstrain/environments";
-import { studyResultsSchema } from "@crosstrain/report";
+import { studyResultsSchema } from "@crosstrain/results";
 import { CLI, runCli, tempFolder } from "@crosstrain/testing";
 import { expect, onTestFinished, test } from "vitest";
-import { openMachine } from "./machine.ts";
-import { readStudy } from "./study-file.ts";
+import { openMachine } from "./run/machine.ts";
+import { readStudy } from "./plan/study-file.ts";
 import { buildSmokeData, writeStudy } from "./studies.test-support.ts";
 
 const data = await buildSmokeData();

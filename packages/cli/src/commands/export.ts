@@ -1,4 +1,4 @@
-import type { VerlExportOptions } from "@crosstrain/study";
+import type { VerlExportOptions } from "@crosstrain/cluster";
 import type { Command } from "commander";
 import { examples, wholeNumber } from "../arguments.ts";
 import { note, printJson, printTable } from "../terminal.ts";
@@ -28,7 +28,7 @@ export function addExport(program: Command): void {
       ),
     )
     .action(async (study: string, { json, ...flags }: Flags) => {
-      const { exportVerl } = await import("@crosstrain/study");
+      const { exportVerl } = await import("@crosstrain/cluster");
       const exported = await exportVerl({ ...flags, study, onNotice: note });
       if (json) return printJson(exported);
       await printTable(

@@ -1,11 +1,11 @@
-import type { PackOptions } from "@crosstrain/study";
+import type { PackOptions } from "@crosstrain/cluster";
 import type { Command } from "commander";
 import { examples } from "../arguments.ts";
 import { withStopSignal } from "../stop-signal.ts";
 import { note, print, printJson } from "../terminal.ts";
 
 async function pack({ json, ...options }: PackOptions & { json?: boolean }): Promise<void> {
-  const { packForGpuNode } = await import("@crosstrain/study");
+  const { packForGpuNode } = await import("@crosstrain/cluster");
   const packed = await withStopSignal("Stopped. No archive was written.", (signal) =>
     packForGpuNode({ ...options, onNotice: note, signal }),
   );

@@ -34,7 +34,7 @@ export function addReport(program: Command): void {
     )
     .action(async (source: string, { out, figures, json }: ReportFlags) => {
       const { writeReport } = await import("@crosstrain/report");
-      const { collectVerlResults, isVerlExport } = await import("@crosstrain/study");
+      const { collectVerlResults, isVerlExport } = await import("@crosstrain/cluster");
       if (isVerlExport(source)) await collectVerlResults(source, { onNotice: note });
       const isFolder = out !== undefined && !/\.html?$/i.test(out);
       const files = await writeReport(

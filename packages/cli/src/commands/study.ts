@@ -51,7 +51,8 @@ function statusLine(): Required<Pick<StudyOptions, "onNotice" | "onProgress">> &
 }
 
 async function study(file: string, { seed, collect, dryRun, json, ...flags }: Flags): Promise<void> {
-  const { planStudy, runStudy, studyTables } = await import("@crosstrain/study");
+  const { planStudy, runStudy } = await import("@crosstrain/study");
+  const { studyTables } = await import("@crosstrain/results");
   const options = { ...flags, study: file, seeds: collect ? [] : (seed ?? flags.seeds) };
   if (dryRun) {
     const stages = await planStudy({ ...options, onNotice: note });

@@ -1,0 +1,3 @@
+export * from "./catalog.ts";
+export * from "./default-catalog.ts";
+export * from "./plugin-record.ts";

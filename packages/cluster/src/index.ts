@@ -1,0 +1,3 @@
+export * from "./pack/pack.ts";
+export { collectVerlResults, isVerlExport } from "./verl/verl-collect.ts";
+export { exportVerl, type VerlExport, type VerlExportOptions } from "./verl/verl-export.ts";

@@ -1,0 +1,99 @@
+/** The scripts and the folder. `verl.slow.test.ts` gives the configurations to verl itself. */
+import { spawnSync } from "node:child_process";
+import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { buildSmokeData, writeStudy } from "@crosstrain/study/test-support";
+import { tempFolder } from "@crosstrain/testing";
+import { expect, test } from "vitest";
+import { collectVerlResults } from "./verl-collect.ts";
+import { exportVerl } from "./verl-export.ts";
+
+const data = await buildSmokeData();
+const AWKWARD = `it's "$(touch made)" \`touch made\`; touch made`;
+
+const studyWith = (changes = {}) =>
+  writeStudy(data, {
+    defaults: { grpo: { steps: 3, prompts: 2, samples: 4 } },
+    bases: { base: { kind: "model", model: "owner/model" } },
+    stages: {
+      [AWKWARD]: { kind: "grpo", train: "countdown-trace-easy" },
+      sat: { kind: "grpo", train: "sat-trace-easy" },
+    },
+    conditions: { first: ["base", AWKWARD], [AWKWARD]: ["base", AWKWARD, "sat"] },
+    ...changes,
+  });
+
+/** Runs a script with programs that only note their arguments. */
+function launch(script: string, args: string[] = [], variables = {}) {
+  const bin = tempFolder();
+  const recorder = `#!/bin/sh\n(IFS='|'; printf '%s\\n' "$*") >>'${bin}/calls'\n`;
+  for (const name of ["python3", "ray"]) writeFileSync(join(bin, name), recorder, { mode: 0o755 });
+  writeFileSync(join(bin, "calls"), "");
+  const env = { PATH: `${bin}:${process.env.PATH}`, ...variables };
+  const run = spawnSync(script, args, { cwd: bin, env, encoding: "utf8" });
+  const calls = readFileSync(join(bin, "calls"), "utf8").split("\n").filter(Boolean);
+  return { ...run, calls: calls.map((call) => call.split("|")) };
+}
+
+test("a condition's script chains its stages, runs a shared one once, and keeps names as text", async () => {
+  const out = join(tempFolder(), "a folder's $name");
+  const { conditions } = await exportVerl({ study: studyWith(), out });
+  expect(conditions).toMatchObject([
+    { steps: 3, rollouts: 24 },
+    { steps: 6, rollouts: 48 },
+  ]);
+
+  const curriculum = launch(join(out, conditions[1].script), ["trainer.x=a b"]);
+  expect([curriculum.status, curriculum.stdout]).toEqual([0, `${AWKWARD}\n`]);
+  const modules = curriculum.calls.filter(([flag]) => flag === "-m");
+  expect(modules.map(([, module]) => module.split(".").at(-1))).toEqual([
+    "main_ppo",
+    "model_merger",
+    "main_ppo",
+    "model_merger",
+    "main_ppo",
+  ]);
+  expect(modules[0].at(-1)).toBe("trainer.x=a b");
+  const adapter = `${modules[1].at(-1).slice(out.length)}/lora_adapter`;
+  expect(readFileSync(join(modules[2][3], "config.yaml"), "utf8")).toContain(adapter);
+
+  expect(launch(join(out, "all.sh")).calls.filter(([flag]) => flag === "-m")).toHaveLength(1);
+  expect(readdirSync(out, { recursive: true }).filter((path) => /(^|\/)made$/.test(path))).toEqual([]);
+});
+
+test("submit.sh hands a script to the Ray cluster that the user names, and to no other", async () => {
+  const out = tempFolder();
+  await exportVerl({ study: studyWith(), out });
+  const submit = (variables) => launch(join(out, "submit.sh"), [join(out, "all.sh"), "a=b c"], variables);
+  expect(submit({})).toMatchObject({ status: 1, stderr: expect.stringContaining("RAY_ADDRESS"), calls: [] });
+  const call = submit({ RAY_ADDRESS: "named" }).calls.at(-1);
+  expect([...call.slice(0, 2), ...call.slice(-3)]).toEqual([
+    "job",
+    "submit",
+    "bash",
+    join(out, "all.sh"),
+    "a=b c",
+  ]);
+});
+
+test("a folder of other files is left alone, and an earlier export is brought up to date", async () => {
+  const out = tempFolder();
+  await exportVerl({ study: studyWith(), out });
+  await exportVerl({ study: studyWith(), out, seeds: 2 });
+  expect(existsSync(join(out, "seed-1"))).toBe(true);
+  await expect(exportVerl({ study: studyWith({ name: "other" }), out })).rejects.toThrow(
+    /no export of this study/,
+  );
+  await expect(collectVerlResults(out)).rejects.toThrow(/Seed 0 is unfinished: .* has no rollouts/);
+});
+
+test("what verl cannot run is refused", async () => {
+  const out = tempFolder();
+  await expect(exportVerl({ study: studyWith(), out, gpus: 3 })).rejects.toThrow(
+    /do not divide among 3 GPUs/,
+  );
+  await expect(exportVerl({ study: writeStudy(data), out })).rejects.toThrow(
+    /kind is pretrain, and verl takes only/,
+  );
+  expect(readdirSync(out)).toEqual([]);
+});

@@ -1,0 +1,228 @@
+import { existsSync, readdirSync } from "node:fs";
+import { chmod, mkdir, mkdtemp, readFile, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { basename, join, relative, resolve } from "node:path";
+import { InputError, type ProblemRow } from "@crosstrain/core";
+import { writeParquet } from "@crosstrain/dataset";
+import { productPath, withFolderLock, writeAtomic } from "@crosstrain/files";
+import {
+  ancestorsOf,
+  checkOptions,
+  checkSampling,
+  describeGrpo,
+  type GrpoSettings,
+  isTraining,
+  locateModel,
+  type ModelSettings,
+  outlineOf,
+  type PreparedStudy,
+  type PrepareOptions,
+  prepareStudy,
+  readableName,
+  samplingSchema,
+  seedOf,
+  seedsOf,
+  type Stage,
+  stageFolder,
+  trainingRows,
+} from "@crosstrain/study";
+import { stringify } from "yaml";
+import { evaluationConfig, REWARDS_FOLDER, trainingConfig, type VerlRun } from "./verl-config.ts";
+import { PLAN_FILE, PLAN_VERSION, readPlan, type VerlPlan } from "./verl-plan.ts";
+import { type Launch, launchScript } from "./verl-scripts.ts";
+
+export interface VerlExportOptions extends PrepareOptions {
+  /** A new or empty folder, or an earlier export of this study, whose finished stages stay. */
+  out: string;
+  /** How many seeds, from 0, or the seeds themselves. Default: as the study file says. */
+  seeds?: number | number[];
+  /** On each node. Default 4, as in the paper. */
+  gpus?: number;
+  nodes?: number;
+}
+
+export interface VerlExport {
+  out: string;
+  /** Each condition's launch script, within `out`, and what one seed of it trains. */
+  conditions: { name: string; script: string; steps: number; rollouts: number }[];
+}
+
+interface Target extends PreparedStudy {
+  gpus: number;
+  nodes: number;
+}
+
+const FIXED_FILES = ["stage.sh", "submit.sh", "check_rewards.py"];
+
+/** A token holds at least a byte, and this leaves room for the chat template. */
+const TEMPLATE_TOKENS = 256;
+
+function promptBound(rows: ProblemRow[]): number {
+  return (
+    rows.reduce((most, { prompt }) => Math.max(most, Buffer.byteLength(JSON.stringify(prompt))), 0) +
+    TEMPLATE_TOKENS
+  );
+}
+
+const grpoOf = (stage: Stage | undefined): GrpoSettings | undefined =>
+  stage && isTraining(stage) && stage.parent ? (stage.definition.settings as GrpoSettings) : undefined;
+
+function checkExportable({ graph, gpus, nodes }: Target): void {
+  for (const stage of graph.stages) {
+    if (!isTraining(stage)) {
+      checkSampling(stage.settings.options, stage.evaluations[0]!.complain);
+      continue;
+    }
+    const { kindName, complain, settings } = stage.definition;
+    if (kindName !== "model" && kindName !== "grpo")
+      throw complain(["kind"], `is ${kindName}, and verl takes only model bases and grpo stages.`);
+    if ((settings as ModelSettings).revision)
+      throw complain(
+        ["revision"],
+        "is not something that verl takes. Download it, and name its folder as model.",
+      );
+    const grpo = grpoOf(stage);
+    if (grpo && (grpo.prompts * grpo.samples) % (gpus * nodes) !== 0) {
+      const rollouts = grpo.prompts * grpo.samples;
+      throw complain(
+        [],
+        `has ${rollouts} rollouts a step, which do not divide among ${gpus * nodes} GPUs. Change prompts.`,
+      );
+    }
+  }
+}
+
+async function checkOwnFolder(out: string, name: string): Promise<void> {
+  if (!existsSync(out) || readdirSync(out).every((entry) => entry.startsWith("."))) return;
+  if (existsSync(join(out, PLAN_FILE)) && (await readPlan(out)).outline.name === name) return;
+  throw new InputError(`${out} holds files that are no export of this study. Give a new or empty folder.`);
+}
+
+function launchOf({ out }: Target, stage: Stage, seed: number): Launch {
+  return { folder: relative(out, stageFolder(out, seed, stage)), steps: grpoOf(stage)?.steps ?? 0 };
+}
+
+function describeStage(target: Target, stage: Stage): VerlPlan["stages"][number] {
+  const folder = stage.parent && basename(stageFolder(target.out, 0, stage));
+  const grpo = grpoOf(stage);
+  const compute = {
+    steps: grpo?.steps ?? 0,
+    rollouts: grpo ? grpo.steps * grpo.prompts * grpo.samples : 0,
+    tokens: 0,
+  };
+  if (isTraining(stage)) {
+    const settings = grpo ? describeGrpo(grpo) : (stage.definition.settings as ModelSettings);
+    return { id: stage.id, folder, compute, settings };
+  }
+  const { temperature, samples, options } = stage.settings;
+  return {
+    id: stage.id,
+    folder,
+    compute,
+    settings: { ...samplingSchema.parse(options), temperature, samples },
+  };
+}
+
+async function writeStage(target: Target, stage: Stage, studySeed: number): Promise<void> {
+  const { out, study, data, gpus, nodes } = target;
+  const { folder } = launchOf(target, stage, studySeed);
+  const seed = seedOf(stage, studySeed);
+  const rows = isTraining(stage)
+    ? await trainingRows(grpoOf(stage)!, data, seed)
+    : await data.select(stage.settings.sets);
+  const rowsFile = `${folder}/rows.parquet`;
+  const earlier = grpoOf(stage.parent);
+  const run: VerlRun = {
+    study: study.name,
+    folder,
+    model: locateModel((ancestorsOf(stage)[0]!.definition.settings as ModelSettings).model, data.home),
+    seed,
+    after: earlier && launchOf(target, stage.parent!, studySeed).folder,
+    rewards: Object.fromEntries([...data.ownTasks].map(([name, { reward }]) => [name, reward])),
+    rowsFile,
+    promptTokens: promptBound(rows),
+    gpus,
+    nodes,
+  };
+  const config = isTraining(stage)
+    ? trainingConfig(run, grpoOf(stage)!)
+    : evaluationConfig(run, { ...stage.settings, ...samplingSchema.parse(stage.settings.options) }, earlier);
+  await writeParquet(join(out, rowsFile), rows);
+  // OmegaConf reads YAML 1.1, in which a bare `no` is false.
+  await writeAtomic(
+    join(out, folder, "config.yaml"),
+    stringify(config, {
+      defaultStringType: "QUOTE_DOUBLE",
+      compat: "yaml-1.1",
+      defaultKeyType: "PLAIN",
+      lineWidth: 0,
+    }),
+  );
+}
+
+async function writeScript(file: string, text: string): Promise<void> {
+  await writeAtomic(file, text);
+  if (file.endsWith(".sh")) await chmod(file, 0o755);
+}
+
+async function writeExport(target: Target, seeds: number[]): Promise<VerlExport> {
+  const { out, study, graph, data } = target;
+  const stages = graph.stages.map((stage) => describeStage(target, stage));
+  const plan: VerlPlan = {
+    format: "crosstrain-verl-export",
+    formatVersion: PLAN_VERSION,
+    seeds,
+    stages,
+    outline: outlineOf(target),
+  };
+  // First, so that an export which is cut short can be made again in the same folder.
+  await writeAtomic(join(out, PLAN_FILE), `${JSON.stringify(plan)}\n`);
+
+  const runs = graph.stages.filter(({ parent }) => parent);
+  for (const seed of seeds) for (const stage of runs) await writeStage(target, stage, seed);
+  for (const name of FIXED_FILES)
+    await writeScript(join(out, name), await readFile(productPath("packages/cluster/verl", name), "utf8"));
+  await mkdir(join(out, REWARDS_FOLDER), { recursive: true });
+  for (const { moduleFile } of data.ownTasks.values()) {
+    if (moduleFile)
+      await writeAtomic(
+        join(out, REWARDS_FOLDER, relative(data.home, moduleFile)),
+        await readFile(moduleFile),
+      );
+  }
+
+  const launches = (chosen: Stage[]): Launch[] =>
+    seeds.flatMap((seed) => chosen.map((stage) => launchOf(target, stage, seed)));
+  await writeScript(join(out, "all.sh"), launchScript(study.name, launches(runs), "."));
+  const conditions: VerlExport["conditions"] = [];
+  for (const [index, { condition, training, measuring }] of graph.conditions.entries()) {
+    const script = `conditions/${index + 1}-${readableName(condition.name)}.sh`;
+    await writeScript(
+      join(out, script),
+      launchScript(condition.name, launches([...training.slice(1), ...measuring]), ".."),
+    );
+    const total = (key: "steps" | "rollouts"): number =>
+      training.reduce((sum, { id }) => sum + stages.find((stage) => stage.id === id)!.compute[key], 0);
+    conditions.push({ name: condition.name, script, steps: total("steps"), rollouts: total("rollouts") });
+  }
+  return { out, conditions };
+}
+
+/** Writes every stage of a study as Parquet, a verl configuration and launch scripts. It needs no Python. */
+export async function exportVerl({
+  gpus = 4,
+  nodes = 1,
+  ...options
+}: VerlExportOptions): Promise<VerlExport> {
+  checkOptions(options, { gpus, nodes });
+  const out = resolve(options.out);
+  const scratch = await mkdtemp(join(tmpdir(), "crosstrain-"));
+  try {
+    const target = { ...(await prepareStudy({ ...options, out: scratch })), out, gpus, nodes };
+    checkExportable(target);
+    await checkOwnFolder(out, target.study.name);
+    return await withFolderLock(out, () => writeExport(target, seedsOf(target, options)));
+  } finally {
+    await rm(scratch, { recursive: true, force: true });
+  }
+}

@@ -1,0 +1,44 @@
+import { readFileSync, renameSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { productPath } from "@crosstrain/files";
+import { buildSmokeData, runPython, writeOwnTask } from "@crosstrain/study/test-support";
+import { runCli, tempFolder } from "@crosstrain/testing";
+import { expect, test, vi } from "vitest";
+import { stringify } from "yaml";
+
+const data = await buildSmokeData();
+
+test("verl composes every stage of a moved export, loads its data and rewards, and writes what the report reads", async () => {
+  const home = tempFolder();
+  const model = join(home, "it's ${not} a variable");
+  const save = "import support, sys; support.chat_tokenizer().save_pretrained(sys.argv[1])";
+  await runPython("verl", "-c", save, model);
+  const study = join(home, "mixed.yaml");
+  const design = { model, data, target: "mine", auxiliaries: ["sat-trace-easy"] };
+  const defaults = { grpo: { steps: 2, prompts: 2 }, evaluate: { problems: 4, samples: 2 } };
+  writeFileSync(study, stringify({ ...design, defaults, tasks: { mine: writeOwnTask(home) } }));
+  const exported = runCli(["export", "verl", study, "--out", join(home, "export")]);
+  expect(exported.stdout, exported.stderr).toMatch(/sat-trace-easy → mine +2 +64 +conditions\//);
+
+  const out = join(tempFolder(), "on the cluster");
+  renameSync(join(home, "export"), out);
+  await runPython("verl", productPath("packages/cluster/tests/play_verl.py"), out);
+  const played = JSON.parse(readFileSync(join(out, "played.json"), "utf8"));
+  const training = played.filter(({ trains }) => trains);
+  expect([training.length, played.length]).toEqual([6, 11]);
+  expect(new Set(played.map((stage) => stage.model))).toEqual(new Set([model]));
+  expect(new Set(training.map(({ settings }) => String(settings)))).toEqual(new Set(["32,16,0.001"]));
+  expect(training.filter(({ adapter }) => adapter?.startsWith(out))).toHaveLength(2);
+  const mix = training.find(({ tasks }) => new Set(tasks).size === 2);
+  expect(mix.scores.filter((_, place) => mix.tasks[place] === "sat/trace")).toEqual([1.1, 1.1]);
+
+  vi.stubEnv("CROSSTRAIN_EXPORT", out);
+  await runPython("verl", join(out, "check_rewards.py"), mix.folder);
+
+  const reported = runCli(["report", out]);
+  expect(reported.stdout, reported.stderr).toContain("report.html");
+  const { conditions } = JSON.parse(readFileSync(join(out, "results.json"), "utf8"));
+  expect(conditions.map(({ scores }) => scores.map(({ accuracy }) => accuracy.mean))).toEqual(
+    Array.from({ length: 5 }, () => [0.75, 1]),
+  );
+});

@@ -1,0 +1,14 @@
+import type { CorpusSource } from "./corpus.ts";
+import type { Task } from "./task.ts";
+
+/** All that the product knows of one kind of problem. */
+export interface Family {
+  /** Such as `countdown`. */
+  readonly name: string;
+  /** Raised when any completion's verdict changes, so that stored rollouts are scored again. Default 1. */
+  readonly revision?: number;
+  readonly tasks: readonly Task[];
+  readonly sources?: readonly CorpusSource[];
+  /** A sentence for each `reason` that only this family gives. */
+  readonly reasons?: Readonly<Record<string, string>>;
+}

@@ -1,0 +1,3 @@
+import type { Family } from "@crosstrain/core";
+
+export const SEARCH_FAMILIES: readonly Family[] = [];

@@ -1,0 +1,94 @@
+import { randomStream, type Task } from "@crosstrain/core";
+import { meanOf, type StudyEvaluation } from "@crosstrain/results";
+import { TASKS } from "@crosstrain/rewards";
+import type { StudyData } from "./study-data.ts";
+import type { Evaluation } from "../plan/study-file.ts";
+
+export interface HeldOutProblem {
+  id: string;
+  prompt: string;
+  groundTruth: string;
+}
+
+export interface Baseline {
+  name: string;
+  accuracy: number;
+  /** The places of the problems that it gets wrong. Absent for a rule that draws lots. */
+  failures?: number[];
+}
+
+/** The problems of one evaluation. An imported problem that repeats stands here once. */
+export interface ProblemSet {
+  evaluation: Pick<Evaluation, "name" | "selection" | "decoding">;
+  task: string;
+  problems: HeldOutProblem[];
+  baselines: Baseline[];
+}
+
+/** A fixed rule is scored on these very problems. One that draws lots keeps the manifest's figure for the split. */
+function scoreBaseline(
+  task: Task | undefined,
+  name: string,
+  problems: HeldOutProblem[],
+): Baseline | undefined {
+  const rule = task?.baselines?.[name];
+  if (!task || !rule) return undefined;
+  const streams = [randomStream(0, name), randomStream(1, name)];
+  const failures: number[] = [];
+  for (const [index, { prompt, groundTruth }] of problems.entries()) {
+    const problem = task.parse(prompt);
+    const [completion, again] = streams.map((stream) => rule.write(problem, stream(index)));
+    if (completion !== again) return undefined;
+    if (task.score(groundTruth, completion!, {}).acc === 0) failures.push(index);
+  }
+  return { name, accuracy: 1 - failures.length / problems.length, failures };
+}
+
+export async function loadProblemSet(evaluation: Evaluation, data: StudyData): Promise<ProblemSet> {
+  const { config, split, level } = evaluation.selection;
+  const parts = data.parts(config, split).filter((part) => !level || part.level === level);
+  const [taskId, otherTask] = new Set(parts.map(({ source }) => source));
+  if (taskId === undefined) {
+    throw evaluation.complain(
+      ["level"],
+      `is ${level}, and the ${split} split of ${config} has no such problem.`,
+    );
+  }
+  if (otherTask !== undefined) {
+    throw evaluation.complain(["config"], `mixes ${taskId} with ${otherTask}. Evaluate one task at a time.`);
+  }
+
+  const rows = await data.select([evaluation.selection]);
+  const problems = rows.map(({ prompt, reward_model, extra_info }) => ({
+    id: extra_info.id,
+    prompt: prompt.at(-1)!.content,
+    groundTruth: reward_model.ground_truth,
+  }));
+  const task = TASKS.find(({ id }) => id === taskId);
+  const fromManifest = (name: string): Baseline => ({
+    name,
+    accuracy: meanOf(
+      rows.map(
+        ({ extra_info }) => parts.find((part) => part.level === extra_info.level)?.baselines[name] ?? 0,
+      ),
+    ),
+  });
+  const baselines = Object.keys(parts[0]!.baselines).map(
+    (name) => scoreBaseline(task, name, problems) ?? fromManifest(name),
+  );
+  return { evaluation, task: taskId, problems, baselines };
+}
+
+export function describeProblemSet({ evaluation, task, problems, baselines }: ProblemSet): StudyEvaluation {
+  const { name, selection, decoding } = evaluation;
+  return {
+    name,
+    task,
+    level: selection.level,
+    split: selection.split,
+    temperature: decoding.temperature,
+    samples: decoding.samples,
+    problems: problems.length,
+    baselines: baselines.map(({ failures, ...baseline }) => ({ ...baseline, failed: failures?.length })),
+  };
+}

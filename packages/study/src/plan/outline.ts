@@ -1,0 +1,78 @@
+/** All that results need of a study besides its stages' records. It is plain JSON, so that an export can carry it. */
+import { LEVELS, SPLITS } from "@crosstrain/core";
+import { studyResultsSchema } from "@crosstrain/results";
+import { z } from "zod";
+import type { ProblemSet } from "../data/problem-set.ts";
+import type { StageGraph } from "./stage-graph.ts";
+import type { Study } from "./study-file.ts";
+
+const text = z.string();
+
+const stageSchema = z.object({ id: text, kind: text, label: text, parent: text.optional() });
+
+const conditionSchema = z.object({
+  name: text,
+  base: text,
+  /** Stage ids, from the base's on. */
+  training: z.array(text),
+  measuring: z.array(z.object({ id: text, evaluations: z.array(text) })),
+  paper: z.array(z.tuple([text, z.number()])),
+});
+
+const problemSetSchema: z.ZodType<ProblemSet> = z.object({
+  evaluation: z.object({
+    name: text,
+    selection: z.object({ config: text, split: z.enum(SPLITS), level: z.enum(LEVELS).optional() }),
+    decoding: z.object({ temperature: z.number(), samples: z.int(), options: z.record(text, z.unknown()) }),
+  }),
+  task: text,
+  problems: z.array(z.object({ id: text, prompt: text, groundTruth: text })),
+  baselines: z.array(z.object({ name: text, accuracy: z.number(), failures: z.array(z.int()).optional() })),
+});
+
+export const outlineSchema = z.object({
+  name: text,
+  question: text.optional(),
+  figures: studyResultsSchema.shape.figures,
+  comparisons: z.array(z.object({ name: text, treatment: text, control: text, evaluation: text })),
+  stages: z.array(stageSchema),
+  conditions: z.array(conditionSchema),
+  sets: z.array(problemSetSchema),
+});
+
+export type Outline = z.infer<typeof outlineSchema>;
+export type StageOutline = z.infer<typeof stageSchema>;
+export type ConditionOutline = z.infer<typeof conditionSchema>;
+
+export interface PlannedStudy {
+  study: Study;
+  graph: StageGraph;
+  /** By the evaluation's name. */
+  sets: Map<string, ProblemSet>;
+}
+
+export function outlineOf({ study, graph, sets }: PlannedStudy): Outline {
+  return {
+    name: study.name,
+    question: study.question,
+    figures: study.figures,
+    comparisons: study.comparisons,
+    stages: graph.stages.map(({ id, kindName, label, parent }) => ({
+      id,
+      kind: kindName,
+      label,
+      parent: parent?.id,
+    })),
+    conditions: graph.conditions.map(({ condition, training, measuring }) => ({
+      name: condition.name,
+      base: condition.stages[0]!.name,
+      training: training.map(({ id }) => id),
+      measuring: measuring.map(({ id, evaluations }) => ({
+        id,
+        evaluations: evaluations.map(({ name }) => name),
+      })),
+      paper: [...condition.paper],
+    })),
+    sets: [...sets.values()],
+  };
+}

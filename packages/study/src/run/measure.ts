@@ -1,0 +1,94 @@
+import { FailureError } from "@crosstrain/core";
+import { isTraceScorer, type TraceScorer } from "@crosstrain/dfs";
+import type { StudyExample } from "@crosstrain/results";
+import { TASKS } from "@crosstrain/rewards";
+import type { ProblemSet } from "../data/problem-set.ts";
+import type { GradedRollout } from "../stages/stage-kind.ts";
+import type { Measurement } from "./stage-record.ts";
+
+const MAX_EXAMPLE_LENGTH = 3000;
+const FAILED_EXAMPLES = 2;
+const SOLVED_OUTCOMES = ["solved after a backtrack", "solved"] as const;
+
+type Counts = Record<"rollouts" | "solved" | "terminated" | "afterBacktrack", number>;
+
+/** Most common first. */
+export function sortReasons(counts: Map<string, number>): Measurement["reasons"] {
+  return [...counts]
+    .map(([reason, rollouts]) => ({ reason, rollouts }))
+    .sort((a, b) => b.rollouts - a.rollouts || (a.reason < b.reason ? -1 : 1));
+}
+
+/** Counts one problem set's rollouts as they stream by. */
+class Tally {
+  private readonly traceTask?: TraceScorer;
+  private readonly places: Map<string, number>;
+  private readonly counts: Counts[];
+  private readonly reasons = new Map<string, number>();
+  /** The first rollout of each outcome. */
+  private readonly examples = new Map<string, StudyExample>();
+
+  constructor(
+    private readonly set: ProblemSet,
+    private readonly seed: number,
+  ) {
+    this.traceTask = TASKS.filter(isTraceScorer).find(({ id }) => id === set.task);
+    this.places = new Map(set.problems.map(({ id }, place) => [id, place]));
+    this.counts = set.problems.map(() => ({ rollouts: 0, solved: 0, terminated: 0, afterBacktrack: 0 }));
+  }
+
+  add({ data_source, id, completion, acc, reason, at }: GradedRollout): void {
+    const place = this.places.get(id);
+    if (data_source !== this.set.task || place === undefined) return;
+    const { prompt, groundTruth } = this.set.problems[place]!;
+    // Leaving a state that was still open is no search, so only a dead end counts.
+    const afterBacktrack =
+      acc === 1 && !!this.traceTask?.searchTree(groundTruth, completion).solvedAfterDeadEnd;
+    const count = this.counts[place]!;
+    count.rollouts++;
+    count.solved += acc;
+    count.terminated += Number(reason === "correct");
+    count.afterBacktrack += Number(afterBacktrack);
+    this.reasons.set(reason, (this.reasons.get(reason) ?? 0) + 1);
+
+    const outcome = acc === 1 ? SOLVED_OUTCOMES[afterBacktrack ? 0 : 1] : reason;
+    if (!this.examples.has(outcome) && prompt.length + completion.length <= MAX_EXAMPLE_LENGTH) {
+      this.examples.set(outcome, { seed: this.seed, id, prompt, groundTruth, completion, acc, reason, at });
+    }
+  }
+
+  finish(): Measurement {
+    const missing = this.counts.filter(({ rollouts }) => rollouts === 0).length;
+    if (missing > 0) {
+      throw new FailureError(`${missing} problems of ${this.set.evaluation.name} got no rollout.`);
+    }
+    const column = (key: keyof Counts): number[] => this.counts.map((count) => count[key]);
+    const reasons = sortReasons(this.reasons);
+    const examplesOf = (outcomes: readonly string[]): StudyExample[] =>
+      outcomes.flatMap((outcome) => this.examples.get(outcome) ?? []);
+    return {
+      rollouts: column("rollouts"),
+      solved: column("solved"),
+      ...(this.traceTask && {
+        terminated: column("terminated"),
+        solvedAfterBacktrack: column("afterBacktrack"),
+      }),
+      reasons,
+      examples: [
+        ...examplesOf(SOLVED_OUTCOMES).slice(0, 1),
+        ...examplesOf(reasons.map(({ reason }) => reason)).slice(0, FAILED_EXAMPLES),
+      ],
+    };
+  }
+}
+
+/** One measurement for each set. */
+export async function measure(
+  rollouts: AsyncIterable<GradedRollout> | Iterable<GradedRollout>,
+  sets: ProblemSet[],
+  seed: number,
+): Promise<Measurement[]> {
+  const tallies = sets.map((set) => new Tally(set, seed));
+  for await (const rollout of rollouts) for (const tally of tallies) tally.add(rollout);
+  return tallies.map((tally) => tally.finish());
+}

@@ -1,0 +1,62 @@
+import { existsSync } from "node:fs";
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
+import { InputError, quote } from "@crosstrain/core";
+import { withFolderLock, writeAtomic } from "@crosstrain/files";
+import { renderStudyReport } from "@crosstrain/report";
+import { STUDY_RESULTS_VERSION, type StudyResults } from "@crosstrain/results";
+import { outlineOf, type PlannedStudy } from "../plan/outline.ts";
+import { type Evidence, summarise } from "./results.ts";
+import { finishedSeeds, readAllRecords } from "./run-folder.ts";
+
+export const RESULTS_FILE = "results.json";
+export const REPORT_FILE = "report.html";
+
+const WAIT_SECONDS = 300;
+
+/** Refuses a folder whose results this study would overwrite, but did not write. */
+export async function checkOwnFolder(out: string, name: string): Promise<void> {
+  const file = join(out, RESULTS_FILE);
+  if (!existsSync(file)) return;
+  const found = await readFile(file, "utf8")
+    .then((text) => JSON.parse(text) as Partial<StudyResults> | null)
+    .catch(() => null);
+  if (found?.format !== "crosstrain-study-results") {
+    throw new InputError(`${file} is not a study's results. Move it away, or use another folder.`);
+  }
+  if (Number(found.formatVersion) > STUDY_RESULTS_VERSION) {
+    throw new InputError(`${file} comes from a newer crosstrain. Upgrade this one.`);
+  }
+  if (found.name !== name) {
+    throw new InputError(
+      `${file} belongs to the study ${quote(String(found.name))}. Move it away, or use another folder.`,
+    );
+  }
+}
+
+/** Indented, for diffs, but with each innermost list or object on one line. */
+function formatJson(value: unknown): string {
+  const leaf = /([[{])\n((?:.*[^[{\n]\n)+?) *([\]}])/g;
+  const joined = JSON.stringify(value, null, 1).replace(
+    leaf,
+    (_, open: string, lines: string, close: string) => open + lines.replace(/^ +|\n/gm, "") + close,
+  );
+  return `${joined}\n`;
+}
+
+export async function writeSummary(out: string, evidence: Evidence): Promise<StudyResults> {
+  const results = summarise(evidence);
+  await writeAtomic(join(out, RESULTS_FILE), formatJson(results));
+  await writeAtomic(join(out, REPORT_FILE), await renderStudyReport(results));
+  return results;
+}
+
+/** Sums up every finished seed in the folder, whoever ran it. Writes nothing while there is none. */
+export function writeResults(out: string, planned: PlannedStudy): Promise<StudyResults | undefined> {
+  const write = async (): Promise<StudyResults | undefined> => {
+    const { stages } = planned.graph;
+    const seeds = finishedSeeds(await readAllRecords(out, stages), stages);
+    return seeds.size === 0 ? undefined : writeSummary(out, { ...outlineOf(planned), seeds });
+  };
+  return withFolderLock(out, write, { waitSeconds: WAIT_SECONDS });
+}

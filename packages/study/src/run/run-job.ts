@@ -1,0 +1,60 @@
+import { mkdir, rm } from "node:fs/promises";
+import { hash64 } from "@crosstrain/core";
+import { fingerprint } from "../plan/fingerprint.ts";
+import type { Machine } from "./machine.ts";
+import { measure } from "./measure.ts";
+import type { Job } from "./pending-jobs.ts";
+import type { ProblemSet } from "../data/problem-set.ts";
+import { stageFolder } from "./run-folder.ts";
+import { ancestorsOf, isTraining, type Stage, type TrainingStage } from "../plan/stage-graph.ts";
+import type { StageJob, StageOutcome } from "../stages/stage-kind.ts";
+import { type Measurement, RECORD_VERSION, type StageRecord, writeRecord } from "./stage-record.ts";
+import type { StudyData } from "../data/study-data.ts";
+
+export interface JobContext extends Pick<StageJob<unknown>, "slot" | "signal" | "onStep"> {
+  out: string;
+  data: StudyData;
+  machine: Machine;
+  sets: Map<string, ProblemSet>;
+}
+
+/**
+ * The study's own seed, so that paired conditions meet the same problems in the same order.
+ * A stage that comes round again in a condition gets another, or it would repeat its batches.
+ */
+export function seedOf(stage: Stage, seed: number): number {
+  if (!isTraining(stage)) return seed;
+  const identity = ({ definition: { kind, settings } }: TrainingStage): string =>
+    fingerprint(kind.identity(settings));
+  const rounds = ancestorsOf(stage).filter((earlier) => identity(earlier) === identity(stage)).length;
+  return rounds === 0 ? seed : hash64(`${seed}/${rounds}`)[0] >>> 1;
+}
+
+/** Runs or resumes one stage of one seed, and marks it finished. */
+export async function runJob(
+  { stage, seed, lostModel }: Job,
+  { out, sets, ...context }: JobContext,
+): Promise<StageRecord> {
+  const folder = stageFolder(out, seed, stage);
+  if (lostModel) await rm(folder, { recursive: true });
+  await mkdir(folder, { recursive: true });
+  const earlier = ancestorsOf(stage).map((ancestor) => ({
+    folder: stageFolder(out, seed, ancestor),
+    settings: ancestor.definition.settings,
+  }));
+  const job = { ...context, seed: seedOf(stage, seed), folder, earlier };
+
+  let outcome: StageOutcome;
+  let measurements: Measurement[] = [];
+  if (isTraining(stage)) {
+    outcome = await stage.definition.kind.run({ ...job, settings: stage.definition.settings });
+  } else {
+    const evaluated = await stage.engine.evaluate({ ...job, settings: stage.settings });
+    const measured = stage.evaluations.map(({ name }) => sets.get(name)!);
+    outcome = evaluated.outcome;
+    measurements = await measure(evaluated.rollouts, measured, seed);
+  }
+  const record: StageRecord = { formatVersion: RECORD_VERSION, id: stage.id, seed, ...outcome, measurements };
+  await writeRecord(folder, record);
+  return record;
+}

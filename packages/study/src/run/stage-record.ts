@@ -1,0 +1,59 @@
+/** `record.json` marks a finished stage, and holds all that the results need of it. */
+import { existsSync } from "node:fs";
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
+import { InputError, messageOf } from "@crosstrain/core";
+import { checkSchema, complainAt, writeAtomic } from "@crosstrain/files";
+import { studyResultsSchema } from "@crosstrain/results";
+import { z } from "zod";
+
+const RECORD_FILE = "record.json";
+export const RECORD_VERSION = 1;
+
+const stageSchema = studyResultsSchema.shape.stages.element;
+const scoreSchema = studyResultsSchema.shape.conditions.element.shape.scores.element;
+
+/** A count of rollouts for each problem, in the order of the problem set. */
+const byProblem = z.array(z.int().min(0));
+
+const measurementSchema = z.object({
+  rollouts: byProblem,
+  solved: byProblem,
+  terminated: byProblem.optional(),
+  solvedAfterBacktrack: byProblem.optional(),
+  reasons: scoreSchema.shape.reasons,
+  examples: scoreSchema.shape.examples,
+});
+
+const recordSchema = z.object({
+  formatVersion: z.literal(RECORD_VERSION),
+  id: z.string(),
+  compute: stageSchema.shape.compute,
+  settings: stageSchema.shape.settings,
+  ...stageSchema.shape.runs.element.shape,
+  /** One for each problem set of an evaluation stage. */
+  measurements: z.array(measurementSchema),
+});
+
+export type Measurement = z.infer<typeof measurementSchema>;
+export type StageRecord = z.infer<typeof recordSchema>;
+
+export async function readRecord(folder: string): Promise<StageRecord | undefined> {
+  const file = join(folder, RECORD_FILE);
+  if (!existsSync(file)) return undefined;
+  const text = await readFile(file, "utf8");
+  let value: { formatVersion?: unknown } | null;
+  try {
+    value = JSON.parse(text);
+  } catch (error) {
+    throw new InputError(`${file} is damaged (${messageOf(error)}). Delete it and run again.`);
+  }
+  if (typeof value?.formatVersion === "number" && value.formatVersion > RECORD_VERSION) {
+    throw new InputError(`${file} comes from a newer crosstrain. Upgrade this one.`);
+  }
+  return checkSchema(recordSchema, value, complainAt(file));
+}
+
+export function writeRecord(folder: string, record: StageRecord): Promise<void> {
+  return writeAtomic(join(folder, RECORD_FILE), `${JSON.stringify(record)}\n`);
+}

@@ -1,0 +1,99 @@
+/** Faults that a real server does not make on demand. `open-models.slow.test.ts` uses a real one. */
+import { once } from "node:events";
+import { readdirSync, readFileSync } from "node:fs";
+import { createServer } from "node:http";
+import { join } from "node:path";
+import { json } from "node:stream/consumers";
+import { setTimeout } from "node:timers/promises";
+import { tempFolder } from "@crosstrain/testing";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { runStudy } from "../run/run-study.ts";
+import { buildSmokeData, validationRows, writeStudy } from "../studies.test-support.ts";
+
+const data = await buildSmokeData();
+const rows = (await validationRows(data, "sat-trace-easy")).slice(0, 4);
+const KEY = "sk-not-for-output";
+
+/** It solves the first three problems. `fault` may give a status for the n-th request. */
+async function serve(fault = (_count: number): number | undefined => undefined) {
+  const seen = { requests: [], open: 0, mostOpen: 0 };
+  const server = createServer(async (request, response) => {
+    const body = await json(request);
+    const status = fault(seen.requests.push({ ...body, path: request.url, ...request.headers })) ?? 200;
+    seen.mostOpen = Math.max(seen.mostOpen, ++seen.open);
+    await setTimeout(5);
+    seen.open--;
+    const row = rows.slice(0, 3).find(({ prompt }) => prompt[0].content === body.messages[0].content);
+    response.writeHead(status, { "retry-after": "0", location: "/elsewhere" });
+    const reply = { choices: [{ message: { content: row?.solution ?? null } }] };
+    response.end(status === 200 ? JSON.stringify(reply) : `Refused ${request.headers.authorization}`);
+  }).listen(0, "127.0.0.1");
+  await once(server, "listening");
+  onTestFinished(() => void server.close());
+  return { seen, url: `http://127.0.0.1:${server.address().port}/v1` };
+}
+
+function evaluate(base: object, out = tempFolder()) {
+  const study = writeStudy(data, {
+    bases: { base: { kind: "endpoint", model: "served", concurrency: 3, ...base } },
+    stages: {},
+    conditions: { served: ["base"] },
+    evaluations: { sat: { config: "sat-trace-easy", problems: 4, temperature: 1, samples: 4 } },
+  });
+  return runStudy({ study, out, python: "/no/python/is/needed" });
+}
+
+test("it keeps to its concurrency, retries what may pass, and gives each sample a seed", async () => {
+  const { seen, url } = await serve((count) => ({ 3: 429, 6: 503 })[count]);
+  const { results } = await evaluate({ url, request: { top_k: -1 } });
+  expect(results.conditions[0].scores[0].accuracy.mean).toBe(0.75);
+  expect(seen.requests).toHaveLength(1 + 16 + 2);
+  expect(seen.mostOpen).toBeLessThanOrEqual(3);
+  expect(new Set(seen.requests.slice(1).map(({ seed }) => seed)).size).toBe(16);
+  expect(seen.requests[1]).toMatchObject({ path: "/v1/chat/completions", model: "served", top_k: -1 });
+  expect(results.stages[1].runs[0].warnings).toEqual([expect.stringContaining("samples are all alike")]);
+  expect(seen.requests[1]).not.toHaveProperty("authorization");
+});
+
+test("after an outage it asks only for what it lacks", async () => {
+  let isDown = (count) => count > 7;
+  const { seen, url } = await serve((count) => (isDown(count) ? 503 : undefined));
+  const [base, out] = [{ url, retries: 1, concurrency: 1 }, tempFolder()];
+  await expect(evaluate(base, out)).rejects.toThrow(/answered 503.*Finished rollouts are kept/);
+  isDown = () => false;
+  seen.requests.length = 0;
+  const { results } = await evaluate(base, out);
+  expect(seen.requests).toHaveLength(16 - 6);
+  expect(results.conditions[0].scores[0].accuracy.mean).toBe(0.75);
+});
+
+test("the key is sent, and stays out of messages and files", async () => {
+  vi.stubEnv("TEST_KEY", KEY);
+  onTestFinished(() => void vi.unstubAllEnvs());
+  const refusing = await serve(() => 401);
+  const error = await evaluate({ url: refusing.url, apiKeyVariable: "TEST_KEY" }).catch((thrown) => thrown);
+  expect(refusing.seen.requests).toMatchObject([{ authorization: `Bearer ${KEY}` }]);
+  expect(error.message).toMatch(/answered 401: .*Bearer …/);
+
+  const out = tempFolder();
+  await evaluate({ url: (await serve()).url, apiKeyVariable: "TEST_KEY" }, out);
+  const files = readdirSync(out, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
+  expect(files.map(({ name }) => name)).toContain("rollouts.jsonl");
+  expect(files.filter(({ parentPath, name }) => readFileSync(join(parentPath, name)).includes(KEY))).toEqual(
+    [],
+  );
+});
+
+test("a redirect is not followed", async () => {
+  const { seen, url } = await serve(() => 307);
+  await expect(evaluate({ url })).rejects.toThrow(/answered 307/);
+  expect(seen.requests).toHaveLength(1);
+});
+
+test.each([
+  [{ url: "localhost:8000" }, /bases.base.url must be an address such as/],
+  [{ url: "http://me:secret@127.0.0.1/v1" }, /url holds a password/],
+  [{ url: "http://127.0.0.1/v1", apiKeyVariable: "UNSET_KEY" }, /names a variable that is not set/],
+])("%j is refused before any request", async (base, message) => {
+  await expect(evaluate(base)).rejects.toThrow(message);
+});

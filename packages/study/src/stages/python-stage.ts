@@ -1,0 +1,139 @@
+/** Runs a Python module that keeps to the trainer's protocol (docs/trainer.md): a spec in, events and files out. */
+import { mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { FailureError, InputError } from "@crosstrain/core";
+import type { EnvironmentName } from "@crosstrain/environments";
+import { checkSchema, complainAt, writeAtomic } from "@crosstrain/files";
+import { z } from "zod";
+import { readCurves } from "./curves.ts";
+import type { Machine } from "../run/machine.ts";
+import type { StageJob, StageOutcome } from "./stage-kind.ts";
+import { type Ending, runSupervised } from "../run/supervised-process.ts";
+
+export interface PythonModule {
+  environment: EnvironmentName;
+  name: string;
+}
+
+const eventSchema = z.discriminatedUnion("event", [
+  z.object({
+    event: z.enum(["start", "progress"]),
+    step: z.number(),
+    steps: z.number(),
+    secondsLeft: z.number().nullish(),
+  }),
+  z.object({ event: z.literal("error"), code: z.string(), message: z.string() }),
+]);
+
+const resultSchema = z.object({
+  device: z.string(),
+  seconds: z.number(),
+  cpuSeconds: z.number().optional(),
+  steps: z.int().default(0),
+  rollouts: z.int().default(0),
+  tokens: z.int().default(0),
+  spec: z.record(z.string(), z.unknown()).default({}),
+});
+
+/** torchrun exits 1 whatever its ranks did, so the code decides whose fault it is. */
+const WORK_FAILURES = new Set(["nan_loss", "out_of_memory", "system", "stopped"]);
+
+/** Libraries and launchers print lines of their own. */
+function parseEvent(line: string): z.infer<typeof eventSchema> | undefined {
+  try {
+    return eventSchema.parse(JSON.parse(line));
+  } catch {
+    return undefined;
+  }
+}
+
+function explainCrash({ status, signal, complaint }: Ending): string {
+  if (signal === "SIGKILL" || status === 137) {
+    return "The trainer was killed, as happens when memory runs out. Use fewer --jobs or a smaller batch.";
+  }
+  return `The trainer ended with ${signal ?? `status ${status}`}.\n${complaint}`;
+}
+
+function launchCommand(executable: string, { launcher, ranks }: Machine): string[] {
+  if (launcher) return ["/bin/sh", "-c", `${launcher} "$@"`, "launcher"];
+  if (ranks === 1) return [executable];
+  return [executable, "-m", "torch.distributed.run", "--standalone", "--nproc-per-node", String(ranks)];
+}
+
+/** The module's objection to a spec's keys and values, if it has one. It trains nothing. */
+export async function specFault(
+  module: PythonModule,
+  spec: object,
+  machine: Machine,
+): Promise<string | undefined> {
+  const { executable, env } = await machine.python(module.environment);
+  const folder = await mkdtemp(join(tmpdir(), "crosstrain-"));
+  try {
+    const file = join(folder, "spec.json");
+    await writeFile(file, JSON.stringify(spec));
+    let fault: string | undefined;
+    const ending = await runSupervised([executable, "-m", module.name, "--check", file], {
+      env,
+      onLine(line) {
+        const event = parseEvent(line);
+        if (event?.event === "error") fault = event.message.replace(`${file}: `, "");
+      },
+    });
+    if (ending.status !== 0 && fault === undefined) throw new FailureError(explainCrash(ending));
+    return fault;
+  } finally {
+    await rm(folder, { recursive: true, force: true });
+  }
+}
+
+/** Runs or resumes a spec in the job's folder. The outcome's `settings` are the whole spec, defaults included. */
+export async function runPythonStage(
+  module: PythonModule,
+  spec: object,
+  { folder, machine, slot, signal, onStep }: StageJob<unknown>,
+  { distributed }: { distributed: boolean },
+): Promise<StageOutcome> {
+  const { executable, env } = await machine.python(module.environment);
+  const specFile = join(folder, "spec.json");
+  const logFile = join(folder, "stage.log");
+  await writeAtomic(specFile, `${JSON.stringify(spec, null, 2)}\n`);
+
+  let reported: Error | undefined;
+  const began = performance.now();
+  const start = distributed ? launchCommand(executable, machine) : [executable];
+  const ending = await runSupervised([...start, "-m", module.name, specFile], {
+    env: { ...env, ...machine.variables(slot) },
+    logFile,
+    signal,
+    onLine(line) {
+      const event = parseEvent(line);
+      if (event?.event === "error") {
+        reported ??= new (WORK_FAILURES.has(event.code) ? FailureError : InputError)(event.message);
+      } else if (event) {
+        onStep({ step: event.step, steps: event.steps, secondsLeft: event.secondsLeft ?? undefined });
+      }
+    },
+  });
+  if (ending.status !== 0) {
+    throw reported ?? new FailureError(`${explainCrash(ending)}\nIts log is ${logFile}.`);
+  }
+
+  const resultFile = join(folder, "result.json");
+  const text = await readFile(resultFile, "utf8").catch(() => {
+    throw new FailureError(
+      `The stage ended without writing ${resultFile}. Every machine must share that folder.`,
+    );
+  });
+  const result = checkSchema(resultSchema, JSON.parse(text), complainAt(resultFile));
+  return {
+    device: result.device,
+    // The module counts earlier attempts, but not the time that it takes to load.
+    wallSeconds: Math.max(result.seconds, Math.round(performance.now() - began) / 1000),
+    cpuSeconds: result.cpuSeconds,
+    compute: { steps: result.steps, rollouts: result.rollouts, tokens: result.tokens },
+    settings: result.spec,
+    curves: await readCurves(join(folder, "metrics.jsonl")),
+    warnings: [],
+  };
+}
