@@ -1,6 +1,5 @@
 /** What `advise --json` prints, and `report` reads. */
-import { InputError } from "@crosstrain/core";
-import { checkSchema, complainAt } from "@crosstrain/files";
+import { checkSchema, complainAt, refuseNewerFormat } from "@crosstrain/files";
 import { TRANSFER_REGIMES } from "@crosstrain/theory";
 import { z } from "zod";
 
@@ -94,11 +93,6 @@ export type StepTransition = z.infer<typeof transitionSchema>;
 
 /** Checks parsed JSON. `place`, such as the file's name, opens any message. */
 export function parseAdvice(value: unknown, place = "advice"): Advice {
-  const version = (value as { formatVersion?: unknown } | null | undefined)?.formatVersion;
-  if (typeof version === "number" && version > ADVICE_FORMAT_VERSION) {
-    throw new InputError(
-      `${place}: format version ${version} is newer than this crosstrain reads (${ADVICE_FORMAT_VERSION}). Upgrade crosstrain.`,
-    );
-  }
+  refuseNewerFormat(value, ADVICE_FORMAT_VERSION, place);
   return checkSchema(adviceSchema, value, complainAt(place));
 }

@@ -1,5 +1,6 @@
 export * from "./cache-path.ts";
 export * from "./cells.ts";
+export * from "./format-version.ts";
 export * from "./json-lines.ts";
 export * from "./lock.ts";
 export * from "./product-path.ts";
