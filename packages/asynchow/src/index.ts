@@ -16,7 +16,7 @@ export { type Duration, durationOfSeconds, durationText, unitNamed } from "./uni
 
 export const asynchow: Family = {
   name: "asynchow",
-  revision: 1,
+  revision: 2,
   tasks: [asynchowLanguage, asynchowGraph],
   reasons: { no_unit: "The duration has no unit." },
 };

@@ -5,7 +5,7 @@ export { type CountdownProblem, countdownProblem, MAX_COUNTDOWN_NUMBERS } from "
 
 export const countdown: Family = {
   ...countdownSearch,
-  revision: 1,
+  revision: 2,
   reasons: {
     wrong_numbers: "The expression does not use each of the numbers exactly once, and no others.",
     division_by_zero: "The expression divides by zero.",

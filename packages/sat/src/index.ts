@@ -5,6 +5,6 @@ export { type SatProblem, satProblem } from "./problem.ts";
 
 export const sat: Family = {
   ...satSearch,
-  revision: 1,
+  revision: 2,
   reasons: { contradiction: "The assignment gives a variable both values." },
 };
