@@ -4,9 +4,9 @@ import os
 import pytest
 import torch
 
-from crosstrain_trainer import toy
-from crosstrain_trainer.spec import read_spec
-from crosstrain_trainer.stage import run_stage
+from crosstrain_trainer.checks import toy
+from crosstrain_trainer.gpt.spec import read_spec
+from crosstrain_trainer.gpt.stage import run_stage
 
 torch.set_num_threads(1)
 os.environ.update(HF_HUB_OFFLINE="1", HF_HUB_DISABLE_TELEMETRY="1")

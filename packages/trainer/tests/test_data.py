@@ -5,13 +5,13 @@ import pyarrow as pa
 import pytest
 import torch
 
-from crosstrain_trainer import toy
-from crosstrain_trainer.corpus import read_corpus
-from crosstrain_trainer.packing import pack
-from crosstrain_trainer.problems import read_problems
-from crosstrain_trainer.rl import ProblemMix
-from crosstrain_trainer.spec import ProblemSet
-from crosstrain_trainer.vocabulary import PAD, START, read_vocabulary
+from crosstrain_trainer.checks import toy
+from crosstrain_trainer.gpt.corpus import read_corpus
+from crosstrain_trainer.gpt.packing import pack
+from crosstrain_trainer.gpt.problems import read_problems
+from crosstrain_trainer.gpt.rl import ProblemMix
+from crosstrain_trainer.gpt.spec import ProblemSet
+from crosstrain_trainer.gpt.vocabulary import PAD, START, read_vocabulary
 
 VOCABULARY = toy.numbered_vocabulary(50)
 

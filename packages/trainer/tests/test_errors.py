@@ -4,12 +4,13 @@ import pyarrow as pa
 import pytest
 import torch
 
-from crosstrain_trainer import loop, toy
-from crosstrain_trainer.errors import StageError
-from crosstrain_trainer.run_folder import claim_folder
-from crosstrain_trainer.spec import read_spec
-from crosstrain_trainer.vocabulary import Vocabulary, read_vocabulary
-from crosstrain_trainer.weights import read_tensors
+from crosstrain_trainer.checks import toy
+from crosstrain_trainer.gpt import loop
+from crosstrain_trainer.gpt.spec import read_spec
+from crosstrain_trainer.gpt.vocabulary import Vocabulary, read_vocabulary
+from crosstrain_trainer.gpt.weights import read_tensors
+from crosstrain_trainer.protocol.errors import StageError
+from crosstrain_trainer.protocol.run_folder import claim_folder
 
 
 def failure(workshop, stage, **keys):

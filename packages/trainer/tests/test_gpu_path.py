@@ -5,9 +5,11 @@ import functools
 import pytest
 import torch
 
-from crosstrain_trainer import device_checks, graph_decoder, runtime
-from crosstrain_trainer.errors import StageError
-from crosstrain_trainer.runtime import Runtime
+from crosstrain_trainer.checks import device_checks
+from crosstrain_trainer.gpt import graph_decoder
+from crosstrain_trainer.protocol import runtime
+from crosstrain_trainer.protocol.errors import StageError
+from crosstrain_trainer.protocol.runtime import Runtime
 
 HALVED = Runtime(torch.device("cpu"), torch.bfloat16, compile=True)
 

@@ -4,12 +4,13 @@ import pytest
 import torch
 import torch.nn.functional as F
 
-from crosstrain_trainer import operations, toy
-from crosstrain_trainer.attention import fill_cache, new_cache, next_logits, read_rows
-from crosstrain_trainer.model import Gpt
-from crosstrain_trainer.optimizer import ADAM_BETAS, ADAM_EPSILON, Optimizer, orthogonalize, rate_share
-from crosstrain_trainer.pretrain import IGNORED, corpus_loss, next_tokens
-from crosstrain_trainer.spec import ModelSize, OptimizerSettings
+from crosstrain_trainer.checks import toy
+from crosstrain_trainer.gpt import operations
+from crosstrain_trainer.gpt.attention import fill_cache, new_cache, next_logits, read_rows
+from crosstrain_trainer.gpt.model import Gpt
+from crosstrain_trainer.gpt.optimizer import ADAM_BETAS, ADAM_EPSILON, Optimizer, orthogonalize, rate_share
+from crosstrain_trainer.gpt.pretrain import IGNORED, corpus_loss, next_tokens
+from crosstrain_trainer.gpt.spec import ModelSize, OptimizerSettings
 
 SIZE = ModelSize(layers=2, width=32, vocabulary=64, context=64)
 

@@ -10,10 +10,10 @@ import torch
 from safetensors.torch import load_file
 from support import save_digit_model
 
-from crosstrain_trainer.errors import InputError, StageError
 from crosstrain_trainer.open_models import fetch, grpo_journal
 from crosstrain_trainer.open_models.__main__ import _run as run_spec
 from crosstrain_trainer.open_models.rows import read_rows
+from crosstrain_trainer.protocol.errors import InputError, StageError
 
 REWARD = """
 def says(data_source, solution_str, ground_truth, extra_info=None):

@@ -5,13 +5,14 @@ import pytest
 import torch
 import torch.nn.functional as F
 
-from crosstrain_trainer import prefix_trees, toy
-from crosstrain_trainer.attention import read_rows
-from crosstrain_trainer.judge import Rollout
-from crosstrain_trainer.operations import norm
-from crosstrain_trainer.policy_gradient import advantages, reinforce
-from crosstrain_trainer.runtime import Runtime
-from crosstrain_trainer.spec import ModelSize
+from crosstrain_trainer.checks import toy
+from crosstrain_trainer.gpt import prefix_trees
+from crosstrain_trainer.gpt.attention import read_rows
+from crosstrain_trainer.gpt.judge import Rollout
+from crosstrain_trainer.gpt.operations import norm
+from crosstrain_trainer.gpt.policy_gradient import advantages, reinforce
+from crosstrain_trainer.gpt.spec import ModelSize
+from crosstrain_trainer.protocol.runtime import Runtime
 
 CPU = Runtime(torch.device("cpu"))
 SHORT, LONG = toy.random_problems([2, 5], 16)

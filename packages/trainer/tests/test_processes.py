@@ -7,7 +7,7 @@ import pytest
 import torch
 from safetensors.torch import load_file
 
-from crosstrain_trainer.weights import read_tensors
+from crosstrain_trainer.gpt.weights import read_tensors
 
 TRAINER = [sys.executable, "-m", "crosstrain_trainer"]
 TWO_RANKS = [sys.executable, "-m", "torch.distributed.run", "--nproc-per-node=2", "--rdzv-backend=c10d"]

@@ -4,15 +4,16 @@ import numpy as np
 import pytest
 import torch
 
-from crosstrain_trainer import forking_decoder, toy
-from crosstrain_trainer.attention import read_rows
-from crosstrain_trainer.decoding import choose_tokens
-from crosstrain_trainer.judge import Judge, reward_scorer
-from crosstrain_trainer.problems import Problem
-from crosstrain_trainer.runtime import Runtime
-from crosstrain_trainer.sampler import Request, Sampler
-from crosstrain_trainer.spec import ModelSize, RolloutSettings
-from crosstrain_trainer.vocabulary import START, read_vocabulary
+from crosstrain_trainer.checks import toy
+from crosstrain_trainer.gpt import forking_decoder
+from crosstrain_trainer.gpt.attention import read_rows
+from crosstrain_trainer.gpt.decoding import choose_tokens
+from crosstrain_trainer.gpt.judge import Judge, reward_scorer
+from crosstrain_trainer.gpt.problems import Problem
+from crosstrain_trainer.gpt.sampler import Request, Sampler
+from crosstrain_trainer.gpt.spec import ModelSize, RolloutSettings
+from crosstrain_trainer.gpt.vocabulary import START, read_vocabulary
+from crosstrain_trainer.protocol.runtime import Runtime
 
 CPU = Runtime(torch.device("cpu"))
 MODEL = toy.random_model(ModelSize(layers=2, width=32, vocabulary=64, context=96), 40)

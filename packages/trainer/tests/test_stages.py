@@ -4,8 +4,9 @@ import pytest
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
 from crosstrain_rewards import score
-from crosstrain_trainer import loop, toy
-from crosstrain_trainer.errors import StageError
+from crosstrain_trainer.checks import toy
+from crosstrain_trainer.gpt import loop
+from crosstrain_trainer.protocol.errors import StageError
 
 
 def scalars(folder, tag):

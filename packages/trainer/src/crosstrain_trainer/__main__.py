@@ -1,13 +1,13 @@
 from pathlib import Path
 
-from .command import main
-from .spec import read_spec
+from .gpt.spec import read_spec
+from .protocol.command import main
 
 
 def _run(path: Path) -> None:
     spec = read_spec(path)
     # PyTorch takes seconds to load, and neither a check nor a bad spec should wait for it.
-    from .stage import run_stage
+    from .gpt.stage import run_stage
 
     run_stage(spec)
 

@@ -5,10 +5,10 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from ..command import main
-from ..errors import InputError
-from ..files import versioned, write_atomic
-from ..run_folder import RESULT_FILE
+from ..protocol.command import main
+from ..protocol.errors import InputError
+from ..protocol.files import versioned, write_atomic
+from ..protocol.run_folder import RESULT_FILE
 from .grading import Grader
 from .rows import read_rows
 from .spec import Graded, GrpoSpec, Spec, read_spec

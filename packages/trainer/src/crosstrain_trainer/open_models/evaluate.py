@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 import torch
 
-from ..files import versioned, write_atomic
-from ..progress import Progress
-from ..runtime import start_runtime
+from ..protocol.files import versioned, write_atomic
+from ..protocol.progress import Progress
+from ..protocol.runtime import start_runtime
 from .grading import ROLLOUTS_FILE, Grader
 from .models import device_name, encode_prompts, explaining_memory, load
 from .rows import read_rows

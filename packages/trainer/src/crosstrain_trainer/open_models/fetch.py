@@ -10,9 +10,9 @@ import torch
 from huggingface_hub import snapshot_download
 from transformers import AutoConfig, AutoModelForCausalLM, AutoTokenizer
 
-from ..errors import InputError
-from ..files import versioned, write_atomic
-from ..runtime import Runtime, start_runtime
+from ..protocol.errors import InputError
+from ..protocol.files import versioned, write_atomic
+from ..protocol.runtime import Runtime, start_runtime
 from .models import device_name
 from .spec import FetchSpec
 

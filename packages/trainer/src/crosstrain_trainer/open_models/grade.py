@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ..files import versioned, write_atomic
+from ..protocol.files import versioned, write_atomic
 from .grading import ROLLOUTS_FILE, Grader
 from .rows import read_rows
 from .spec import GradeSpec

@@ -2,7 +2,7 @@ from collections.abc import Sequence
 
 from crosstrain_rewards import EngineError, RewardError, RowVerdict, compute_mixed_score
 
-from ..errors import InputError, StageError
+from ..protocol.errors import InputError, StageError
 from .rows import Row
 from .spec import Graded
 

@@ -8,8 +8,8 @@ from peft import LoraConfig
 from transformers import PrinterCallback
 from trl import GRPOConfig, GRPOTrainer
 
-from ..errors import InputError
-from ..runtime import Runtime, start_runtime
+from ..protocol.errors import InputError
+from ..protocol.runtime import Runtime, start_runtime
 from .grading import Grader
 from .grpo_journal import CHECKPOINTS, Journal
 from .models import device_name, encode_prompts, explaining_memory, load

@@ -8,10 +8,10 @@ from typing import Any
 
 from transformers import TrainerCallback
 
-from ..errors import StageError
-from ..metrics import MetricsLog
-from ..progress import Progress
-from ..runtime import Runtime
+from ..protocol.errors import StageError
+from ..protocol.metrics import MetricsLog
+from ..protocol.progress import Progress
+from ..protocol.runtime import Runtime
 from .rows import read_rows
 from .spec import GrpoSpec
 

@@ -8,9 +8,9 @@ import torch
 from peft import PeftModel
 from transformers import AutoModelForCausalLM, AutoTokenizer, GenerationConfig
 
-from ..errors import InputError, StageError
-from ..files import check_version, read_json_object
-from ..runtime import Runtime, is_out_of_memory
+from ..protocol.errors import InputError, StageError
+from ..protocol.files import check_version, read_json_object
+from ..protocol.runtime import Runtime, is_out_of_memory
 from .rows import Row
 from .spec import Sampling
 

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from ..schema import Amount, Count, Positive, Share, Whole
-from ..spec import Hardware
-from ..spec_file import read_stage_spec
+from ..protocol.hardware import Hardware
+from ..protocol.schema import Amount, Count, Positive, Share, Whole
+from ..protocol.spec_file import read_stage_spec
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -14,11 +14,11 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
+from ..protocol.runtime import Runtime
 from .attention import Cache, fill_cache, new_cache, next_logits
 from .decoding import Batch, choose_tokens, is_review_point
 from .judge import Judge
 from .model import Gpt
-from .runtime import Runtime
 
 CHUNK_TOKENS = 16
 # Attention reads a whole window of the cache, so short rollouts get a graph with a short one.

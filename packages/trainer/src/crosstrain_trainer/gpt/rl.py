@@ -4,14 +4,14 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from ..protocol.errors import InputError
+from ..protocol.runtime import Runtime
 from .arrow_files import Integers
-from .errors import InputError
 from .evaluate import read_held_out, roll_out
 from .judge import Scorer
 from .model import Gpt
 from .policy_gradient import advantages, reinforce
 from .problems import Problem, read_problems
-from .runtime import Runtime
 from .sampler import Request, Sampler
 from .spec import RlSpec
 from .summary import summarize

@@ -1,8 +1,8 @@
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from .errors import InputError
-from .files import read_json_object
+from ..protocol.errors import InputError
+from ..protocol.files import read_json_object
 
 PAD = 0
 START = 1

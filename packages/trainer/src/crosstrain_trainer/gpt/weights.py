@@ -8,10 +8,10 @@ from safetensors import SafetensorError, safe_open
 from safetensors.torch import save
 from torch import Tensor
 
-from .errors import InputError
-from .files import check_version, versioned, write_atomic
+from ..protocol.errors import InputError
+from ..protocol.files import check_version, versioned, write_atomic
+from ..protocol.schema import from_json, to_json
 from .model import Gpt
-from .schema import from_json, to_json
 from .spec import ModelSize
 from .vocabulary import Vocabulary
 

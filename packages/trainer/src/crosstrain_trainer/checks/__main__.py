@@ -10,12 +10,12 @@ from typing import Any
 
 import torch
 
-from .benchmark import run_benchmark
+from ..protocol.errors import StageError
+from ..protocol.files import versioned, write_atomic
+from ..protocol.hardware import Hardware
+from ..protocol.runtime import Runtime, start_runtime
 from .device_checks import CHECKS, Mismatch
-from .errors import StageError
-from .files import versioned, write_atomic
-from .runtime import Runtime, start_runtime
-from .spec import Hardware
+from .speed import run_benchmark
 from .timed_stages import CORPUS, PROBLEMS, time_stages, training_files
 
 REPORT_FILE = "checks.json"

@@ -7,13 +7,13 @@ from typing import Any, Protocol
 import torch
 from torch import Tensor
 
-from .errors import InputError, StageError
-from .metrics import MetricsLog
+from ..protocol.errors import InputError, StageError
+from ..protocol.metrics import MetricsLog
+from ..protocol.progress import Progress
+from ..protocol.run_folder import CHECKPOINT_FILE, MODEL_FILE
+from ..protocol.runtime import Runtime
 from .model import Gpt
 from .optimizer import Optimizer
-from .progress import Progress
-from .run_folder import CHECKPOINT_FILE, MODEL_FILE
-from .runtime import Runtime
 from .spec import PretrainSpec, RlSpec
 from .weights import read_tensors, write_model, write_tensors
 

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor
 
+from ..protocol.runtime import Runtime
 from .attention import read_trees
 from .judge import Rollout
 from .model import Gpt
 from .prefix_trees import grow_trees, padded_batches
-from .runtime import Runtime
 
 
 def advantages(groups: Sequence[Sequence[Rollout]]) -> dict[Rollout, float]:

@@ -11,11 +11,11 @@ import torch
 
 from crosstrain_rewards import Verdict
 
-from .judge import UNFINISHED
-from .model import Gpt
-from .problems import Problem
-from .spec import ModelSize
-from .vocabulary import SPECIAL_TOKENS, START, Vocabulary
+from ..gpt.judge import UNFINISHED
+from ..gpt.model import Gpt
+from ..gpt.problems import Problem
+from ..gpt.spec import ModelSize
+from ..gpt.vocabulary import SPECIAL_TOKENS, START, Vocabulary
 
 TOKENIZER_FILE, CORPUS_FILE, PROBLEMS_FILE = "tokenizer.json", "corpus.arrow", "problems.arrow"
 

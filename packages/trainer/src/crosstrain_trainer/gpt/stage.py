@@ -4,15 +4,15 @@ from typing import Any
 
 import torch
 
-from .errors import StageError
+from ..protocol.errors import StageError
+from ..protocol.files import versioned, write_atomic
+from ..protocol.run_folder import CHECKPOINT_FILE, RESULT_FILE, claim_folder
+from ..protocol.runtime import Runtime, is_out_of_memory, start_runtime
+from ..protocol.schema import to_json
 from .evaluate import evaluate
-from .files import versioned, write_atomic
 from .loop import Training
 from .pretrain import Pretraining
 from .rl import Reinforcement
-from .run_folder import CHECKPOINT_FILE, RESULT_FILE, claim_folder
-from .runtime import Runtime, is_out_of_memory, start_runtime
-from .schema import to_json
 from .spec import EvaluateSpec, ModelSize, PretrainSpec, RlSpec, Spec
 from .vocabulary import read_vocabulary
 from .weights import new_model, read_model

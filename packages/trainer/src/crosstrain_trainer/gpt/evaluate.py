@@ -1,11 +1,11 @@
 from collections.abc import Sequence
 from typing import Any
 
-from .files import versioned, write_atomic
+from ..protocol.files import versioned, write_atomic
+from ..protocol.progress import Progress
+from ..protocol.runtime import Runtime
 from .model import Gpt
 from .problems import Problem, read_problems
-from .progress import Progress
-from .runtime import Runtime
 from .sampler import Request, Sampler
 from .spec import EvaluateSpec, ProblemSet
 from .summary import Row, rollout_row, summarize

@@ -1,17 +1,26 @@
 """Keeps one spec's work from being mistaken for another's, or from being done twice at once."""
 
+import hashlib
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, Protocol
 
 from .errors import InputError, StageError
 from .files import check_version, read_json_object, versioned, write_atomic
-from .spec import Spec, identity
+from .schema import to_json
 
 CLAIM_FILE = "stage.json"
 RESULT_FILE = "result.json"
 CHECKPOINT_FILE = "checkpoint.safetensors"
 MODEL_FILE = "model.safetensors"
+
+
+class Spec(Protocol):
+    @property
+    def out(self) -> Path: ...
 
 
 @contextmanager
@@ -50,3 +59,25 @@ def _record_claim(spec: Spec) -> None:
             f"{spec.out} holds the work of another spec, which differs in {', '.join(changed)}. "
             "Choose another out, or remove that folder.",
         )
+
+
+# These change how a stage runs, not what it is, so a resumed stage may change them.
+_INCIDENTAL = {"out", "device", "precision", "compile", "threads", "checkpointSeconds", "microBatchTokens"}
+
+
+def identity(spec: Spec) -> dict[str, Any]:
+    """What two specs must share to be the same work. Files count by content, so folders can move."""
+    return {key: value for key, value in to_json(spec, _fingerprint).items() if key not in _INCIDENTAL}
+
+
+def _fingerprint(path: Path) -> str | None:
+    """A corpus can be gigabytes, so only a file's size and its two ends are hashed."""
+    end = 1 << 16
+    try:
+        with path.open("rb") as file:
+            start = file.read(end)
+            size = file.seek(0, os.SEEK_END)
+            file.seek(max(0, size - end))
+            return f"{size}:{hashlib.sha256(start + file.read()).hexdigest()[:16]}"
+    except OSError:
+        return None

@@ -15,8 +15,8 @@ import numpy as np
 
 from crosstrain_rewards import EngineError, Verdict, score_batch
 
+from ..protocol.errors import InputError, StageError
 from .arrow_files import Integers
-from .errors import InputError, StageError
 from .problems import Problem
 from .spec import RolloutSettings
 from .vocabulary import Vocabulary

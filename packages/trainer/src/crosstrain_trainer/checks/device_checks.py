@@ -13,20 +13,20 @@ from typing import Any
 import torch
 from torch import Tensor
 
+from ..gpt.attention import read_rows
+from ..gpt.judge import Rollout
+from ..gpt.loop import take_step
+from ..gpt.model import Gpt
+from ..gpt.optimizer import Optimizer
+from ..gpt.policy_gradient import reinforce
+from ..gpt.pretrain import Pretraining
+from ..gpt.sampler import Request, Sampler
+from ..gpt.spec import ModelSize, OptimizerSettings, PretrainSpec, ProblemSet, RlSpec, RolloutSettings
+from ..gpt.stage import run_stage
+from ..protocol.files import read_json_object
+from ..protocol.run_folder import MODEL_FILE, RESULT_FILE
+from ..protocol.runtime import Runtime
 from . import toy
-from .attention import read_rows
-from .files import read_json_object
-from .judge import Rollout
-from .loop import take_step
-from .model import Gpt
-from .optimizer import Optimizer
-from .policy_gradient import reinforce
-from .pretrain import Pretraining
-from .run_folder import MODEL_FILE, RESULT_FILE
-from .runtime import Runtime
-from .sampler import Request, Sampler
-from .spec import ModelSize, OptimizerSettings, PretrainSpec, ProblemSet, RlSpec, RolloutSettings
-from .stage import run_stage
 
 CPU = Runtime(torch.device("cpu"))
 CONTEXT = 512

@@ -1,13 +1,12 @@
 """What a stage is asked to do. docs/trainer.md explains each key."""
 
-import hashlib
-import os
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 
-from .schema import Amount, Count, Positive, SchemaError, Share, Whole, to_json
-from .spec_file import read_stage_spec
+from ..protocol.hardware import Hardware
+from ..protocol.schema import Amount, Count, Positive, SchemaError, Share, Whole
+from ..protocol.spec_file import read_stage_spec
 
 # Fused attention kernels on a GPU want sizes and strides in multiples of this.
 ALIGNMENT = 16
@@ -61,14 +60,6 @@ class ProblemSet:
 
     def __post_init__(self) -> None:
         _require_some(self.files, "a problem set's files")
-
-
-@dataclass(frozen=True, kw_only=True)
-class Hardware:
-    device: Literal["auto", "cpu", "cuda"] = "auto"
-    precision: Literal["auto", "float32", "bfloat16"] = "auto"
-    compile: Literal["auto", True, False] = "auto"
-    threads: Count | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -170,25 +161,3 @@ def _require_some(items: tuple[object, ...], name: str) -> None:
 
 def read_spec(path: Path) -> Spec:
     return read_stage_spec(path, _STAGES)
-
-
-# These change how a stage runs, not what it is, so a resumed stage may change them.
-_INCIDENTAL = {"out", "device", "precision", "compile", "threads", "checkpointSeconds", "microBatchTokens"}
-
-
-def identity(spec: Spec) -> dict[str, Any]:
-    """What two specs must share to be the same work. Files count by content, so folders can move."""
-    return {key: value for key, value in to_json(spec, _fingerprint).items() if key not in _INCIDENTAL}
-
-
-def _fingerprint(path: Path) -> str | None:
-    """A corpus can be gigabytes, so only a file's size and its two ends are hashed."""
-    end = 1 << 16
-    try:
-        with path.open("rb") as file:
-            start = file.read(end)
-            size = file.seek(0, os.SEEK_END)
-            file.seek(max(0, size - end))
-            return f"{size}:{hashlib.sha256(start + file.read()).hexdigest()[:16]}"
-    except OSError:
-        return None

@@ -5,13 +5,13 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
+from ..protocol.errors import InputError
+from ..protocol.runtime import Runtime
+from ..protocol.schema import SchemaError
 from .attention import read_rows
 from .corpus import read_corpus
-from .errors import InputError
 from .model import Gpt
 from .packing import PackedCorpus, pack
-from .runtime import Runtime
-from .schema import SchemaError
 from .spec import PretrainSpec
 from .vocabulary import PAD, START
 

@@ -8,12 +8,12 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
+from ..protocol.runtime import Runtime
 from .arrow_files import Integers
 from .attention import fill_cache, new_cache, next_logits
 from .decoding import Batch, choose_tokens, is_review_point
 from .judge import Judge
 from .model import Gpt
-from .runtime import Runtime
 
 
 class ForkingDecoder:

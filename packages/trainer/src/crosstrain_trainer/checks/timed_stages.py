@@ -8,9 +8,9 @@ import time
 from pathlib import Path
 from typing import Any
 
-from .errors import InputError, StageError
-from .files import versioned
-from .run_folder import MODEL_FILE
+from ..protocol.errors import InputError, StageError
+from ..protocol.files import versioned
+from ..protocol.run_folder import MODEL_FILE
 
 CORPUS, PROBLEMS = "with-dfs", "sat-trace-easy"
 H100_TARGET_SECONDS = {"pretrain": 90, "rl": 60}

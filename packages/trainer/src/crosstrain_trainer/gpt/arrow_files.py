@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from .errors import InputError
+from ..protocol.errors import InputError
 
 Integers = NDArray[np.integer[Any]]
 

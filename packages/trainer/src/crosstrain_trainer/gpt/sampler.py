@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..protocol.errors import InputError
+from ..protocol.runtime import Runtime
 from .decoding import GREEDY, Batch, Decoder
-from .errors import InputError
 from .forking_decoder import ForkingDecoder
 from .graph_decoder import GraphDecoder
 from .judge import Judge, Rollout, Scorer, reward_scorer
 from .model import Gpt
 from .problems import Problem
-from .runtime import Runtime
 from .spec import RolloutSettings
 from .vocabulary import PAD, START
 

@@ -6,8 +6,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from ..protocol.errors import InputError
 from .arrow_files import Integers, mapped_table, require_values
-from .errors import InputError
 from .spec import ProblemSet
 from .vocabulary import START, Vocabulary
 

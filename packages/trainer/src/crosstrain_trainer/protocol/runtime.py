@@ -15,10 +15,10 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from .errors import InputError, StageError
-from .model import Gpt
-from .spec import Hardware
+from .hardware import Hardware
 
 T = TypeVar("T")
+Model = TypeVar("Model", bound=torch.nn.Module)
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 M_TRIM_THRESHOLD, M_MMAP_MAX = -1, -4
@@ -42,8 +42,8 @@ class Runtime:
         """Whether this rank is the one that writes files."""
         return self.rank == 0
 
-    def place(self, model: Gpt) -> Gpt:
-        model.precision = self.precision
+    def place(self, model: Model) -> Model:
+        cast(Any, model).precision = self.precision
         return model.to(self.device)
 
     def send(self, array: NDArray[Any]) -> Tensor:

@@ -1,0 +1,184 @@
+"""The trainer's speed beside Hugging Face's GPT-2 of the same size, where transformers is installed.
+
+Both run in one process on the same made-up tokens, in turns, so that a busy machine slows them alike.
+Time is CPU time of one thread on a CPU, and wall time on a GPU.
+"""
+
+import argparse
+import dataclasses
+import importlib
+import importlib.util
+import itertools
+import json
+import statistics
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, Literal
+
+import numpy as np
+import torch
+
+from ..gpt.loop import take_step
+from ..gpt.model import Gpt
+from ..gpt.optimizer import Optimizer
+from ..gpt.pretrain import Pretraining
+from ..gpt.problems import Problem
+from ..gpt.sampler import Request, Sampler
+from ..gpt.spec import ModelSize, PretrainSpec, RolloutSettings
+from ..gpt.vocabulary import PAD, START
+from ..protocol.hardware import Hardware
+from ..protocol.runtime import Runtime, start_runtime
+from . import toy
+
+SIZE = ModelSize()
+BATCH_TOKENS = {"cuda": 262_144, "cpu": 4096}
+PROMPTS, SAMPLES, PROMPT_TOKENS = 16, 16, 40
+NEW_TOKENS = {"cuda": 192, "cpu": 64}
+
+# Does one round of work, and returns how many tokens that was.
+Work = Callable[[], float]
+Figure = dict[str, Any]
+
+
+def _our_training(corpus: Path, attention: Literal["document", "row"], runtime: Runtime) -> Work:
+    batch_tokens = BATCH_TOKENS[runtime.device.type]
+    spec = PretrainSpec(
+        out=corpus, tokenizer=corpus, train=(corpus,), batch_tokens=batch_tokens, attention=attention
+    )
+    model = runtime.place(Gpt(SIZE, toy.numbered_vocabulary(SIZE.vocabulary)).initialize(0))
+    objective, optimizer = Pretraining(spec, model, runtime), Optimizer(model, spec.optimizer, spec.steps)
+    steps = itertools.count()
+
+    def work() -> float:
+        # Only tokens with a loss count here, while Hugging Face's rows are full and count whole.
+        totals = [
+            take_step(model, objective, optimizer, runtime, next(steps)) for _ in range(_steps(runtime))
+        ]
+        return float(torch.stack(totals)[:, 1].sum())
+
+    return work
+
+
+def _steps(runtime: Runtime) -> int:
+    return 10 if runtime.on_gpu else 1
+
+
+def _their_model(runtime: Runtime) -> Any:
+    transformers = importlib.import_module("transformers")
+    config = transformers.GPT2Config(
+        vocab_size=SIZE.vocabulary,
+        n_positions=SIZE.context,
+        n_embd=SIZE.width,
+        n_layer=SIZE.layers,
+        n_head=SIZE.heads,
+        resid_pdrop=0.0,
+        embd_pdrop=0.0,
+        attn_pdrop=0.0,
+        bos_token_id=START,
+        eos_token_id=None,
+        pad_token_id=PAD,
+    )
+    return transformers.GPT2LMHeadModel(config).to(runtime.device)
+
+
+def _their_training(documents: list[list[int]], runtime: Runtime) -> Work:
+    batch_tokens = BATCH_TOKENS[runtime.device.type]
+    stream = [token for document in documents for token in (START, *document)]
+    rows = torch.tensor(stream[:batch_tokens], device=runtime.device).view(-1, SIZE.context)
+    model = _their_model(runtime).train()
+    optimizer = torch.optim.AdamW(model.parameters(), fused=True)
+
+    def work() -> float:
+        for _ in range(_steps(runtime)):
+            optimizer.zero_grad()
+            with torch.autocast(runtime.device.type, torch.bfloat16, runtime.precision == torch.bfloat16):
+                loss = model(rows, labels=rows, use_cache=False).loss
+            loss.backward()
+            optimizer.step()
+        return _steps(runtime) * rows.numel()
+
+    return work
+
+
+def _our_sampling(problems: list[Problem], runtime: Runtime) -> Work:
+    """With random weights, samples part at once, so this gains nothing from shared beginnings."""
+    settings = RolloutSettings(max_new_tokens=NEW_TOKENS[runtime.device.type], stop_tokens=())
+    model = runtime.place(toy.random_model(SIZE, SIZE.vocabulary))
+    requests = [
+        Request(problem, (index, n)) for index, problem in enumerate(problems) for n in range(SAMPLES)
+    ]
+    sampler = Sampler(model, settings, runtime, rows=len(requests), scorer=toy.never_settled, long_lived=True)
+    return lambda: sum(len(rollout.tokens) for rollout in sampler.sample(requests))
+
+
+def _their_sampling(problems: list[Problem], runtime: Runtime) -> Work:
+    model = _their_model(runtime).to(runtime.precision).eval()
+    prompts = torch.from_numpy(np.stack([problem.prompt for problem in problems])).to(runtime.device)
+    options = {"do_sample": True, "top_k": 0, "num_return_sequences": SAMPLES}
+
+    def work() -> float:
+        mask, limit = torch.ones_like(prompts), NEW_TOKENS[runtime.device.type]
+        written = model.generate(prompts, attention_mask=mask, max_new_tokens=limit, **options)
+        return float(written[:, PROMPT_TOKENS:].numel())
+
+    return work
+
+
+def _compare(
+    title: str, ours: dict[str, Work], theirs: Work | None, runtime: Runtime, rounds: int
+) -> list[Figure]:
+    def now() -> float:
+        if not runtime.on_gpu:
+            return time.process_time()
+        torch.cuda.synchronize()
+        return time.perf_counter()
+
+    contenders = ours | ({"Hugging Face": theirs} if theirs else {})
+    rates: dict[str, list[float]] = {name: [] for name in contenders}
+    for _ in range(1 + rounds):
+        for name, work in contenders.items():
+            start = now()
+            rates[name].append(work() / (now() - start))
+    medians = {name: statistics.median(after_warm_up) for name, (_, *after_warm_up) in rates.items()}
+    unit = "tokens/s" if runtime.on_gpu else "tokens/CPU-s"
+    figures = [{"name": f"{title}, {name}", "value": rate, "unit": unit} for name, rate in medians.items()]
+    for name in ours if theirs else ():
+        ratio = medians[name] / medians["Hugging Face"]
+        figures.append({"name": f"{title}, {name}", "value": ratio, "unit": "times Hugging Face"})
+    return figures
+
+
+def run_benchmark(runtime: Runtime, rounds: int) -> list[Figure]:
+    """Compiles if `runtime.compile` is set at all, since the figures are those of a long run."""
+    has_peer = importlib.util.find_spec("transformers") is not None
+    documents = toy.random_documents(20_000, SIZE.vocabulary, SIZE.context)
+    with tempfile.TemporaryDirectory() as folder:
+        corpus = Path(folder, toy.CORPUS_FILE)
+        toy.write_arrow(corpus, [{"tokens": tokens} for tokens in documents])
+        plain = dataclasses.replace(runtime, compile=False)
+        ours = {
+            "whole rows": _our_training(corpus, "row", plain),
+            "by document": _our_training(corpus, "document", plain),
+        }
+        if runtime.compile:
+            ours["by document, compiled"] = _our_training(corpus, "document", runtime)
+    figures = _compare(
+        "training", ours, _their_training(documents, runtime) if has_peer else None, runtime, rounds
+    )
+    problems = toy.random_problems([PROMPT_TOKENS] * PROMPTS, SIZE.vocabulary)
+    theirs = _their_sampling(problems, runtime) if has_peer else None
+    return figures + _compare(
+        "RL batch", {"sampler": _our_sampling(problems, runtime)}, theirs, runtime, rounds
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m crosstrain_trainer.benchmark", description=__doc__)
+    parser.add_argument("--device", choices=["auto", "cpu", "cuda"], default="cpu")
+    parser.add_argument("--compile", action="store_true", help="also time the compiled training step")
+    arguments = parser.parse_args()
+    with start_runtime(Hardware(device=arguments.device, compile=arguments.compile, threads=1)) as runtime:
+        for figure in run_benchmark(runtime, rounds=3):
+            print(json.dumps(figure))

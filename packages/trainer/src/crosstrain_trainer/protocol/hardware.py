@@ -1,0 +1,14 @@
+"""The keys of a spec that say where it runs. Reading them needs no PyTorch."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from .schema import Count
+
+
+@dataclass(frozen=True, kw_only=True)
+class Hardware:
+    device: Literal["auto", "cpu", "cuda"] = "auto"
+    precision: Literal["auto", "float32", "bfloat16"] = "auto"
+    compile: Literal["auto", True, False] = "auto"
+    threads: Count | None = None
