@@ -21,7 +21,14 @@ with zipfile.ZipFile(f"{folder}/tiny-{version}-py3-none-any.whl", "w") as wheel:
 `;
 
 const base = (await findBaseInterpreter(specOf("dev"), process.env)).executable;
-const uv = spawnSync("sh", ["-c", "command -v uv"], { encoding: "utf8" }).stdout.trim();
+// The `uv` on the PATH may be a version manager's shim, which needs a shell and a home. uv itself knows where it is.
+const uv = spawnSync(
+  "uv",
+  ["run", "--no-project", "--python", base, base, "-c", "import os; print(os.environ['UV'])"],
+  { encoding: "utf8" },
+).stdout?.trim();
+// Debian ships it apart from Python, and whoever has uv does not need it.
+const hasEnsurepip = spawnSync(base, ["-c", "import ensurepip"]).status === 0;
 afterEach(() => vi.unstubAllEnvs());
 
 /** A lock of one local wheel, an empty cache, and a PATH that holds the given programs only. */
@@ -48,7 +55,7 @@ function setUp(programs = { python3: base, ...(uv && { uv }) }) {
 const tinyVersion = (python) => execFileSync(python, ["-c", "import tiny"], { encoding: "utf8" }).trim();
 const venvOf = (python) => dirname(dirname(python));
 
-it("installs with venv and pip where uv is absent, whatever is on PYTHONPATH", async () => {
+it.skipIf(!hasEnsurepip)("installs with venv and pip where uv is absent, whatever is on PYTHONPATH", async () => {
   const { install, folder } = setUp({ python3: base });
   mkdirSync(join(folder, "tiny-1.dist-info"));
   writeFileSync(join(folder, "tiny-1.dist-info/METADATA"), "Name: tiny\nVersion: 1\n");
@@ -61,6 +68,13 @@ it.skipIf(!uv)("installs with uv where it is present", async () => {
   const python = await setUp().install();
   expect(tinyVersion(python)).toBe("1");
   expect(existsSync(join(dirname(python), "pip"))).toBe(false);
+});
+
+it.skipIf(!hasEnsurepip)("does without a uv whose shim works only in the project's folder", async () => {
+  const { install, bin } = setUp({ python3: base });
+  const shim = `#!/bin/sh\n[ "$(pwd -P)" = "${process.cwd()}" ] || { echo "uv: command not found" >&2; exit 127; }\n`;
+  writeFileSync(join(bin, "uv"), shim, { mode: 0o755 });
+  expect(tinyVersion(await install())).toBe("1");
 });
 
 it("installs once for callers at the same time and later, and again for a changed lock", async () => {
@@ -93,7 +107,7 @@ it("makes an environment again when it has been damaged", async () => {
 it("does not take a killed install for a finished one", async () => {
   const { install, bin, spec, env, folder } = setUp({ python3: base });
   // This installer leaves an environment that looks whole, and then kills its caller.
-  const halfWay = `#!${base}
+  const halfWay = `
 import os, signal, sys, sysconfig, venv
 if sys.argv[1] == "venv":
     venv.create(sys.argv[-1], symlinks=True)
@@ -102,7 +116,8 @@ if sys.argv[1] == "venv":
 if sys.argv[1] == "pip":
     os.kill(os.getppid(), signal.SIGKILL)
 `;
-  writeFileSync(join(bin, "uv"), halfWay, { mode: 0o755 });
+  writeFileSync(join(bin, "uv.py"), halfWay);
+  writeFileSync(join(bin, "uv"), `#!/bin/sh\nexec "${base}" "${bin}/uv.py" "$@"\n`, { mode: 0o755 });
   const script = `import { installOnce } from "./packages/environments/src/install.ts";
     await installOnce(${JSON.stringify(spec)}, { env: ${JSON.stringify(env)}, onNotice() {} });`;
   const child = spawn(process.execPath, ["--import", "tsx", "--input-type=module", "-e", script], {

@@ -40,7 +40,9 @@ async function fill(
 ): Promise<void> {
   const python = pythonIn(venv);
   const pinned = ["--no-deps", "-r", spec.lockFile];
-  const steps: [program: string, ...args: string[]][] = (await run("uv", ["--version"], { env })).ok
+  // Asked where it will run: a version manager's shim may find uv in the project's folder alone.
+  const hasUv = (await run("uv", ["--version"], { env, cwd: venv })).ok;
+  const steps: [program: string, ...args: string[]][] = hasUv
     ? [
         ["uv", "venv", "--quiet", "--no-project", "--python", base, venv],
         ["uv", "pip", "install", "--quiet", "--python", python, ...pinned],

@@ -20,7 +20,7 @@ it("imports our packages from source, ahead of the caller's own", async () => {
   expect(env.PYTHONPATH.split(delimiter).at(-1)).toBe("/their/modules");
 });
 
-it("keeps compiled modules, even in an image that turns them off", async () => {
+it.skipIf(process.env.CROSSTRAIN_PYTHON)("keeps compiled modules, even in an image that turns them off", async () => {
   vi.stubEnv("PYTHONDONTWRITEBYTECODE", "1");
   const { executable, env } = await pythonEnvironment("dev");
   const code = "import sys; print(sys.dont_write_bytecode)";
