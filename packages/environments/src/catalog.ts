@@ -27,6 +27,11 @@ export type EnvironmentName = keyof typeof CATALOG;
 
 export const ENVIRONMENT_NAMES = Object.keys(CATALOG) as EnvironmentName[];
 
+/** The package that gives one of an environment's `modules`. */
+export function packageOf(module: string): string {
+  return module === "quickjs" ? "quickjs-ng" : module.replaceAll("_", "-");
+}
+
 export function specOf(name: EnvironmentName): EnvironmentSpec {
   return { name, lockFile: productPath("packages/environments/locks", `${name}.txt`), ...CATALOG[name] };
 }

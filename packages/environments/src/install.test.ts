@@ -55,14 +55,17 @@ function setUp(programs = { python3: base, ...(uv && { uv }) }) {
 const tinyVersion = (python) => execFileSync(python, ["-c", "import tiny"], { encoding: "utf8" }).trim();
 const venvOf = (python) => dirname(dirname(python));
 
-it.skipIf(!hasEnsurepip)("installs with venv and pip where uv is absent, whatever is on PYTHONPATH", async () => {
-  const { install, folder } = setUp({ python3: base });
-  mkdirSync(join(folder, "tiny-1.dist-info"));
-  writeFileSync(join(folder, "tiny-1.dist-info/METADATA"), "Name: tiny\nVersion: 1\n");
-  const python = await install({ PYTHONPATH: folder });
-  expect(tinyVersion(python)).toBe("1");
-  expect(existsSync(join(dirname(python), "pip"))).toBe(true);
-});
+it.skipIf(!hasEnsurepip)(
+  "installs with venv and pip where uv is absent, whatever is on PYTHONPATH",
+  async () => {
+    const { install, folder } = setUp({ python3: base });
+    mkdirSync(join(folder, "tiny-1.dist-info"));
+    writeFileSync(join(folder, "tiny-1.dist-info/METADATA"), "Name: tiny\nVersion: 1\n");
+    const python = await install({ PYTHONPATH: folder });
+    expect(tinyVersion(python)).toBe("1");
+    expect(existsSync(join(dirname(python), "pip"))).toBe(true);
+  },
+);
 
 it.skipIf(!uv)("installs with uv where it is present", async () => {
   const python = await setUp().install();

@@ -1,5 +1,5 @@
 import { FailureError, InputError } from "@crosstrain/core";
-import { type EnvironmentSpec, OLDEST_MINOR } from "./catalog.ts";
+import { type EnvironmentSpec, OLDEST_MINOR, packageOf } from "./catalog.ts";
 import { run } from "./run.ts";
 
 export interface Interpreter {
@@ -58,9 +58,7 @@ export async function checkNamedInterpreter(
     );
   }
   if (found.missingModules.length > 0) {
-    const packages = found.missingModules.map((name) =>
-      name === "quickjs" ? "quickjs-ng" : name.replaceAll("_", "-"),
-    );
+    const packages = found.missingModules.map(packageOf);
     throw new InputError(
       `${program} lacks ${found.missingModules.join(", ")}. ` +
         `Run "${found.executable} -m pip install ${packages.join(" ")}", ${otherwise}.`,

@@ -20,12 +20,15 @@ it("imports our packages from source, ahead of the caller's own", async () => {
   expect(env.PYTHONPATH.split(delimiter).at(-1)).toBe("/their/modules");
 });
 
-it.skipIf(process.env.CROSSTRAIN_PYTHON)("keeps compiled modules, even in an image that turns them off", async () => {
-  vi.stubEnv("PYTHONDONTWRITEBYTECODE", "1");
-  const { executable, env } = await pythonEnvironment("dev");
-  const code = "import sys; print(sys.dont_write_bytecode)";
-  expect(execFileSync(executable, ["-c", code], { env, encoding: "utf8" })).toBe("False\n");
-});
+it.skipIf(process.env.CROSSTRAIN_PYTHON)(
+  "keeps compiled modules, even in an image that turns them off",
+  async () => {
+    vi.stubEnv("PYTHONDONTWRITEBYTECODE", "1");
+    const { executable, env } = await pythonEnvironment("dev");
+    const code = "import sys; print(sys.dont_write_bytecode)";
+    expect(execFileSync(executable, ["-c", code], { env, encoding: "utf8" })).toBe("False\n");
+  },
+);
 
 describe("a named interpreter", () => {
   it("is used as it is, and the option wins over the variable", async () => {

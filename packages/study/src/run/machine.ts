@@ -1,7 +1,11 @@
-import { execFile } from "node:child_process";
 import { availableParallelism } from "node:os";
-import { promisify } from "node:util";
-import { type EnvironmentName, pythonEnvironment, type PythonEnvironment } from "@crosstrain/environments";
+import {
+  type EnvironmentName,
+  pythonEnvironment,
+  type PythonEnvironment,
+  refuseOldDriver,
+} from "@crosstrain/environments";
+import { type Gpus, NO_GPUS, visibleGpus } from "./machine-gpus.ts";
 
 export const STUDY_DEVICES = ["auto", "cpu", "cuda"] as const;
 export type StudyDevice = (typeof STUDY_DEVICES)[number];
@@ -10,7 +14,7 @@ export type StudyDevice = (typeof STUDY_DEVICES)[number];
 export interface MachineOptions {
   /** Default: the study file's, or else `auto`. */
   device?: StudyDevice;
-  /** Stages to run side by side. Default: the study file's, or else 1. */
+  /** Stages to run side by side. Default: the study file's, or else one a GPU, several for the small GPT, and 1 on a CPU. */
   jobs?: number;
   /** CPU threads of each process. Default: `OMP_NUM_THREADS`, or else an even share of the cores. */
   threads?: number;
@@ -22,7 +26,14 @@ export interface MachineOptions {
   python?: string;
 }
 
+/** What the work asks of a machine. */
+export interface Workload {
+  /** Every model is the small GPT, so that several stages fit on one GPU. */
+  smallModels?: boolean;
+}
+
 export interface Machine {
+  /** `auto` becomes `cuda` where the driver shows a GPU, so that a stage which cannot use it stops. */
   device: StudyDevice;
   jobs: number;
   threads: number;
@@ -34,11 +45,22 @@ export interface Machine {
   variables(slot: number): Record<string, string>;
 }
 
-async function visibleGpus(): Promise<string[]> {
-  const named = process.env.CUDA_VISIBLE_DEVICES;
-  if (named !== undefined) return named.split(",").filter((name) => name.trim() !== "");
-  const listing = await promisify(execFile)("nvidia-smi", ["--list-gpus"]).catch(() => ({ stdout: "" }));
-  return [...listing.stdout.matchAll(/^GPU \d+/gm)].map((_, index) => String(index));
+/** A stage of the small GPT leaves a card mostly idle. `check-gpu.sh` measures the best number for yours. */
+const SMALL_STAGES_A_GPU = 4;
+/** What such a stage is allowed of a card's memory, and of the cores: one feeds the GPU while another scores. */
+const SMALL_STAGE_GIBIBYTES = 8;
+const SMALL_STAGE_CORES = 2;
+
+function defaultJobs({ names, confirmed, freeGibibytes = 0 }: Gpus, ranks: number, small: boolean): number {
+  const places = confirmed ? Math.max(1, Math.floor(names.length / ranks)) : 1;
+  // NCCL's ranks would wait on each other's turns of a shared card.
+  if (!confirmed || !small || ranks > 1) return places;
+  const sharing = Math.min(
+    SMALL_STAGES_A_GPU,
+    freeGibibytes / SMALL_STAGE_GIBIBYTES,
+    availableParallelism() / (SMALL_STAGE_CORES * places),
+  );
+  return places * Math.max(1, Math.floor(sharing));
 }
 
 /** Stages get GPUs of their own while there are enough, and share them in turn after that. */
@@ -48,30 +70,36 @@ function gpusOfSlot(gpus: string[], slot: number, ranks: number): string[] {
 }
 
 export async function openMachine(
-  { device = "auto", jobs = 1, ranks = 1, launcher, ...options }: MachineOptions,
+  { device = "auto", ranks = 1, launcher, ...options }: MachineOptions,
   onNotice: (message: string) => void,
+  { smallModels = false }: Workload = {},
 ): Promise<Machine> {
+  const gpus = device === "cpu" || launcher ? NO_GPUS : await visibleGpus();
+  const jobs = options.jobs ?? defaultJobs(gpus, ranks, smallModels);
   const threads =
     options.threads ??
     (Number.parseInt(process.env.OMP_NUM_THREADS ?? "", 10) ||
       Math.max(1, Math.floor(availableParallelism() / (jobs * ranks))));
-  const gpus = device !== "cpu" && jobs > 1 && !launcher ? await visibleGpus() : [];
+  const python = options.python ?? process.env.CROSSTRAIN_PYTHON;
+  const open = async (name: EnvironmentName): Promise<PythonEnvironment> => {
+    if (gpus.cuda && !python) await refuseOldDriver(name, gpus.cuda);
+    return pythonEnvironment(name, { python, onNotice });
+  };
   const environments = new Map<EnvironmentName, Promise<PythonEnvironment>>();
   return {
-    device,
+    device: gpus.confirmed ? "cuda" : device,
     jobs,
     threads,
     ranks,
     launcher,
     python(name) {
-      if (!environments.has(name)) {
-        environments.set(name, pythonEnvironment(name, { python: options.python, onNotice }));
-      }
+      if (!environments.has(name)) environments.set(name, open(name));
       return environments.get(name)!;
     },
     variables: (slot) => ({
       OMP_NUM_THREADS: String(threads),
-      ...(gpus.length > 0 && { CUDA_VISIBLE_DEVICES: gpusOfSlot(gpus, slot, ranks).join(",") }),
+      // Even for a lone stage: TRL refuses a process that sees more GPUs than it was started for.
+      ...(gpus.names.length > 0 && { CUDA_VISIBLE_DEVICES: gpusOfSlot(gpus.names, slot, ranks).join(",") }),
     }),
   };
 }
