@@ -2,20 +2,8 @@
 //           (!v2 | !v3 | !v4) & (!v2 | !v3 | v4) & (v1 | !v3 | v4)
 // Solution: … <answer>v1=T v2=T v3=F v4=T</answer>
 
-import {
-  accept,
-  extractAnswer,
-  groundTruthReader,
-  InputError,
-  MAX_ANSWER_LENGTH,
-  quote,
-  reject,
-  type ScoreOptions,
-  type Task,
-  type Verdict,
-} from "@crosstrain/core";
+import { groundTruthReader, InputError, quote, type Task } from "@crosstrain/core";
 import { descend } from "@crosstrain/dfs";
-import { readAssignment } from "./assignment.ts";
 import { baselinesFor } from "./baselines.ts";
 import { clauseOf, type Literal, type Literals, readFormula, showLiteral, variablesOf } from "./formula.ts";
 import {
@@ -26,7 +14,8 @@ import {
   type ProblemSettings,
 } from "./generate.ts";
 import { readPosedClauses, type SatProblem, satProblem } from "./problem.ts";
-import { MAX_SOLVED_VARIABLES, solveFormula, type SolverEvent } from "./solver.ts";
+import { scoreAssignment } from "./score-answer.ts";
+import { solveFormula, type SolverEvent } from "./solver.ts";
 import { ASSIGN_LABEL } from "./trace-task.ts";
 import { SHARED_BY_VIEWS } from "./view.ts";
 
@@ -46,16 +35,6 @@ const REQUESTS = [
   "Show your working. Write the values as in v1=T v2=F, and put them inside <answer></answer>.",
   "Give one assignment, written like v1=T v2=F, in <answer></answer>.",
 ];
-
-// LaTeX has been overwritten with spaces by the time these match.
-const PAIR = String.raw`[vx]_?\{?\d{1,9}\}?[ *&]{0,24}[=:][ *]{0,24}(?:true|false|[tf01])\b`;
-const UNMARKED = new RegExp(
-  String.raw`\b${PAIR}(?:(?:[\s,;*-]|and){1,32}${PAIR}){0,${MAX_SOLVED_VARIABLES}}`,
-  "gi",
-);
-
-/** Room for such spellings as `v_{100} = \text{False},\quad`. */
-const LENGTH_PER_VARIABLE = 32;
 
 const EVENT_LABELS: Record<SolverEvent, string> = {
   decision: ASSIGN_LABEL,
@@ -79,23 +58,6 @@ const readTruth = groundTruthReader({
   },
 });
 
-/** A variable may be left out if every clause holds without it. One that the formula lacks is ignored. */
-function score(groundTruth: string, completion: string, options: ScoreOptions): Verdict {
-  const { clauses, variables } = readTruth(groundTruth);
-  const maxLength = Math.max(
-    MAX_ANSWER_LENGTH,
-    LENGTH_PER_VARIABLE * Math.min(variables.length, MAX_SOLVED_VARIABLES),
-  );
-  const answer = extractAnswer(completion, options, { unmarked: UNMARKED, maxLength });
-  if ("reason" in answer) return answer;
-  const chosen = readAssignment(answer.text, variables.at(-1)!);
-  if ("reason" in chosen) return reject(chosen.reason, answer.start + chosen.at);
-
-  const holds = (clause: Literals): boolean =>
-    clause.some((literal) => chosen.has(literal)) || clause.some((literal) => clause.includes(-literal));
-  return clauses.every(holds) ? accept(answer.end) : reject("wrong_answer", answer.start);
-}
-
 export const satAnswer: Task<SatProblem, ProblemSettings> = {
   id: ID,
   ...SHARED_BY_VIEWS,
@@ -103,7 +65,7 @@ export const satAnswer: Task<SatProblem, ProblemSettings> = {
   levels: levelsWith({}),
   checkSettings: checkProblemSettings,
   generate: generateProblem,
-  score,
+  score: (groundTruth, completion, options) => scoreAssignment(readTruth(groundTruth), completion, options),
   groundTruth: ({ clauses }) => JSON.stringify({ clauses }),
   prompt: ({ clauses }, random) =>
     `${random.pick(QUESTIONS)}\n\n${clauses.map(showClause).join(" & ")}\n\n${random.pick(REQUESTS)}`,
