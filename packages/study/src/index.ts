@@ -5,6 +5,7 @@ export {
   type PlannedStage,
   planStudy,
   runStudy,
+  runStudyStage,
   type StudyOptions,
 } from "./run/run-study.ts";
 
@@ -13,12 +14,15 @@ export { trainingRows } from "./data/training-rows.ts";
 export { outlineOf, outlineSchema } from "./plan/outline.ts";
 export { type PreparedStudy, type PrepareOptions, prepareStudy } from "./plan/prepare-study.ts";
 export { ancestorsOf, isTraining, type Stage } from "./plan/stage-graph.ts";
+export { type Executor, type ExecutorContext, type RunOptions, stageArguments } from "./run/executor.ts";
+export type { Job } from "./run/pending-jobs.ts";
+export { jobsOfSeeds } from "./run/run-seeds.ts";
 export { measure } from "./run/measure.ts";
 export { checkOwnFolder, writeSummary } from "./run/results-files.ts";
 export { readableName, seedFolder, type SeedRecords, stageFolder } from "./run/run-folder.ts";
 export { seedOf } from "./run/run-job.ts";
 export { checkOptions, seedsOf } from "./run/run-study.ts";
-export { RECORD_VERSION } from "./run/stage-record.ts";
+export { readRecord, RECORD_VERSION } from "./run/stage-record.ts";
 export { runSupervised } from "./run/supervised-process.ts";
 export { type GrpoSettings, samplingSchema, type SamplingSettings } from "./stages/grpo-settings.ts";
 export { describeGrpo } from "./stages/grpo-stage.ts";

@@ -1,3 +1,4 @@
+import { InputError } from "@crosstrain/core";
 import type { StudyOptions, StudyProgress } from "@crosstrain/study";
 import { type Command, Option } from "commander";
 import { commaList, examples, oneOf, wholeNumber } from "../arguments.ts";
@@ -5,10 +6,12 @@ import { withStopSignal } from "../stop-signal.ts";
 import { note, print, printJson, printTable } from "../terminal.ts";
 
 const LOG_EVERY_MS = 30_000;
+const STOPPED = "Stopped. Run the same command again to resume.";
 
 interface Flags extends Omit<StudyOptions, "study"> {
   seed?: number[];
   collect?: boolean;
+  stage?: string;
   dryRun?: boolean;
   json?: boolean;
 }
@@ -50,8 +53,8 @@ function statusLine(): Required<Pick<StudyOptions, "onNotice" | "onProgress">> &
   };
 }
 
-async function study(file: string, { seed, collect, dryRun, json, ...flags }: Flags): Promise<void> {
-  const { planStudy, runStudy } = await import("@crosstrain/study");
+async function study(file: string, { seed, stage, collect, dryRun, json, ...flags }: Flags): Promise<void> {
+  const { planStudy, runStudy, runStudyStage } = await import("@crosstrain/study");
   const { studyTables } = await import("@crosstrain/results");
   const options = { ...flags, study: file, seeds: collect ? [] : (seed ?? flags.seeds) };
   if (dryRun) {
@@ -67,9 +70,14 @@ async function study(file: string, { seed, collect, dryRun, json, ...flags }: Fl
   }
 
   const { clear, ...reporters } = statusLine();
-  const { results, resultsFile, reportFile } = await withStopSignal(
-    "Stopped. Run the same command again to resume.",
-    (signal) => runStudy({ ...options, ...reporters, signal }).finally(clear),
+  if (stage !== undefined) {
+    if (seed?.length !== 1) throw new InputError("--stage runs one seed. Name it with --seed.");
+    return withStopSignal(STOPPED, (signal) =>
+      runStudyStage({ ...options, ...reporters, stage, seed: seed[0]!, signal }).finally(clear),
+    );
+  }
+  const { results, resultsFile, reportFile } = await withStopSignal(STOPPED, (signal) =>
+    runStudy({ ...options, ...reporters, signal }).finally(clear),
   );
   const { tables, notes } = studyTables(results);
   if (json) {
@@ -124,6 +132,13 @@ export function addStudy(program: Command): void {
       new Option("--dry-run", "build the data, check the file and list the stages").conflicts([
         "merge",
         "collect",
+      ]),
+    )
+    .addOption(
+      new Option("--stage <id>", "run just this stage of one --seed, as a cluster's job does").conflicts([
+        "merge",
+        "collect",
+        "dryRun",
       ]),
     )
     .option("--json", "print the results as JSON")

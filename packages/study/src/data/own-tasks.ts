@@ -24,7 +24,7 @@ import {
 } from "@crosstrain/files";
 import { z } from "zod";
 import { fingerprint } from "../plan/fingerprint.ts";
-import type { OwnTaskEntry } from "../plan/study-file.ts";
+import type { OwnTaskEntry } from "./requests.ts";
 
 export interface OwnTask {
   /** `module:function`. */

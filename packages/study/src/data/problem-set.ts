@@ -1,13 +1,13 @@
 import { randomStream, type Task } from "@crosstrain/core";
 import { meanOf, type StudyEvaluation } from "@crosstrain/results";
-import { TASKS } from "@crosstrain/rewards";
 import type { StudyData } from "./study-data.ts";
-import type { Evaluation } from "../plan/study-file.ts";
+import type { Evaluation } from "./requests.ts";
 
 export interface HeldOutProblem {
   id: string;
   prompt: string;
   groundTruth: string;
+  solution?: string;
 }
 
 export interface Baseline {
@@ -59,12 +59,13 @@ export async function loadProblemSet(evaluation: Evaluation, data: StudyData): P
   }
 
   const rows = await data.select([evaluation.selection]);
-  const problems = rows.map(({ prompt, reward_model, extra_info }) => ({
+  const problems = rows.map(({ prompt, reward_model, extra_info, solution }) => ({
     id: extra_info.id,
     prompt: prompt.at(-1)!.content,
     groundTruth: reward_model.ground_truth,
+    solution,
   }));
-  const task = TASKS.find(({ id }) => id === taskId);
+  const task = data.ownTasks.has(config) || !data.catalog.has(taskId) ? undefined : data.catalog.task(taskId);
   const fromManifest = (name: string): Baseline => ({
     name,
     accuracy: meanOf(

@@ -1,10 +1,10 @@
+import { type Catalog, DEFAULT_CATALOG } from "@crosstrain/catalog";
 import { InputError, type ProblemRow, quote, type Split } from "@crosstrain/core";
 import { type ManifestPart, readRows } from "@crosstrain/dataset";
 import type { Complain } from "@crosstrain/files";
 import { type OwnTask, readOwnTask } from "./own-tasks.ts";
-import type { DataUse, ProblemSelection } from "../stages/stage-kind.ts";
+import type { DataUse, OwnTaskEntry, ProblemSelection } from "./requests.ts";
 import { openDataset, type StudyDataset } from "./study-dataset.ts";
-import type { Study } from "../plan/study-file.ts";
 
 type Part = Pick<ManifestPart, "source" | "level" | "baselines">;
 
@@ -15,6 +15,7 @@ export class StudyData {
     readonly home: string,
     readonly ownTasks: ReadonlyMap<string, OwnTask>,
     private readonly built?: StudyDataset,
+    readonly catalog: Catalog = DEFAULT_CATALOG,
   ) {}
 
   get dataset(): StudyDataset {
@@ -78,7 +79,7 @@ export class StudyData {
 }
 
 export async function openData(
-  { home, dataPath, tasks }: Study,
+  { home, dataPath, tasks }: { home: string; dataPath?: string; tasks: OwnTaskEntry[] },
   options: { out: string; onNotice: (message: string) => void },
 ): Promise<StudyData> {
   const ownTasks = new Map<string, OwnTask>();

@@ -12,7 +12,7 @@ import {
 } from "@crosstrain/dataset";
 import { type Complain, readYaml, sha256OfFile, withFolderLock } from "@crosstrain/files";
 import { fingerprint } from "../plan/fingerprint.ts";
-import type { DataUse } from "../stages/stage-kind.ts";
+import type { DataUse } from "./requests.ts";
 
 const BUILD_WAIT_SECONDS = 3600;
 

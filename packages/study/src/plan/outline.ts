@@ -4,7 +4,7 @@ import { studyResultsSchema } from "@crosstrain/results";
 import { z } from "zod";
 import type { ProblemSet } from "../data/problem-set.ts";
 import type { StageGraph } from "./stage-graph.ts";
-import type { Study } from "./study-file.ts";
+import type { Study } from "./study.ts";
 
 const text = z.string();
 

@@ -11,6 +11,8 @@ export interface PrepareOptions {
   study: string;
   /** A recipe or a dataset folder, in place of the file's `data`. */
   data?: string;
+  /** Modules or packages with more tasks, beside those that the file names. */
+  plugins?: string[];
   /** Default: `runs/<the study's name>`. */
   out?: string;
   /** Told of each thing that starts or ends, in a line of text. */

@@ -1,7 +1,8 @@
 import { fingerprint } from "./fingerprint.ts";
 import type { Decoding, Engine, EvaluateSettings } from "../stages/stage-kind.ts";
 import type { StudyData } from "../data/study-data.ts";
-import type { Condition, Evaluation, NamedStage, Study } from "./study-file.ts";
+import type { Evaluation } from "../data/requests.ts";
+import type { Condition, NamedStage, Study } from "./study.ts";
 
 interface Node {
   /** Follows from all that decides the outcome but the seed: the settings, the rows read and the parent's id. */

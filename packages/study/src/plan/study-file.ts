@@ -1,6 +1,6 @@
 import { existsSync, readdirSync } from "node:fs";
 import { dirname, parse, resolve } from "node:path";
-import { InputError, quote, type Split } from "@crosstrain/core";
+import { InputError, quote } from "@crosstrain/core";
 import {
   checkSchema,
   type Complain,
@@ -13,8 +13,8 @@ import {
 import { z } from "zod";
 import { withDefaults } from "./defaults.ts";
 import { expandDesign } from "./expand-design.ts";
-import type { StudyDevice } from "../run/machine.ts";
-import type { Decoding, ProblemSelection, StageKind } from "../stages/stage-kind.ts";
+import type { Evaluation } from "../data/requests.ts";
+import type { Comparison, Condition, NamedStage, Study } from "./study.ts";
 import { STAGE_KINDS } from "../stages/stage-kinds.ts";
 import {
   evaluationSchema,
@@ -22,61 +22,6 @@ import {
   type StudyFileContent,
   studyFileSchema,
 } from "./study-schema.ts";
-
-export interface NamedStage {
-  name: string;
-  kindName: string;
-  kind: StageKind;
-  settings: unknown;
-  /** Takes paths that start inside the stage. */
-  complain: Complain;
-}
-
-export interface OwnTaskEntry extends Partial<Record<Split, string>> {
-  name: string;
-  reward: string;
-  complain: Complain;
-}
-
-export interface Evaluation {
-  name: string;
-  selection: ProblemSelection;
-  decoding: Decoding;
-  complain: Complain;
-}
-
-export interface Condition {
-  name: string;
-  /** The base first. */
-  stages: NamedStage[];
-  /** By evaluation. */
-  paper: Map<string, number>;
-}
-
-export interface Comparison {
-  name: string;
-  treatment: string;
-  control: string;
-  evaluation: string;
-}
-
-/** A study file in which every name has been found. */
-export interface Study {
-  name: string;
-  question?: string;
-  /** The file's folder, at which its paths start. */
-  home: string;
-  /** A recipe, or a dataset folder. A study of its own tasks alone has none. */
-  dataPath?: string;
-  tasks: OwnTaskEntry[];
-  seeds: number;
-  device?: StudyDevice;
-  jobs?: number;
-  conditions: Condition[];
-  evaluations: Evaluation[];
-  comparisons: Comparison[];
-  figures: StudyFileContent["figures"];
-}
 
 function locate(fileOrName: string): string {
   const file = shippedOr("studies", fileOrName);
@@ -229,6 +174,7 @@ export async function readStudy(fileOrName: string, data?: string): Promise<Stud
   return {
     name,
     question,
+    file: resolve(file),
     home,
     dataPath: data
       ? locateData(data, ".", complainAt("--data"))
@@ -241,6 +187,7 @@ export async function readStudy(fileOrName: string, data?: string): Promise<Stud
     seeds,
     device,
     jobs,
+    slurm: { value: content.slurm, complain: (path, message) => complain(["slurm", ...path], message) },
     conditions: readConditions(content, complain),
     evaluations: readEvaluations(content, complain),
     comparisons: readComparisons(content, complain),

@@ -48,6 +48,7 @@ export const studyFileSchema = z.strictObject({
   seeds: z.int().min(1).max(MAX_SEEDS).default(1),
   device: z.enum(STUDY_DEVICES).optional(),
   jobs: z.int().min(1).optional(),
+  slurm: keys.default({}),
   defaults: z.record(z.string(), keys).default({}),
   bases: named(keys),
   stages: z.record(name, keys).default({}),

@@ -18,7 +18,7 @@ import type { ConditionOutline, Outline, StageOutline } from "../plan/outline.ts
 import { describeProblemSet, type ProblemSet } from "../data/problem-set.ts";
 import type { SeedRecords } from "./run-folder.ts";
 import type { Measurement, StageRecord } from "./stage-record.ts";
-import type { Comparison } from "../plan/study-file.ts";
+import type { Comparison } from "../plan/study.ts";
 
 export interface Evidence extends Outline {
   /** At least one seed, each with every stage. */

@@ -1,4 +1,6 @@
-import { mkdir, rm } from "node:fs/promises";
+import { readdir, rm } from "node:fs/promises";
+import { join } from "node:path";
+import { withFolderLock } from "@crosstrain/files";
 import { hash64 } from "@crosstrain/core";
 import { fingerprint } from "../plan/fingerprint.ts";
 import type { Machine } from "./machine.ts";
@@ -8,8 +10,17 @@ import type { ProblemSet } from "../data/problem-set.ts";
 import { stageFolder } from "./run-folder.ts";
 import { ancestorsOf, isTraining, type Stage, type TrainingStage } from "../plan/stage-graph.ts";
 import type { StageJob, StageOutcome } from "../stages/stage-kind.ts";
-import { type Measurement, RECORD_VERSION, type StageRecord, writeRecord } from "./stage-record.ts";
+import {
+  type Measurement,
+  readRecord,
+  RECORD_VERSION,
+  type StageRecord,
+  writeRecord,
+} from "./stage-record.ts";
 import type { StudyData } from "../data/study-data.ts";
+
+/** A job that a cluster has started again may follow one that is still ending. */
+const LOCK_WAIT_SECONDS = 60;
 
 export interface JobContext extends Pick<StageJob<unknown>, "slot" | "signal" | "onStep"> {
   out: string;
@@ -30,14 +41,11 @@ export function seedOf(stage: Stage, seed: number): number {
   return rounds === 0 ? seed : hash64(`${seed}/${rounds}`)[0] >>> 1;
 }
 
-/** Runs or resumes one stage of one seed, and marks it finished. */
-export async function runJob(
-  { stage, seed, lostModel }: Job,
+async function work(
+  { stage, seed }: Job,
+  folder: string,
   { out, sets, ...context }: JobContext,
 ): Promise<StageRecord> {
-  const folder = stageFolder(out, seed, stage);
-  if (lostModel) await rm(folder, { recursive: true });
-  await mkdir(folder, { recursive: true });
   const earlier = ancestorsOf(stage).map((ancestor) => ({
     folder: stageFolder(out, seed, ancestor),
     settings: ancestor.definition.settings,
@@ -57,4 +65,17 @@ export async function runJob(
   const record: StageRecord = { formatVersion: RECORD_VERSION, id: stage.id, seed, ...outcome, measurements };
   await writeRecord(folder, record);
   return record;
+}
+
+/** Runs or resumes one stage of one seed, and marks it finished. */
+export function runJob(job: Job, context: JobContext): Promise<StageRecord> {
+  const folder = stageFolder(context.out, job.seed, job.stage);
+  const locked = async (): Promise<StageRecord> => {
+    if (job.lostModel) {
+      const stale = (await readdir(folder)).filter((name) => !name.startsWith(".crosstrain-lock"));
+      for (const name of stale) await rm(join(folder, name), { recursive: true });
+    }
+    return (await readRecord(folder)) ?? work(job, folder, context);
+  };
+  return withFolderLock(folder, locked, { waitSeconds: LOCK_WAIT_SECONDS });
 }

@@ -1,24 +1,24 @@
 import { join } from "node:path";
-import { FailureError, InputError } from "@crosstrain/core";
+import { FailureError, InputError, quote } from "@crosstrain/core";
 import type { StudyResults } from "@crosstrain/results";
-import { type Machine, type MachineOptions, openMachine } from "./machine.ts";
+import { openMachine } from "./machine.ts";
 import { mergeRuns } from "./merge-runs.ts";
-import { type PreparedStudy, type PrepareOptions, prepareStudy } from "../plan/prepare-study.ts";
-import type { StudyProgress } from "./progress.ts";
+import { type PreparedStudy, prepareStudy } from "../plan/prepare-study.ts";
+import type { Executor, RunOptions } from "./executor.ts";
+import { localExecutor } from "./local-executor.ts";
 import { REPORT_FILE, RESULTS_FILE, writeResults } from "./results-files.ts";
-import { checkJobs, jobsOfSeeds, runSeeds } from "./run-seeds.ts";
+import { checkJobs, jobsOfSeeds, type RunContext, runSeeds } from "./run-seeds.ts";
 import { MAX_SEEDS } from "../plan/study-schema.ts";
 
 const MAX_SEED = 2 ** 31 - 1;
 
-export interface StudyOptions extends PrepareOptions, MachineOptions {
+export interface StudyOptions extends RunOptions {
   /** How many seeds, from 0, or the seeds themselves. Default: as the study file says. An empty list trains nothing. */
   seeds?: number | number[];
   /** Output folders of other runs of this study, whose finished seeds to take. */
   merge?: string[];
-  /** Stops the stages, which keep their last checkpoints. The call then throws the signal's reason. */
-  signal?: AbortSignal;
-  onProgress?: (progress: StudyProgress) => void;
+  /** Where the stages run. Default: on this machine. */
+  executor?: Executor;
 }
 
 export interface FinishedStudy {
@@ -55,9 +55,40 @@ export function seedsOf({ study }: PreparedStudy, { seeds = study.seeds }: Study
   return Array.isArray(seeds) ? [...new Set(seeds)].sort((a, b) => a - b) : [...Array(seeds).keys()];
 }
 
-function machineOf({ study }: PreparedStudy, options: StudyOptions): Promise<Machine> {
-  const { device = study.device, jobs = study.jobs, onNotice = () => {} } = options;
-  return openMachine({ ...options, device, jobs }, onNotice);
+async function contextOf({ study, graph }: PreparedStudy, options: StudyOptions): Promise<RunContext> {
+  const {
+    device = study.device,
+    jobs = study.jobs,
+    onNotice = () => {},
+    executor,
+    signal,
+    onProgress,
+  } = options;
+  const smallModels = graph.conditions.every(({ measuring }) => measuring[0]!.engine.name === "gpt2");
+  const machine = await openMachine({ ...options, device, jobs }, onNotice, { smallModels });
+  return { options, machine, executor, signal, onNotice, onProgress };
+}
+
+/** Runs or resumes one stage of one seed, as a cluster's job does. It writes no results. */
+export async function runStudyStage({
+  stage: id,
+  seed,
+  ...options
+}: RunOptions & { stage: string; seed: number }): Promise<void> {
+  checkOptions({ ...options, seeds: [seed] });
+  const prepared = await prepareStudy(options);
+  if (!prepared.graph.stages.some((stage) => stage.id === id)) {
+    throw new InputError(`The study has changed: it has no stage ${quote(id)}. --dry-run lists its stages.`);
+  }
+  const job = (await jobsOfSeeds(prepared, [seed])).find(({ stage }) => stage.id === id);
+  if (job?.after)
+    throw new InputError(
+      `Stage ${id} of seed ${seed} needs ${job.after.stage.label}, which has not finished.`,
+    );
+  const [failure] = job
+    ? await localExecutor.run(prepared, [job], await contextOf(prepared, { ...options, jobs: 1 }))
+    : [];
+  if (failure) throw failure;
 }
 
 /** Builds the data and checks every stage's options, but trains nothing. */
@@ -65,7 +96,7 @@ export async function planStudy(options: StudyOptions): Promise<PlannedStage[]> 
   checkOptions(options);
   const prepared = await prepareStudy(options);
   const jobs = await jobsOfSeeds(prepared, seedsOf(prepared, options));
-  await checkJobs(jobs, await machineOf(prepared, options), prepared.data);
+  await checkJobs(prepared, jobs, await contextOf(prepared, options));
   return prepared.graph.stages.map((stage) => ({
     id: stage.id,
     kind: stage.kindName,
@@ -76,15 +107,14 @@ export async function planStudy(options: StudyOptions): Promise<PlannedStage[]> 
 
 /** Runs or resumes every condition of a study, and writes its results and its report. */
 export async function runStudy(options: StudyOptions): Promise<FinishedStudy> {
-  const { merge = [], signal, onProgress, onNotice = () => {} } = options;
+  const { merge = [], onNotice = () => {} } = options;
   checkOptions(options);
   const prepared = await prepareStudy(options);
   const { out, graph } = prepared;
   const seeds = seedsOf(prepared, options);
   for (const source of merge) await mergeRuns(source, { out, stages: graph.stages, onNotice });
 
-  const machine = await machineOf(prepared, options);
-  const failures = await runSeeds(prepared, seeds, { machine, signal, onNotice, onProgress });
+  const failures = await runSeeds(prepared, seeds, await contextOf(prepared, options));
   const results = await writeResults(out, prepared);
   if (failures.length > 0) {
     const kept = results

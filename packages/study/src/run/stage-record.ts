@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { InputError, messageOf } from "@crosstrain/core";
-import { checkSchema, complainAt, writeAtomic } from "@crosstrain/files";
+import { checkSchema, complainAt, refuseNewerFormat, writeAtomic } from "@crosstrain/files";
 import { studyResultsSchema } from "@crosstrain/results";
 import { z } from "zod";
 
@@ -19,8 +19,11 @@ const byProblem = z.array(z.int().min(0));
 const measurementSchema = z.object({
   rollouts: byProblem,
   solved: byProblem,
+  /** Absent where it is not known which rollouts met the token limit. */
+  cutOff: byProblem.optional(),
   terminated: byProblem.optional(),
   solvedAfterBacktrack: byProblem.optional(),
+  probes: z.array(z.object({ name: z.string(), tries: z.int().min(0), right: z.int().min(0) })).optional(),
   reasons: scoreSchema.shape.reasons,
   examples: scoreSchema.shape.examples,
 });
@@ -42,15 +45,13 @@ export async function readRecord(folder: string): Promise<StageRecord | undefine
   const file = join(folder, RECORD_FILE);
   if (!existsSync(file)) return undefined;
   const text = await readFile(file, "utf8");
-  let value: { formatVersion?: unknown } | null;
+  let value: unknown;
   try {
     value = JSON.parse(text);
   } catch (error) {
     throw new InputError(`${file} is damaged (${messageOf(error)}). Delete it and run again.`);
   }
-  if (typeof value?.formatVersion === "number" && value.formatVersion > RECORD_VERSION) {
-    throw new InputError(`${file} comes from a newer crosstrain. Upgrade this one.`);
-  }
+  refuseNewerFormat(value, RECORD_VERSION, file);
   return checkSchema(recordSchema, value, complainAt(file));
 }
 

@@ -1,22 +1,12 @@
 /** What a kind of stage, and the engine behind it, must give the runner. `stage-kinds.ts` lists the kinds. */
-import type { Level, Split } from "@crosstrain/core";
-import type { Complain, KeyPath } from "@crosstrain/files";
+import type { Complain } from "@crosstrain/files";
 import type { StudyCompute, StudyCurve } from "@crosstrain/results";
 import type { z } from "zod";
 import type { Machine } from "../run/machine.ts";
+import type { DataUse, Decoding, ProblemSelection } from "../data/requests.ts";
 import type { StudyData } from "../data/study-data.ts";
 
-/** A split that a stage reads. Its hash is part of the stage's id. */
-export interface DataUse {
-  /** Where the stage's settings name the config. */
-  key: KeyPath;
-  config: string;
-  split: Split;
-  /** `prompts` are problems of the dataset, or one of the study's own tasks. */
-  holds: "problems" | "prompts" | "corpus";
-  /** The stage does without it where the dataset has no such split. */
-  optional?: boolean;
-}
+export type { DataUse, Decoding, ProblemSelection };
 
 export interface StepProgress {
   step: number;
@@ -52,6 +42,16 @@ export interface StageOutcome {
   warnings: string[];
 }
 
+/** What a stage is expected to take, for one seed. */
+export interface StageCost {
+  /** As its outcome will count them. */
+  tokens: number;
+  /** What it leaves on disk. */
+  bytes: number;
+  /** In proportion to its time, among stages of its kind and engine. Such as parameters × tokens. */
+  work: number;
+}
+
 export interface StageKind<Settings = unknown> {
   /** A base begins a condition; a training stage goes on from the stage before it. */
   role: "base" | "training";
@@ -67,25 +67,18 @@ export interface StageKind<Settings = unknown> {
   uses(settings: Settings): DataUse[];
   /** Why it cannot follow an earlier stage of its kind, if it cannot. */
   conflict?(settings: Settings, earlier: Settings): string | undefined;
-  /** Throws for what the schema cannot know, before any stage starts. */
-  check(settings: Settings, machine: Machine, complain: Complain, data: StudyData): Promise<void>;
+  /** Files beside the data whose bytes decide the outcome, such as a local model's weights. */
+  localFiles?(settings: Settings, data: StudyData): string[];
+  /** Throws for what the schema cannot know, before any stage starts. `earlier` holds settings, from the base's on. */
+  check(
+    settings: Settings,
+    machine: Machine,
+    complain: Complain,
+    data: StudyData,
+    earlier: unknown[],
+  ): Promise<void>;
+  cost?(settings: Settings, data: StudyData, earlier: unknown[]): Promise<StageCost>;
   run(job: StageJob<Settings>): Promise<StageOutcome>;
-}
-
-/** The first `problems` of each level of a split, or all of them. */
-export interface ProblemSelection {
-  config: string;
-  split: Split;
-  level?: Level;
-  problems?: number;
-}
-
-export interface Decoding {
-  /** 0 is greedy. */
-  temperature: number;
-  samples: number;
-  /** The evaluation's other keys, which only the engine knows. */
-  options: Record<string, unknown>;
 }
 
 export interface EvaluateSettings extends Decoding {
@@ -99,6 +92,14 @@ export interface GradedRollout {
   acc: number;
   reason: string;
   at: number;
+  /** `length` when it was cut off at the token limit. Absent where that is not known. */
+  finish_reason?: string;
+}
+
+/** A text for the model to go on from, which tests one skill. */
+export interface ProbeRequest {
+  text: string;
+  mode: "predict" | "continue";
 }
 
 /** A family of models. All the stages of a condition share one, and it evaluates what they train. */
@@ -110,8 +111,17 @@ export interface Engine {
   fingerprint(data: StudyData): unknown;
   /** As `StageKind.identity`. */
   identity(settings: EvaluateSettings): unknown;
-  checkDecoding(decoding: Decoding, machine: Machine, complain: Complain): Promise<void>;
-  evaluate(
-    job: StageJob<EvaluateSettings>,
-  ): Promise<{ outcome: StageOutcome; rollouts: AsyncIterable<GradedRollout> }>;
+  checkDecoding(
+    decoding: Decoding,
+    machine: Machine,
+    complain: Complain,
+    context: { data: StudyData; sets: ProblemSelection[]; earlier: unknown[] },
+  ): Promise<void>;
+  cost?(settings: EvaluateSettings, data: StudyData, earlier: unknown[]): Promise<StageCost>;
+  evaluate(job: StageJob<EvaluateSettings> & { probes?: ProbeRequest[] }): Promise<{
+    outcome: StageOutcome;
+    rollouts: AsyncIterable<GradedRollout>;
+    /** One for each probe. An engine that cannot probe leaves them out. */
+    replies?: (string | null)[];
+  }>;
 }
