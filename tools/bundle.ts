@@ -9,6 +9,7 @@ const NODE_ENTRIES = {
   library: "packages/cli/src/library.ts",
   rewards: "packages/rewards/src/index.ts",
   "dataset-worker": "packages/dataset/src/worker.ts",
+  "python-thread": "packages/plugins/src/python-thread.ts",
 };
 
 /** Each runs with no module loader: the first in Python's embedded engine, the second in a report's page. */

@@ -21,6 +21,7 @@ export interface TaskProvider {
   prefix: string;
   /** Throws `InputError` for an id that it lacks. */
   provide(id: string): Family;
+  list(): string[];
 }
 
 export interface CatalogParts {
@@ -55,6 +56,7 @@ export class Catalog {
     this.reasons = Object.assign(
       {},
       ...entries.map(({ family }) => family.reasons),
+      { partial_credit: "The task's own scorer gives the answer less than full marks, but more than none." },
       ANSWER_REASONS,
       TRACE_REASONS,
     );
@@ -111,6 +113,11 @@ export class Catalog {
   revisionOf(id: string): string {
     const { family, plugin } = this.entryOf(id);
     return `${family.revision ?? 1}${plugin ? `+${plugin.digest}` : ""}`;
+  }
+
+  /** The ids that providers have been asked for so far. */
+  get provided(): string[] {
+    return [...this.taskById.keys()].filter((id) => this.providerOf(id));
   }
 
   /** The plug-ins that give any of these tasks or corpus sources. */

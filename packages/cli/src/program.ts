@@ -12,6 +12,7 @@ import { addScore } from "./commands/score.ts";
 import { addStudy } from "./commands/study.ts";
 import { addTheory } from "./commands/theory.ts";
 import { addVerify } from "./commands/verify.ts";
+import { addRequirementOption } from "./plugin-option.ts";
 
 const COMMANDS = [
   addBuild,
@@ -36,5 +37,6 @@ export function createProgram(): Command {
     .addHelpText("after", "\nExit status: 0 success, 1 a failed check, 2 bad input.")
     .exitOverride();
   for (const add of COMMANDS) add(program);
+  addRequirementOption(program);
   return program;
 }

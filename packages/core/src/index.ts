@@ -1,7 +1,9 @@
 export * from "./answer.ts";
 export * from "./corpus.ts";
+export * from "./draw.ts";
 export * from "./errors.ts";
 export * from "./family.ts";
+export * from "./first-seen.ts";
 export * from "./ground-truth.ts";
 export * from "./hash.ts";
 export * from "./markup.ts";
@@ -10,6 +12,7 @@ export * from "./progress.ts";
 export * from "./random.ts";
 export * from "./rational.ts";
 export * from "./reasons.ts";
+export * from "./resolve-settings.ts";
 export * from "./rows.ts";
 export * from "./settings.ts";
 export * from "./split.ts";

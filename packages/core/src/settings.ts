@@ -9,7 +9,9 @@ export type Settings = Readonly<Record<string, number | boolean | Range>>;
 /** Describes one setting, so that recipes can be checked and documented without knowing the task. */
 export type SettingSpec =
   | { type: "integer" | "range"; min: number; max: number; about: string }
-  | { type: "share" | "flag"; about: string };
+  | { type: "share" | "flag"; about: string }
+  /** Any JSON value, or none. The task checks it itself. */
+  | { type: "json"; about: string };
 
 /** Settings that are each in bounds but cannot work together. */
 export interface SettingsFault {

@@ -38,6 +38,8 @@ export interface Task<Problem = unknown, S extends Settings = Settings> extends 
 
   /** One bounded try at a solvable problem. After a miss, the caller tries again with other numbers. */
   generate(random: Random, settings: S): Problem | undefined;
+  /** For a slow generator: after this many tries in a row that give no new row, the problems count as used up. */
+  readonly maxMisses?: number;
   /** An upper bound on the number of distinct problems, so that a hopeless request fails at once. */
   capacity?(settings: S): number;
   /** Sorted and free of wording, and equal across views. */
@@ -48,6 +50,11 @@ export interface Task<Problem = unknown, S extends Settings = Settings> extends 
   prompt(problem: Problem, random: Random): string;
   /** Reads back any prompt of this task. Throws `InputError` with the cause. */
   parse(prompt: string): Problem;
+  /**
+   * For a task that cannot work a problem out from its prompt: puts it together from a prompt and its ground
+   * truth or answer, which is then taken on trust. Where this exists, it is used in place of `parse`.
+   */
+  recall?(prompt: string, groundTruth: string): Problem;
   groundTruth(problem: Problem): string;
   solve(problem: Problem, random: Random, settings: S): Solution | Unsolved;
   /** What a solution really does, as labels such as `euclid_step`: the advisor's evidence. */

@@ -3,18 +3,20 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { InputError, SPLITS } from "@crosstrain/core";
 import { productVersion, withFolderLock, writeAtomic } from "@crosstrain/files";
+import { openCatalog } from "@crosstrain/plugins";
 import {
   DATASET_FORMAT_VERSION,
   type Manifest,
   MANIFEST_FILE,
   manifestSchema,
+  sourcesOf,
   TOKENIZER_FILE,
 } from "./manifest.ts";
 import { findOverlaps } from "./overlaps.ts";
 import { planRecipe, type RecipeOptions } from "./plan-recipe.ts";
 import type { Part, Plan } from "./plan.ts";
 import { readManifest } from "./read-manifest.ts";
-import { runJobs, type WorkOptions } from "./run-jobs.ts";
+import { type JobOptions, runJobs, type WorkOptions } from "./run-jobs.ts";
 import { discardStaging, openStaging, stagedPath, swapIn } from "./staging.ts";
 import { tokenizerJson } from "./tokenizer.ts";
 
@@ -25,7 +27,7 @@ export interface BuildOptions extends RecipeOptions, WorkOptions {
 
 const knownRows = (part: Part): number => part.rows ?? (part.type === "copy" ? part.entry.rows : 0);
 
-async function stageConfigs(plan: Plan, out: string, options: WorkOptions): Promise<Manifest["configs"]> {
+async function stageConfigs(plan: Plan, out: string, options: JobOptions): Promise<Manifest["configs"]> {
   const { seed, formats, shardRows, vocabulary, excluded } = plan;
   const jobs = Object.entries(plan.configs).flatMap(([config, { kind, imported, splits }]) =>
     SPLITS.flatMap((split) => {
@@ -69,13 +71,18 @@ async function stageConfigs(plan: Plan, out: string, options: WorkOptions): Prom
   return Object.fromEntries(configs);
 }
 
-async function stageDataset(plan: Plan, out: string, options: WorkOptions): Promise<Manifest> {
+async function stageDataset(plan: Plan, out: string, options: JobOptions): Promise<Manifest> {
   const configs = await stageConfigs(plan, out, options);
-  for (const [entry, overlaps] of await findOverlaps({ configs }, (path) => stagedPath(out, path)))
+  for (const [entry, overlaps] of await findOverlaps(
+    { configs },
+    (path) => stagedPath(out, path),
+    options.catalog,
+  ))
     entry.overlaps = overlaps;
   const tokenizer = tokenizerJson(plan.vocabulary);
   await writeAtomic(stagedPath(out, TOKENIZER_FILE), tokenizer);
   const { seed, scale, formats, recipe } = plan;
+  const plugins = options.catalog.pluginsFor(sourcesOf(Object.values(configs)));
   const manifest = {
     formatVersion: DATASET_FORMAT_VERSION,
     generator: `crosstrain ${productVersion()}`,
@@ -83,6 +90,7 @@ async function stageDataset(plan: Plan, out: string, options: WorkOptions): Prom
     scale,
     formats,
     recipe,
+    plugins: plugins.length > 0 ? plugins : undefined,
     tokenizer: { size: plan.vocabulary.length, sha256: createHash("sha256").update(tokenizer).digest("hex") },
     configs,
   };
@@ -100,16 +108,17 @@ async function previousManifest(out: string): Promise<Manifest | undefined> {
 }
 
 /** Replaces a folder's dataset with the plan's, whole or not at all. The plan may depend on what is there now. */
-export function writeDataset(
+export async function writeDataset(
   out: string,
   options: WorkOptions,
   planFrom: (previous?: Manifest) => Promise<Plan>,
 ): Promise<Manifest> {
+  const catalog = await openCatalog(options);
   return withFolderLock(out, async () => {
     openStaging(out);
     try {
       const previous = await previousManifest(out);
-      const manifest = await stageDataset(await planFrom(previous), out, options);
+      const manifest = await stageDataset(await planFrom(previous), out, { ...options, catalog });
       await swapIn(out, manifest, previous);
       return manifest;
     } finally {
@@ -120,6 +129,6 @@ export function writeDataset(
 
 /** Builds a recipe. The same recipe and seed give the same bytes. */
 export async function buildDataset(options: BuildOptions): Promise<Manifest> {
-  const plan = await planRecipe(options);
-  return writeDataset(options.out, options, async () => plan);
+  const { catalog, ...plan } = await planRecipe(options);
+  return writeDataset(options.out, { ...options, catalog, tasks: undefined }, async () => plan);
 }

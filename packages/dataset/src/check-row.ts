@@ -1,3 +1,4 @@
+import type { Catalog } from "@crosstrain/catalog";
 import {
   type CorpusRow,
   idOf,
@@ -7,9 +8,7 @@ import {
   quote,
   type Split,
   splitOf,
-  type Task,
 } from "@crosstrain/core";
-import { findCorpusSource, findTask } from "@crosstrain/rewards";
 import { type DatasetRow, isProblemRow } from "./columns.ts";
 import { promptOf } from "./row-identity.ts";
 import type { Encode } from "./encode.ts";
@@ -29,7 +28,7 @@ export interface RowCheck {
   split: Split;
   /** Imported rows keep the split that their source gave them. */
   imported: boolean;
-  tasks: readonly Task[];
+  catalog: Catalog;
   /** Leave it out where the tokens were just made from the text. */
   encode?: Encode;
 }
@@ -63,9 +62,11 @@ function checkSplit(id: string, { split, imported }: RowCheck): void {
 
 function checkProblem(row: ProblemRow, index: number, check: RowCheck): unknown {
   const { reward_model: reward, extra_info: extra } = row;
-  const task = reading("row", "data_source", () => findTask(row.data_source, check.tasks));
+  const task = reading("row", "data_source", () => check.catalog.task(row.data_source));
   expectValue("row", "the prompt's roles", row.prompt.map(({ role }) => role).join(), "user");
-  const problem = reading("row", "the prompt cannot be read", () => task.parse(promptOf(row)));
+  const problem = reading("row", "the prompt cannot be read", () =>
+    task.recall ? task.recall(promptOf(row), reward.ground_truth) : task.parse(promptOf(row)),
+  );
   const id = idOf(task, problem);
   checkSplit(id, check);
   expectValue(
@@ -87,7 +88,7 @@ function checkProblem(row: ProblemRow, index: number, check: RowCheck): unknown 
 }
 
 function checkDocument(row: CorpusRow, check: RowCheck): void {
-  const source = reading("row", "source", () => findCorpusSource(row.source));
+  const source = reading("row", "source", () => check.catalog.source(row.source));
   const ids = reading("solution", "the trace is broken", () => source.check(row.text));
   for (const id of ids) checkSplit(id, check);
   expectValue("row", "id", row.id, ids[0]!);

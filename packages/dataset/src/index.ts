@@ -18,12 +18,13 @@ export {
   manifestSchema,
   type ManifestShard,
   type ManifestSplit,
+  pluginsOf,
   TOKENIZER_FILE,
 } from "./manifest.ts";
 export { readManifest } from "./read-manifest.ts";
 export { readRows } from "./read-rows.ts";
 export type { Recipe } from "./recipe-schema.ts";
-export { sampleRows, type SampleOptions } from "./sample.ts";
+export { sampleRows, type SampleOptions } from "@crosstrain/catalog";
 export { type DatasetFault, describeDatasetFault } from "./verify-split.ts";
 export { type Verification, verifyDataset, type VerifyOptions } from "./verify.ts";
 export { importWarnings } from "./warnings.ts";

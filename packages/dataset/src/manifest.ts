@@ -105,6 +105,10 @@ export const manifestSchema = z.object({
   formats: z.array(z.enum(DATASET_FORMATS)).min(1),
   /** The recipe as written. `build` takes a manifest in place of a recipe file. */
   recipe: z.record(z.string(), z.unknown()),
+  /** The plug-ins that its rows need. Absent when there are none. */
+  plugins: z
+    .array(z.object({ name: z.string(), digest: z.string(), provides: z.array(z.string()) }))
+    .optional(),
   tokenizer: z.object({ size: count, sha256 }),
   configs: z.record(configName, config),
 });
@@ -135,4 +139,22 @@ export function manifestEntries({ configs }: Pick<Manifest, "configs">): Manifes
       return entry ? [{ name, config, split, entry }] : [];
     }),
   );
+}
+
+/** The ids of the tasks and corpus sources that have rows in these configs. */
+export function sourcesOf(configs: readonly ManifestConfig[]): string[] {
+  return configs.flatMap(({ splits }) =>
+    Object.values(splits).flatMap(({ parts }) => parts.map(({ source }) => source)),
+  );
+}
+
+/** The recorded plug-ins, each cut down to what these configs use of it. */
+export function pluginsOf(
+  manifest: Manifest,
+  configs = Object.values(manifest.configs),
+): NonNullable<Manifest["plugins"]> {
+  const used = new Set(sourcesOf(configs));
+  return (manifest.plugins ?? [])
+    .map((plugin) => ({ ...plugin, provides: plugin.provides.filter((id) => used.has(id)) }))
+    .filter(({ provides }) => provides.length > 0);
 }

@@ -1,5 +1,5 @@
+import { type Catalog, DEFAULT_CATALOG } from "@crosstrain/catalog";
 import { hashHex, SPLITS } from "@crosstrain/core";
-import { findCorpusSource } from "@crosstrain/rewards";
 import { type DatasetRow, isProblemRow } from "./columns.ts";
 import {
   addCase,
@@ -14,8 +14,8 @@ import { promptOf } from "./row-identity.ts";
 type Overlap = ManifestSplit["overlaps"]["first"][number];
 
 /** Every problem that a row poses or gives away. */
-export function idsOf(row: DatasetRow): readonly string[] {
-  return isProblemRow(row) ? [row.extra_info.id] : findCorpusSource(row.source).check(row.text);
+export function idsOf(row: DatasetRow, catalog: Catalog): readonly string[] {
+  return isProblemRow(row) ? [row.extra_info.id] : catalog.source(row.source).check(row.text);
 }
 
 interface Sighting {
@@ -25,11 +25,15 @@ interface Sighting {
   content: DatasetRow;
 }
 
-export async function* sightings(places: ManifestEntry[], locate: Locate): AsyncGenerator<Sighting> {
+export async function* sightings(
+  places: ManifestEntry[],
+  locate: Locate,
+  catalog: Catalog = DEFAULT_CATALOG,
+): AsyncGenerator<Sighting> {
   for (const place of places) {
     let row = 0;
     for await (const content of readSplit(place.config.kind, place.entry, locate)) {
-      for (const id of idsOf(content)) yield { place, row, id, content };
+      for (const id of idsOf(content, catalog)) yield { place, row, id, content };
       row++;
     }
   }
@@ -47,6 +51,7 @@ type HeldOut = Omit<Sighting, "content"> & { wording: string; overlap?: Overlap 
 export async function findOverlaps(
   manifest: Pick<Manifest, "configs">,
   locate: Locate,
+  catalog: Catalog,
 ): Promise<Map<ManifestSplit, ManifestSplit["overlaps"]>> {
   const places = manifestEntries(manifest);
   const found = new Map(
@@ -60,6 +65,7 @@ export async function findOverlaps(
   for await (const { content, ...sighting } of sightings(
     places.filter((place) => rankOf(place) > Math.min(...ranks)),
     locate,
+    catalog,
   )) {
     const held = { ...sighting, wording: wordingOf(content) };
     heldOut.push(held);
@@ -69,6 +75,7 @@ export async function findOverlaps(
   for await (const { place, row, id, content } of sightings(
     places.filter((one) => rankOf(one) < Math.max(...ranks)),
     locate,
+    catalog,
   )) {
     for (const held of byId.get(id) ?? []) {
       if (rankOf(held.place) <= rankOf(place) || held.overlap?.samePrompt) continue;

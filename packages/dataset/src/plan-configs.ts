@@ -1,20 +1,27 @@
 import { resolve } from "node:path";
-import { type Configurable, InputError, LEVELS, type Split, SPLITS, type Task } from "@crosstrain/core";
+import type { Catalog } from "@crosstrain/catalog";
+import {
+  type Configurable,
+  InputError,
+  LEVELS,
+  resolveSettings,
+  type Split,
+  SPLITS,
+  type Task,
+} from "@crosstrain/core";
 import { checkSchema, type Complain, type KeyPath } from "@crosstrain/files";
-import { findCorpusSource, findTask } from "@crosstrain/rewards";
 import type { z } from "zod";
 import { type Inputs, locateInput } from "./inputs.ts";
 import { apportion } from "./interleave.ts";
-import type { ManifestConfig } from "./manifest.ts";
+import { type ManifestConfig, pluginsOf } from "./manifest.ts";
 import type { ConfigPlan, DrawnPart, Part } from "./plan.ts";
 import { findConfig, readManifest } from "./read-manifest.ts";
 import { CONFIG_SCHEMAS, type ConfigKind, type ConfigOf } from "./recipe-schema.ts";
-import { resolveSettings } from "./settings.ts";
 import { readVocabulary } from "./tokenizer.ts";
 
 export interface PlanContext {
   scale: number;
-  tasks: readonly Task[];
+  catalog: Catalog;
   inputs: Inputs;
   /** Gathers every token that the configs can write. */
   tokens: Set<string>;
@@ -76,7 +83,7 @@ async function planCorpus({ corpus }: ConfigOf<"corpus">, context: PlanContext):
   const splits: ConfigPlan["splits"] = {};
   for (const [index, component] of corpus.entries()) {
     const complain = within(context.complain, "corpus", index);
-    const source = await atKey(complain, ["source"], () => findCorpusSource(component.source));
+    const source = await atKey(complain, ["source"], () => context.catalog.source(component.source));
     const planned = planDrawn("source", source, component, { ...context, complain });
     for (const split of SPLITS)
       for (const part of planned.splits[split] ?? []) (splits[split] ??= []).push(part);
@@ -91,9 +98,9 @@ export function addTaskTokens(task: Task, tokens: Set<string>): void {
 
 async function planImport(
   config: ConfigOf<"import">,
-  { complain, tasks, inputs, tokens }: PlanContext,
+  { complain, catalog, inputs, tokens }: PlanContext,
 ): Promise<Planned> {
-  const task = await atKey(complain, ["import"], () => findTask(config.import, tasks));
+  const task = await atKey(complain, ["import"], () => catalog.task(config.import));
   addTaskTokens(task, tokens);
   const splits: ConfigPlan["splits"] = {};
   for (const split of SPLITS) {
@@ -122,11 +129,12 @@ export function planCopy(folder: string, config: ManifestConfig, origin: string)
 
 async function planDataset(
   config: ConfigOf<"dataset">,
-  { complain, inputs, tokens }: PlanContext,
+  { complain, catalog, inputs, tokens }: PlanContext,
 ): Promise<Planned> {
   const folder = resolve(inputs.recipeFolder, config.dataset);
   const manifest = await atKey(complain, ["dataset"], () => readManifest(folder));
   const found = await atKey(complain, ["config"], () => findConfig(manifest, config.config));
+  catalog.requirePlugins(pluginsOf(manifest, [found]), `The dataset ${folder}`);
   for (const token of await readVocabulary(folder)) tokens.add(token);
   return planCopy(folder, found, originOf(complain, "dataset"));
 }
@@ -176,7 +184,7 @@ async function planConfig(
   others: Map<string, Planned>,
   context: PlanContext,
 ): Promise<Planned> {
-  const { complain, tasks } = context;
+  const { complain, catalog } = context;
   const read = <Kind extends ConfigKind>(kind: Kind) =>
     checkSchema(CONFIG_SCHEMAS[kind] as z.ZodType as z.ZodType<ConfigOf<Kind>>, written, complain);
   if ("mix" in written) return planMix(read("mix"), others, context);
@@ -190,12 +198,7 @@ async function planConfig(
     );
   }
   const config = read("task");
-  return planDrawn(
-    "task",
-    await atKey(complain, ["task"], () => findTask(config.task, tasks)),
-    config,
-    context,
-  );
+  return planDrawn("task", await atKey(complain, ["task"], () => catalog.task(config.task)), config, context);
 }
 
 export async function planConfigs(

@@ -1,17 +1,18 @@
 import { dirname, resolve } from "node:path";
-import { idOf, type Task } from "@crosstrain/core";
+import { type Catalog, type CatalogOptions } from "@crosstrain/catalog";
+import { idOf } from "@crosstrain/core";
 import { checkSchema, complainAt, readYaml, shippedOr, type YamlFile } from "@crosstrain/files";
 import { readProblems } from "@crosstrain/importers";
-import { findTask } from "@crosstrain/rewards";
+import { openCatalog } from "@crosstrain/plugins";
 import { z } from "zod";
 import { locateInput } from "./inputs.ts";
-import type { DatasetFormat } from "./manifest.ts";
+import { type DatasetFormat, type Manifest, manifestSchema } from "./manifest.ts";
 import { atKey, planConfigs, type PlanContext, within } from "./plan-configs.ts";
 import type { Plan } from "./plan.ts";
 import { type CheckedRecipe, formatsSchema, type Recipe, recipeSchema, seedSchema } from "./recipe-schema.ts";
 import { vocabularyOf } from "./tokenizer.ts";
 
-export interface RecipeOptions {
+export interface RecipeOptions extends CatalogOptions {
   /** A YAML file, a dataset's `manifest.json`, the name of a recipe that ships, or an object. Default `paper`. */
   recipe?: string | Recipe;
   /** In place of the recipe's. */
@@ -22,8 +23,6 @@ export interface RecipeOptions {
   scale?: number;
   /** The folder of the files that the recipe imports, in place of its own folder or its download. */
   input?: string;
-  /** Tasks of your own, which the recipe can then name. */
-  tasks?: readonly Task[];
 }
 
 const overridesSchema = z.object({
@@ -34,7 +33,9 @@ const overridesSchema = z.object({
 type Overrides = z.infer<typeof overridesSchema>;
 
 /** A manifest stands for its recipe, with the seed, scale and formats that it was built with. */
-async function readRecipe(recipe: string | Recipe): Promise<YamlFile & { built: Overrides }> {
+async function readRecipe(
+  recipe: string | Recipe,
+): Promise<YamlFile & { built: Overrides; recorded?: Manifest["plugins"] }> {
   const { value, complain } =
     typeof recipe === "string" ? await readYaml(recipe) : { value: recipe, complain: complainAt("recipe") };
   if (typeof value !== "object" || value === null || !("formatVersion" in value && "recipe" in value)) {
@@ -44,16 +45,17 @@ async function readRecipe(recipe: string | Recipe): Promise<YamlFile & { built: 
     value: value.recipe,
     complain: within(complain, "recipe"),
     built: checkSchema(overridesSchema, value, complain),
+    recorded: checkSchema(manifestSchema.pick({ plugins: true }), value, complain).plugins ?? [],
   };
 }
 
 async function excludedIds(
   exclude: CheckedRecipe["exclude"],
-  { tasks, inputs, complain }: PlanContext,
+  { catalog, inputs, complain }: PlanContext,
 ): Promise<Set<string>> {
   const ids = new Set<string>();
   for (const [index, { task: id, files, options }] of exclude.entries()) {
-    const task = await atKey(complain, ["exclude", index, "task"], () => findTask(id, tasks));
+    const task = await atKey(complain, ["exclude", index, "task"], () => catalog.task(id));
     await atKey(complain, ["exclude", index, "files"], async () => {
       for (const name of files) {
         const { path } = await locateInput(name, inputs);
@@ -65,17 +67,23 @@ async function excludedIds(
 }
 
 /** Checks a whole recipe before any row is made. */
-export async function planRecipe(options: RecipeOptions): Promise<Plan> {
-  const { recipe: asked = "paper", input, tasks = [] } = options;
-  const named = typeof asked === "string" ? shippedOr("recipes", asked) : asked;
+export async function planRecipe(options: RecipeOptions): Promise<Plan & { catalog: Catalog }> {
+  const { recipe: asked = "paper", input } = options;
+  const source = typeof asked === "string" ? shippedOr("recipes", asked) : asked;
   const given = checkSchema(overridesSchema, options, complainAt("options"));
-  const { value, complain, built } = await readRecipe(named);
+  const { value, complain, built, recorded } = await readRecipe(source);
   const recipe = checkSchema(recipeSchema, value, complain);
-  const recipeFolder = resolve(typeof named === "string" ? dirname(named) : ".");
+  const recipeFolder = resolve(typeof source === "string" ? dirname(source) : ".");
   const folder = input ?? (recipe.inputs.folder && resolve(recipeFolder, recipe.inputs.folder));
+  // A manifest may be a stranger's, so the plug-ins that its recipe names are not loaded.
+  const named = recorded
+    ? {}
+    : { plugins: recipe.plugins, requirements: recipe.requirements, from: recipeFolder };
+  const catalog = await atKey(complain, ["plugins"], () => openCatalog(options, named));
+  catalog.requirePlugins(recorded, "This manifest");
   const context: PlanContext = {
     scale: given.scale ?? built.scale ?? 1,
-    tasks,
+    catalog,
     inputs: { ...recipe.inputs, recipeFolder, folder },
     tokens: new Set(),
     complain,
@@ -90,5 +98,6 @@ export async function planRecipe(options: RecipeOptions): Promise<Plan> {
     vocabulary: await atKey(complain, ["configs"], () => vocabularyOf(context.tokens)),
     excluded: await excludedIds(recipe.exclude, context),
     configs,
+    catalog,
   };
 }

@@ -21,6 +21,10 @@ const files = z.preprocess(
   (value) => (typeof value === "string" ? [value] : value),
   z.array(z.string().min(1)).min(1),
 );
+const names = z.preprocess(
+  (value) => (typeof value === "string" ? [value] : value),
+  z.array(z.string().min(1)),
+);
 /** Each task says what its own settings are, so these are checked once the task is known. */
 const settings = z.record(z.string(), z.unknown()).default({});
 
@@ -53,6 +57,8 @@ export const recipeSchema = z.strictObject({
       `is not ${RECIPE_VERSION}, the version that this release reads. Upgrade crosstrain, or correct it.`,
     )
     .optional(),
+  plugins: names.default([]),
+  requirements: names.default([]),
   seed: seedSchema.default(0),
   formats: formatsSchema.default(["arrow", "parquet"]),
   shardRows: z.int().min(1).default(250_000),

@@ -1,12 +1,10 @@
 import { createHash } from "node:crypto";
-import type { ProblemRow } from "@crosstrain/core";
+import { problemKey, type ProblemRow } from "@crosstrain/core";
 import { type DatasetRow, isProblemRow } from "./columns.ts";
 
 export const promptOf = (row: ProblemRow): string => row.prompt.at(-1)?.content ?? "";
 
 export const rowId = (row: DatasetRow): string => (isProblemRow(row) ? row.extra_info.id : row.id);
-
-export const problemKey = (task: string, id: string): string => `${task} ${id}`;
 
 /** What a split holds only once: a problem in one view, or a corpus text. */
 export const rowKey = (row: DatasetRow): string =>

@@ -1,6 +1,7 @@
 import { availableParallelism } from "node:os";
 import { pathToFileURL } from "node:url";
-import { FailureError, InputError, type OnProgress, type Task } from "@crosstrain/core";
+import type { Catalog, CatalogOptions } from "@crosstrain/catalog";
+import { FailureError, InputError, type OnProgress } from "@crosstrain/core";
 import { productPath } from "@crosstrain/files";
 import pLimit from "p-limit";
 import { Tinypool } from "tinypool";
@@ -12,13 +13,13 @@ import runJob, {
   type ResultOf,
 } from "./worker.ts";
 
-export interface WorkOptions {
+export interface WorkOptions extends CatalogOptions {
   /** Default: one for each core, up to 8. The result is the same for any number. */
   workers?: number;
-  /** Tasks of your own. They cannot cross to a worker, so with any the work stays in this thread. */
-  tasks?: readonly Task[];
   onProgress?: OnProgress;
 }
+
+export type JobOptions = Omit<WorkOptions, "tasks"> & { catalog: Catalog };
 
 const MAX_DEFAULT_WORKERS = 8;
 /** Below this, starting the workers costs more than they save. */
@@ -31,7 +32,7 @@ const WORKER_HEAP = { maxYoungGenerationSizeMb: 32, maxOldGenerationSizeMb: 1024
 export async function runJobs<Name extends JobName>(
   name: Name,
   jobs: { job: JobOf<Name>; rows: number }[],
-  { workers, tasks = [], onProgress, label }: WorkOptions & { label: string },
+  { workers, catalog, onProgress, label }: JobOptions & { label: string },
 ): Promise<ResultOf<Name>[]> {
   if (workers !== undefined && !(Number.isInteger(workers) && workers >= 1)) {
     throw new InputError(`workers is ${workers}. Give a whole number of 1 or more.`);
@@ -39,7 +40,9 @@ export async function runJobs<Name extends JobName>(
   const total = jobs.reduce((sum, { rows }) => sum + rows, 0);
   const wanted =
     workers ?? (total < MIN_ROWS_FOR_WORKERS ? 1 : Math.min(availableParallelism(), MAX_DEFAULT_WORKERS));
-  const threads = tasks.length > 0 ? 1 : Math.max(1, Math.min(wanted, jobs.length));
+  // Tasks given as objects cannot cross to a worker.
+  const { description } = catalog;
+  const threads = description ? Math.max(1, Math.min(wanted, jobs.length)) : 1;
   const filename = pathToFileURL(productPath("dist/dataset-worker.js")).href;
   const pool =
     threads > 1
@@ -65,7 +68,9 @@ export async function runJobs<Name extends JobName>(
   async function run(index: number): Promise<void> {
     const message: JobMessage = { name, job: jobs[index]!.job, done, stopped };
     try {
-      const outcome = (await (pool ? pool.run(message) : runJob({ ...message, tasks }))) as JobOutcome;
+      const outcome = (await (pool
+        ? pool.run({ ...message, description })
+        : runJob({ ...message, catalog }))) as JobOutcome;
       if ("failed" in outcome)
         throw new (outcome.failed === "input" ? InputError : FailureError)(outcome.message);
       results[index] = outcome.result as ResultOf<Name>;

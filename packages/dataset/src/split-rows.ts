@@ -1,9 +1,16 @@
 import { join } from "node:path";
-import { InputError, type Split, type Task } from "@crosstrain/core";
+import type { Catalog } from "@crosstrain/catalog";
+import {
+  drawDocuments,
+  drawProblems,
+  InputError,
+  type MadeRow,
+  type Split,
+  type SplitState,
+  splitState,
+} from "@crosstrain/core";
 import { type ImportNote, importRows } from "@crosstrain/importers";
-import { findCorpusSource, findTask } from "@crosstrain/rewards";
 import { type DatasetRow, isProblemRow, type RowKind } from "./columns.ts";
-import { drawDocuments, drawProblems, type MadeRow, type SplitState, splitState } from "./draw.ts";
 import { interleave } from "./interleave.ts";
 import { addCase, type ManifestSplit } from "./manifest.ts";
 import { idsOf } from "./overlaps.ts";
@@ -22,7 +29,7 @@ export interface SplitPlan extends Pick<Plan, "seed" | "vocabulary" | "excluded"
 }
 
 interface Context extends SplitPlan {
-  tasks: readonly Task[];
+  catalog: Catalog;
   state: SplitState;
   encode: Encode;
   notes: ImportNotes;
@@ -43,7 +50,7 @@ async function* importedRows(
   const onNote = (note: ImportNote): void =>
     record(notes, { ...note, file: names.get(note.file) ?? note.file });
   const paths = files.map(({ path }) => path);
-  for await (const row of importRows(findTask(id, context.tasks), paths, {
+  for await (const row of importRows(context.catalog.task(id), paths, {
     ...options,
     split,
     seed,
@@ -66,10 +73,11 @@ async function* copiedRows(
 
 async function* givenRows(
   rows: AsyncIterable<DatasetRow>,
-  { state, notes, imported, parts }: Context,
+  { state, notes, imported, parts, catalog }: Context,
 ): AsyncGenerator<MadeRow> {
   for await (const row of rows) {
-    const excluded = state.excluded.size > 0 ? idsOf(row).find((id) => state.excluded.has(id)) : undefined;
+    const excluded =
+      state.excluded.size > 0 ? idsOf(row, catalog).find((id) => state.excluded.has(id)) : undefined;
     if (excluded !== undefined) {
       record(notes, {
         kind: "skipped",
@@ -91,14 +99,14 @@ function rowsOf(part: Part, context: Context): Generator<MadeRow> | AsyncGenerat
   if (part.type === "copy") return givenRows(copiedRows(part, context), context);
   const request = { ...part, rows: part.rows! };
   return part.type === "task"
-    ? drawProblems(findTask(part.id, context.tasks), request, context.state)
-    : drawDocuments(findCorpusSource(part.id), request, context.state, context.encode);
+    ? drawProblems(context.catalog.task(part.id), request, context.state)
+    : drawDocuments(context.catalog.source(part.id), request, context.state, context.encode);
 }
 
 /** A split's rows in their final order. What importing has to report is added to `notes`. */
 export async function* splitRows(
   plan: SplitPlan,
-  tasks: readonly Task[],
+  catalog: Catalog,
   notes: ImportNotes,
 ): AsyncGenerator<MadeRow> {
   const { parts, seed, split, excluded } = plan;
@@ -109,7 +117,7 @@ export async function* splitRows(
     counts.reduce((a, b) => a + b, 0),
     excluded,
   );
-  const context = { ...plan, tasks, state, notes, encode: encoderFor(plan.vocabulary) };
+  const context = { ...plan, catalog, state, notes, encode: encoderFor(plan.vocabulary) };
   const sources = parts.map((part) => rowsOf(part, context));
   if (parts[0]!.rows === undefined) return yield* sources[0]!;
   const taken = counts.map(() => 0);

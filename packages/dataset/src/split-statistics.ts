@@ -1,15 +1,14 @@
+import type { Catalog } from "@crosstrain/catalog";
 import {
+  FirstSeen,
   type Level,
+  type MadeRow,
   type ProblemRow,
   type Random,
   randomStream,
   type Split,
-  type Task,
 } from "@crosstrain/core";
-import { findTask } from "@crosstrain/rewards";
 import { isProblemRow } from "./columns.ts";
-import type { MadeRow } from "./draw.ts";
-import { FirstSeen } from "./first-seen.ts";
 import { Lengths, rounded } from "./lengths.ts";
 import { addCase, type ManifestPart, type ManifestSplit } from "./manifest.ts";
 import { promptOf, rowId, rowKey, SplitHash } from "./row-identity.ts";
@@ -46,13 +45,13 @@ export class SplitStatistics {
   private readonly seen = new FirstSeen();
   private readonly baselineStream: (index: number) => Random;
   private readonly baselineLimit: number;
-  private readonly tasks: readonly Task[];
+  private readonly catalog: Catalog;
   private isCorpus = false;
 
-  constructor({ seed, split, tasks }: { seed: number; split: Split; tasks: readonly Task[] }) {
+  constructor({ seed, split, catalog }: { seed: number; split: Split; catalog: Catalog }) {
     this.baselineStream = randomStream(seed, `baselines/${split}`);
     this.baselineLimit = split === "train" ? TRAIN_BASELINE_ROWS : Infinity;
-    this.tasks = tasks;
+    this.catalog = catalog;
   }
 
   add({ row, shortened }: MadeRow, problem: unknown): void {
@@ -96,7 +95,7 @@ export class SplitStatistics {
   }
 
   private tryBaselines(row: ProblemRow, problem: unknown, tally: PartTally): void {
-    const task = findTask(row.data_source, this.tasks);
+    const task = this.catalog.task(row.data_source);
     for (const [name, baseline] of Object.entries(task.baselines ?? {})) {
       const completion = baseline.write(problem, this.baselineStream(tally.baselineRows));
       const { acc } = task.score(row.reward_model.ground_truth, completion, {});

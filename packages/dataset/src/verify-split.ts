@@ -1,11 +1,10 @@
 import { existsSync } from "node:fs";
 import { stat } from "node:fs/promises";
 import { join } from "node:path";
-import { InputError, type Split } from "@crosstrain/core";
+import { FirstSeen, InputError, type Split } from "@crosstrain/core";
 import { sha256OfFile } from "@crosstrain/files";
 import { checkRow, type RowCheck, RowFault, type RowFaultKind } from "./check-row.ts";
 import type { RowKind } from "./columns.ts";
-import { FirstSeen } from "./first-seen.ts";
 import type { DatasetFormat, ManifestShard, ManifestSplit } from "./manifest.ts";
 import { readShard } from "./read-rows.ts";
 import { rowKey, SplitHash } from "./row-identity.ts";
@@ -56,13 +55,13 @@ async function checkBytes(
 }
 
 /** Checks one split in one format. It reads on after a wrong hash, to name the rows that changed. */
-export async function verifySplit(job: VerifyJob, { tasks, advance }: JobContext): Promise<SplitVerdict> {
+export async function verifySplit(job: VerifyJob, { catalog, advance }: JobContext): Promise<SplitVerdict> {
   const { folder, entry, imported, split, vocabulary } = job;
   const verdict: SplitVerdict = { faults: [], faultCount: 0, repeats: 0 };
   const report = (fault: DatasetFault): void => {
     if (verdict.faultCount++ < MAX_FAULTS_PER_SPLIT) verdict.faults.push(fault);
   };
-  const check: RowCheck = { split, imported, tasks, encode: vocabulary && encoderFor(vocabulary) };
+  const check: RowCheck = { split, imported, catalog, encode: vocabulary && encoderFor(vocabulary) };
   const [seen, hash] = [new FirstSeen(), new SplitHash()];
   const shards = entry.files.filter(({ format }) => format === job.format);
   let start = 0;

@@ -2,8 +2,16 @@ import { existsSync } from "node:fs";
 import { readdir } from "node:fs/promises";
 import { join } from "node:path";
 import { sha256OfFile } from "@crosstrain/files";
+import { openCatalog } from "@crosstrain/plugins";
 import { type BenchmarkFiles, type BenchmarkOverlap, findBenchmarkOverlaps } from "./against.ts";
-import { type Manifest, MANIFEST_FILE, manifestEntries, shardPath, TOKENIZER_FILE } from "./manifest.ts";
+import {
+  type Manifest,
+  MANIFEST_FILE,
+  manifestEntries,
+  pluginsOf,
+  shardPath,
+  TOKENIZER_FILE,
+} from "./manifest.ts";
 import { findOverlaps } from "./overlaps.ts";
 import { readManifest } from "./read-manifest.ts";
 import { runJobs, type WorkOptions } from "./run-jobs.ts";
@@ -71,6 +79,8 @@ async function listingFaults(folder: string, manifest: Manifest): Promise<Datase
 /** Rechecks a dataset folder: hashes, every row of every format from its text, duplicates and leaks. */
 export async function verifyDataset(folder: string, options: VerifyOptions = {}): Promise<Verification> {
   const manifest = await readManifest(folder);
+  const catalog = await openCatalog(options);
+  catalog.requirePlugins(pluginsOf(manifest), `The dataset ${folder}`);
   const places = manifestEntries(manifest);
   const locate = (path: string): string => join(folder, path);
   const tokenizer = await tokenizerFaults(folder, manifest);
@@ -81,12 +91,12 @@ export async function verifyDataset(folder: string, options: VerifyOptions = {})
       rows: entry.rows,
     })),
   );
-  const verdicts = await runJobs("verifySplit", jobs, { ...options, label: "verifying" });
+  const verdicts = await runJobs("verifySplit", jobs, { ...options, catalog, label: "verifying" });
   const folderFaults = [...tokenizer, ...(await listingFaults(folder, manifest))];
   const faultCount = verdicts.reduce((sum, verdict) => sum + verdict.faultCount, folderFaults.length);
 
   // The searches below trust the rows' ids, so they wait until those are known to be sound.
-  const overlaps = faultCount === 0 ? await findOverlaps(manifest, locate) : undefined;
+  const overlaps = faultCount === 0 ? await findOverlaps(manifest, locate, catalog) : undefined;
   const against =
     faultCount === 0 && options.against
       ? await findBenchmarkOverlaps(manifest, locate, options.against, options.tasks ?? [])

@@ -1,6 +1,8 @@
 /** Runs one job, in a worker thread or in the main one. */
-import { FailureError, InputError, type Task } from "@crosstrain/core";
+import { type Catalog, type CatalogDescription, DEFAULT_CATALOG } from "@crosstrain/catalog";
+import { FailureError, InputError } from "@crosstrain/core";
 import { explainSystemError } from "@crosstrain/files";
+import { loadCatalog } from "@crosstrain/plugins";
 import { verifySplit } from "./verify-split.ts";
 import { type JobContext, writeSplit } from "./write-split.ts";
 
@@ -17,8 +19,13 @@ export interface JobMessage {
   done: BigInt64Array;
   /** Shared by all jobs: 1 once any has failed. */
   stopped: Int32Array;
-  tasks?: readonly Task[];
+  /** The catalog itself in the main thread, and its description in a worker. */
+  catalog?: Catalog;
+  description?: CatalogDescription;
 }
+
+/** A pool serves one catalog, so each worker loads it once. */
+let workerCatalog: Promise<Catalog> | undefined;
 
 /** An error's class does not survive the trip between threads, so ours travel as data. */
 export type JobOutcome = { result: unknown } | { failed: "input" | "failure"; message: string };
@@ -28,7 +35,8 @@ export default async function runJob({
   job,
   done,
   stopped,
-  tasks = [],
+  catalog,
+  description,
 }: JobMessage): Promise<JobOutcome> {
   const advance = (rows: number): void => {
     if (Atomics.load(stopped, 0)) throw new FailureError("Stopped, because another job failed.");
@@ -38,7 +46,8 @@ export default async function runJob({
     advance(0);
     return {
       result: await (JOBS[name] as (job: unknown, context: JobContext) => Promise<unknown>)(job, {
-        tasks,
+        catalog:
+          catalog ?? (await (workerCatalog ??= loadCatalog({ ...description, base: DEFAULT_CATALOG }))),
         advance,
       }),
     };

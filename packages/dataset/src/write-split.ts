@@ -2,7 +2,8 @@ import { createHash } from "node:crypto";
 import { createWriteStream } from "node:fs";
 import { rename, rm } from "node:fs/promises";
 import { pipeline } from "node:stream/promises";
-import { FailureError, InputError, type Task } from "@crosstrain/core";
+import type { Catalog } from "@crosstrain/catalog";
+import { FailureError, InputError } from "@crosstrain/core";
 import { explainSystemError, readRecordBatches } from "@crosstrain/files";
 import type { RecordBatch } from "apache-arrow";
 import { checkRow, RowFault } from "./check-row.ts";
@@ -21,7 +22,7 @@ export interface WriteJob extends SplitPlan, Pick<Plan, "formats" | "shardRows">
 }
 
 export interface JobContext {
-  tasks: readonly Task[];
+  catalog: Catalog;
   /** Reports rows done. Throws once another job has failed. */
   advance(rows: number): void;
 }
@@ -50,12 +51,12 @@ async function writeFile(
 /** Numbers and rechecks each row, so that nothing is written that `verify` would refuse. */
 async function* checkedRows(
   job: WriteJob,
-  tasks: readonly Task[],
+  catalog: Catalog,
   statistics: SplitStatistics,
   notes: ImportNotes,
 ): AsyncGenerator<DatasetRow> {
-  const check = { split: job.split, imported: job.imported, tasks };
-  for await (const made of splitRows(job, tasks, notes)) {
+  const check = { split: job.split, imported: job.imported, catalog };
+  for await (const made of splitRows(job, catalog, notes)) {
     const index = statistics.rows;
     if (isProblemRow(made.row)) made.row.extra_info.index = index;
     try {
@@ -73,15 +74,15 @@ async function* checkedRows(
 /** Writes one split to the staging folder. It depends on nothing but the job, so any worker gives the same bytes. */
 export async function writeSplit(
   job: WriteJob,
-  { tasks, advance }: JobContext,
+  { catalog, advance }: JobContext,
 ): Promise<ManifestSplit | undefined> {
   const { out, config, split, kind } = job;
-  const statistics = new SplitStatistics({ seed: job.seed, split, tasks });
+  const statistics = new SplitStatistics({ seed: job.seed, split, catalog });
   const notes: ImportNotes = {
     skipped: { count: 0, first: [], reasons: {} },
     correctedLabels: { count: 0, first: [] },
   };
-  const rows = checkedRows(job, tasks, statistics, notes);
+  const rows = checkedRows(job, catalog, statistics, notes);
   let next = await rows.next();
   if (next.done) {
     if (job.parts.some((part) => part.type === "import" && part.level)) return undefined;

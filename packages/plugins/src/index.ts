@@ -1,1 +1,3 @@
-export {};
+export { bundlePlugin } from "./bundle.ts";
+export * from "./load-catalog.ts";
+export * from "./stage-plugins.ts";

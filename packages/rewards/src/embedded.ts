@@ -1,26 +1,50 @@
 /**
- * The entry of the script that `crosstrain_rewards` runs in its embedded engine. Replies are lines of text,
+ * The entry of the script that `crosstrain_rewards` runs in its embedded engine. Verdicts are lines of text,
  * which that engine writes several times as fast as JSON.
  */
-import { InputError, type ScoreOptions } from "@crosstrain/core";
-import { score } from "./score.ts";
+import {
+  type CallPython,
+  Catalog,
+  DEFAULT_CATALOG,
+  loadPythonPlugin,
+  pluginFamilies,
+  reasoningGymProvider,
+  type SampleOptions,
+  sampleRows,
+  withPlugin,
+} from "@crosstrain/catalog";
+import { extractAnswer, FailureError, InputError, type ScoreOptions } from "@crosstrain/core";
+import * as pluginApi from "./plugin-api.ts";
+import { scoreOne } from "./score.ts";
+import { tasksOfRow } from "./tasks-of-row.ts";
 
 type Row = [dataSource: string, groundTruth: string, completion: string];
 
-/** The caller's fault comes back as `!` and a JSON string. Any other error is ours, and is left to rise. */
-function verdictLine(task: string, truth: string, completion: string, options?: ScoreOptions): string {
+/** `engine.py` defines it. */
+declare const callPython: CallPython;
+
+const providers = [reasoningGymProvider((request) => callPython(request))];
+let catalog = new Catalog({ entries: DEFAULT_CATALOG.entries, providers });
+
+/** The caller's fault comes back as `!` and a JSON string, a plug-in's as `?`. Any other is ours, and is left to rise. */
+function orFault(work: () => string): string {
   try {
-    const verdict = score(task, truth, completion, options);
-    return `${verdict.score} ${verdict.acc} ${verdict.at} ${verdict.reason}`;
+    return work();
   } catch (error) {
-    if (error instanceof InputError) return `!${JSON.stringify(error.message)}`;
-    throw error;
+    if (!(error instanceof InputError || error instanceof FailureError)) throw error;
+    return `${error instanceof InputError ? "!" : "?"}${JSON.stringify(error.message)}`;
   }
 }
 
-function readOptions(json: string): ScoreOptions | undefined {
-  return json ? (JSON.parse(json) as ScoreOptions) : undefined;
+function verdictLine(task: string, truth: string, completion: string, options: ScoreOptions): string {
+  return orFault(() => {
+    const verdict = scoreOne(catalog.task(task), truth, completion, options);
+    return `${verdict.score} ${verdict.acc} ${verdict.at} ${verdict.reason}`;
+  });
 }
+
+/** Python has checked them. */
+const readOptions = (json: string): ScoreOptions => (json ? (JSON.parse(json) as ScoreOptions) : {});
 
 function scoreRow(task: string, truth: string, completion: string, options: string): string {
   return verdictLine(task, truth, completion, readOptions(options));
@@ -32,20 +56,34 @@ function scoreRows(rows: string, optionsJson: string): string {
   return (JSON.parse(rows) as Row[]).map((row) => verdictLine(row[0], row[1], row[2], options)).join("\n");
 }
 
-/** Tasks whose ground truths look alike also score alike, so the first match serves. */
-const TASKS_BY_LOOK: readonly (readonly [RegExp, string])[] = [
-  [/^(?=.*"numbers")(?=.*"budget")/s, "countdown/trace"],
-  [/"numbers"/, "countdown/answer"],
-  [/^(?=.*"clauses")(?=.*"budget")/s, "sat/trace"],
-  [/"clauses"/, "sat/answer"],
-  [/"seconds"/, "asynchow/nl"],
-  [/^\s*-?\d+\s*$/, "omega/gcd"],
-];
-
-/** Empty for none. */
-function taskOf(groundTruthJson: string): string {
-  const groundTruth = JSON.parse(groundTruthJson) as string;
-  return TASKS_BY_LOOK.find(([look]) => look.test(groundTruth))?.[1] ?? "";
+function addPlugin(families: Parameters<typeof withPlugin>[1], name: string, digest: string): null {
+  catalog = new Catalog({ entries: withPlugin(catalog.entries, families, { name, digest }), providers });
+  return null;
 }
 
-Object.assign(globalThis, { scoreRow, scoreRows, taskOf });
+/** The engine has just run a JavaScript plug-in, which left its default export here. */
+const host = globalThis as { crosstrainPluginExport?: unknown };
+
+const REQUESTS = {
+  addJavaScriptPlugin: (name: string, digest: string) =>
+    addPlugin(pluginFamilies(host.crosstrainPluginExport, name), name, digest),
+  addPythonPlugin(name: string, path: string) {
+    const { family, digest } = loadPythonPlugin(callPython, path);
+    return addPlugin([family], name, digest);
+  },
+  sample: (options: SampleOptions) => [...sampleRows({ ...options, catalog })],
+  taskIds: () => catalog.tasks.map(({ id }) => id),
+  tasksOfRow: (groundTruth: string, prompt: string) => tasksOfRow(catalog, groundTruth, prompt),
+  finalAnswer(completion: string) {
+    const answer = extractAnswer(completion);
+    return "reason" in answer ? null : answer.text;
+  },
+};
+
+/** Whatever is not on the hot path: JSON in, JSON out. */
+function request(name: keyof typeof REQUESTS, json: string): string {
+  const handle = REQUESTS[name] as (...given: unknown[]) => unknown;
+  return orFault(() => JSON.stringify(handle(...(JSON.parse(json) as unknown[]))));
+}
+
+Object.assign(globalThis, { scoreRow, scoreRows, request, crosstrainPluginApi: pluginApi });

@@ -6,3 +6,4 @@ export * from "./score.ts";
 export * from "./search-tree.ts";
 export * from "./summary.ts";
 export * from "./tasks.ts";
+export * as PLUGIN_API from "./plugin-api.ts";

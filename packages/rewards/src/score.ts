@@ -1,4 +1,4 @@
-import { Catalog } from "@crosstrain/catalog";
+import { Catalog, checkedVerdict } from "@crosstrain/catalog";
 import {
   InputError,
   quote,
@@ -69,23 +69,20 @@ function notAString(name: string, value: unknown): InputError {
   return new InputError(`The ${name} must be a string, not ${describe(value)}.`);
 }
 
-/** One NaN spoils a whole batch's gradient, and one extra key crashes a trainer's validation. */
-function checkedVerdict(taskId: string, verdict: Partial<Verdict> | undefined): Verdict {
-  const { score: reward, acc, reason, at } = verdict ?? {};
-  if (
-    !Number.isFinite(reward) ||
-    (acc !== 0 && acc !== 1) ||
-    typeof reason !== "string" ||
-    !Number.isInteger(at)
-  ) {
-    throw new InputError(
-      `The task ${quote(taskId)} must return a finite score, an acc of 0 or 1, a reason and a whole offset at.`,
-    );
-  }
-  return { score: reward!, acc, reason, at: at! };
+/** With nothing checked but the completion's length. */
+export function scoreOne(
+  task: Scorer,
+  groundTruth: string,
+  completion: string,
+  options: ScoreOptions,
+): Verdict {
+  if (completion.length <= MAX_COMPLETION_LENGTH) return task.score(groundTruth, completion, options);
+  // A bad ground truth must throw whatever the completion.
+  task.score(groundTruth, "", options);
+  return reject("completion_too_long", MAX_COMPLETION_LENGTH);
 }
 
-function scoreOne(
+function scoreRow(
   dataSource: string,
   groundTruth: string,
   completion: string,
@@ -94,14 +91,13 @@ function scoreOne(
   if (typeof dataSource !== "string") throw notAString("data source", dataSource);
   if (typeof groundTruth !== "string") throw notAString("ground truth", groundTruth);
   if (typeof completion !== "string") throw notAString("completion", completion);
-  const task = findTask(dataSource, options.tasks, options.catalog);
-  if (completion.length > MAX_COMPLETION_LENGTH) {
-    // A bad ground truth must throw whatever the completion.
-    task.score(groundTruth, "", options);
-    return reject("completion_too_long", MAX_COMPLETION_LENGTH);
-  }
-  const verdict = task.score(groundTruth, completion, options);
-  return options.tasks ? checkedVerdict(dataSource, verdict) : verdict;
+  const verdict = scoreOne(
+    findTask(dataSource, options.tasks, options.catalog),
+    groundTruth,
+    completion,
+    options,
+  );
+  return options.tasks ? checkedVerdict(`The task ${quote(dataSource)}`, verdict) : verdict;
 }
 
 /** Any string gets a verdict. Throws `InputError` for a bad task id, ground truth, option or argument type. */
@@ -112,7 +108,7 @@ export function score(
   options: RewardOptions = NO_OPTIONS,
 ): Verdict {
   if (options !== NO_OPTIONS) checkOptions(options);
-  return scoreOne(dataSource, groundTruth, completion, options);
+  return scoreRow(dataSource, groundTruth, completion, options);
 }
 
 /** A verdict for each rollout, in order. The tasks may be mixed. An error names the rollout's index. */
@@ -126,7 +122,7 @@ export function scoreBatch(rollouts: Iterable<RolloutRow>, options: RewardOption
       if (typeof row !== "object" || row === null) {
         throw new InputError("It must be an object with data_source, ground_truth and completion.");
       }
-      return scoreOne(row.data_source, row.ground_truth, row.completion, options);
+      return scoreRow(row.data_source, row.ground_truth, row.completion, options);
     } catch (error) {
       throw error instanceof InputError ? new InputError(`Rollout ${index}: ${error.message}`) : error;
     }

@@ -2,9 +2,10 @@ import type { DatasetFormat } from "@crosstrain/dataset";
 import type { Command } from "commander";
 import { examples, formatList, positiveNumber, wholeNumber } from "../arguments.ts";
 import { printDataset } from "../dataset-summary.ts";
+import { catalogFromFlags, type PluginFlags, pluginOption } from "../plugin-option.ts";
 import { printJson, withProgress } from "../terminal.ts";
 
-interface Flags {
+interface Flags extends PluginFlags {
   out: string;
   seed?: number;
   workers?: number;
@@ -40,6 +41,7 @@ export function addBuild(program: Command): void {
       formatList,
     )
     .option("--input <dir>", "the folder of the files that the recipe imports, in place of a download")
+    .addOption(pluginOption())
     .option("--json", "print the manifest")
     .addHelpText(
       "after",
@@ -52,8 +54,9 @@ export function addBuild(program: Command): void {
     )
     .action(async (recipe: string, { format, json, ...flags }: Flags) => {
       const { buildDataset } = await import("@crosstrain/dataset");
+      const catalog = await catalogFromFlags(flags);
       const manifest = await withProgress((onProgress) =>
-        buildDataset({ ...flags, recipe, formats: format, onProgress }),
+        buildDataset({ ...flags, recipe, catalog, formats: format, onProgress }),
       );
       await (json ? printJson(manifest) : printDataset(manifest, flags.out));
     });

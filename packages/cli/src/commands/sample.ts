@@ -1,13 +1,16 @@
 import { type Level, LEVELS, type ProblemRow, type Split, SPLITS } from "@crosstrain/core";
 import type { Command } from "commander";
 import { examples, oneOf, wholeNumber } from "../arguments.ts";
+import { catalogFromFlags, type PluginFlags, pluginOption } from "../plugin-option.ts";
+import { settingsOption } from "../settings-option.ts";
 import { print, printJson } from "../terminal.ts";
 
-interface Flags {
+interface Flags extends PluginFlags {
   count: number;
   level: Level;
   split: Split;
   seed: number;
+  settings?: Record<string, unknown>;
   json?: boolean;
 }
 
@@ -32,16 +35,22 @@ export function addSample(program: Command): void {
     .option("--level <level>", LEVELS.join(" or "), oneOf(LEVELS), "easy")
     .option("--split <split>", SPLITS.join(", "), oneOf(SPLITS), "train")
     .option("--seed <n>", "the seed", wholeNumber(0), 0)
+    .addOption(settingsOption())
+    .addOption(pluginOption())
     .option("--json", "print problem rows as JSON Lines")
     .addHelpText(
       "after",
       examples(
         "crosstrain sample sat/trace",
         "crosstrain sample omega/comp -n 100 --level hard --split test --json",
+        "crosstrain sample reasoning-gym/chain_sum --settings 'max_terms: 3, max_digits: 2'",
+        "crosstrain sample mine/sum --plugin sum.ts",
       ),
     )
     .action(async (task: string, { json, ...flags }: Flags) => {
-      const { sampleRows } = await import("@crosstrain/dataset");
-      for (const row of sampleRows({ task, ...flags })) await (json ? printJson(row) : print(describe(row)));
+      const { sampleRows } = await import("@crosstrain/catalog");
+      const catalog = await catalogFromFlags(flags);
+      for (const row of sampleRows({ task, ...flags, catalog }))
+        await (json ? printJson(row) : print(describe(row)));
     });
 }

@@ -1,9 +1,10 @@
 import type { BenchmarkOverlap, Verification } from "@crosstrain/dataset";
 import type { Command } from "commander";
 import { columnChoice, examples, wholeNumber } from "../arguments.ts";
+import { catalogFromFlags, type PluginFlags, pluginOption } from "../plugin-option.ts";
 import { note, print, printJson, withProgress } from "../terminal.ts";
 
-interface Flags {
+interface Flags extends PluginFlags {
   against?: string[];
   task?: string;
   target?: number;
@@ -56,6 +57,7 @@ export function addVerify(program: Command): void {
     .option("--column <role=name>", "name a column of those files, as for import", columnChoice)
     .option("--unit <unit>", "the unit of a plan table's durations, where it gives none")
     .option("--workers <n>", "threads (default: the cores, up to 8)", wholeNumber(1))
+    .addOption(pluginOption())
     .option("--json", "print the result as JSON")
     .addHelpText(
       "after",
@@ -64,11 +66,13 @@ export function addVerify(program: Command): void {
         "crosstrain verify datasets/out --against game24.csv --target 24",
       ),
     )
-    .action(async (folder: string, { against: files, task, target, column, unit, workers, json }: Flags) => {
+    .action(async (folder: string, flags: Flags) => {
+      const { against: files, task, target, column, unit, workers, json } = flags;
+      const catalog = await catalogFromFlags(flags);
       const { verifyDataset } = await import("@crosstrain/dataset");
       const against = files && { files, task, options: { target, columns: column, unit } };
       const verification = await withProgress((onProgress) =>
-        verifyDataset(folder, { against, workers, onProgress }),
+        verifyDataset(folder, { against, catalog, workers, onProgress }),
       );
       if (!verification.ok) process.exitCode = 1;
       await (json ? printJson(verification) : printVerification(folder, verification));

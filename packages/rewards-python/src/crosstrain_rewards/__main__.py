@@ -1,13 +1,22 @@
 """`python -m crosstrain_rewards` checks an install, and any files named, before a long job."""
 
 import argparse
+import json
 import platform
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
-from crosstrain_rewards import EngineError, compute_score, for_openrlhf, reward_func, score, trl_reward
+from crosstrain_rewards import (
+    EngineError,
+    PluginError,
+    compute_score,
+    for_openrlhf,
+    reward_func,
+    score,
+    trl_reward,
+)
 from crosstrain_rewards.problem_files import read_problems
 
 _THREADS = 8
@@ -60,7 +69,9 @@ def _check_example(example: Example) -> None:
             "score": score(task, truth, completion)["score"],
             "compute_score": compute_score(task, completion, truth)["score"],
             "trl_reward": trl_reward([completion], [task], [{"ground_truth": truth}])[0],
-            "reward_func": reward_func([f"Solve: {completion}</s>"], ["Solve: "], [truth])["rewards"],
+            "reward_func": reward_func(
+                [f"Solve: {completion}</s>"], ["Solve: "], [{"data_source": task, "ground_truth": truth}]
+            )["rewards"],
         }
         for name, result in results.items():
             if result != expected:
@@ -91,6 +102,12 @@ def _check_problems(path: Path) -> str:
     return f"{path}: {rows:,} rows can be scored, and all {solved:,} solutions are accepted."
 
 
+def _print_openrlhf_rows(path: Path, split: str) -> None:
+    for problem in read_problems(path, split):
+        label = {"data_source": problem.data_source, "ground_truth": problem.ground_truth}
+        print(json.dumps({"prompt": problem.prompt, "label": label}))
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(
         prog="python -m crosstrain_rewards",
@@ -106,9 +123,21 @@ def main() -> int:
     parser.add_argument(
         "--openrlhf-path", action="store_true", help="check, then print only the file for --reward.remote_url"
     )
+    parser.add_argument(
+        "--openrlhf-rows",
+        type=Path,
+        metavar="PATH",
+        help="print these problems as JSON Lines whose `label` names the task",
+    )
+    parser.add_argument(
+        "--split", default="train", help="the split of a folder for --openrlhf-rows (default: train)"
+    )
     arguments = parser.parse_args()
     report = sys.stderr if arguments.openrlhf_path else sys.stdout
     try:
+        if arguments.openrlhf_rows:
+            _print_openrlhf_rows(arguments.openrlhf_rows, arguments.split)
+            return 0
         _check_install()
         print(
             f"The rewards work on Python {platform.python_version()}: right and wrong answers to "
@@ -117,7 +146,7 @@ def main() -> int:
         )
         for path in arguments.paths:
             print(_check_problems(path), file=report)
-    except (CheckError, EngineError) as error:
+    except (CheckError, EngineError, PluginError) as error:
         print(f"The check failed. {error}", file=sys.stderr)
         return 1
     except (OSError, ValueError) as error:

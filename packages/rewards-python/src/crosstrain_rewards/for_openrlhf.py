@@ -1,12 +1,17 @@
 """OpenRLHF's reward signature. OpenRLHF runs this file by its path, so its imports must be absolute."""
 
+import os
 import sys
 import traceback
+import warnings
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from typing import TypedDict
 
+from crosstrain_rewards import engine
+from crosstrain_rewards.plugin_files import PLUGINS_VARIABLE
 from crosstrain_rewards.query import response_of
-from crosstrain_rewards.scoring import score_batch, task_of
+from crosstrain_rewards.scoring import score_batch
 
 Label = str | Mapping[str, str]
 
@@ -19,15 +24,42 @@ class Rewards(TypedDict):
     extra_logs: dict[str, float | list[float]]
 
 
-def _read_label(label: Label) -> tuple[str, str]:
-    """OpenRLHF passes on one column only, so the task follows from the ground truth unless it is named."""
+_NAME_THE_TASK = (
+    "Write the rows with `python -m crosstrain_rewards --openrlhf-rows FOLDER` and pass "
+    "--data.label_key label, which names each row's task. For one task, set CROSSTRAIN_TASK."
+)
+
+
+@lru_cache(maxsize=4096)
+def _task_of_row(ground_truth: str, prompt: str, _plugins: str) -> str:
+    """A label that names no task is taken only where the prompt, or else the ground truth's form, leaves one."""
+    found = engine.request("tasksOfRow", ground_truth, prompt)
+    tasks: list[str] = found["proven"] or found["possible"]
+    if not tasks:
+        raise ValueError(
+            f"{ground_truth!r:.80} is not the ground truth of any crosstrain task. {_NAME_THE_TASK}"
+        )
+    if len(tasks) > 1:
+        raise ValueError(
+            f"The row {ground_truth!r:.80} could be of any of {', '.join(tasks)}. {_NAME_THE_TASK}"
+        )
+    if not found["proven"]:
+        warnings.warn(
+            f"The label names no task, and only {tasks[0]} takes its form. {_NAME_THE_TASK}", stacklevel=1
+        )
+    return tasks[0]
+
+
+def _read_label(label: Label, prompt: str, data_source: str | None) -> tuple[str, str]:
+    """OpenRLHF passes on one column only."""
     truth = label.get("ground_truth") if isinstance(label, Mapping) else label
     if truth is None or truth == "":
         raise ValueError(
             f"The label {label!r:.60} holds no ground truth. Pass --data.label_key reward_model."
         )
-    task = label.get("data_source") if isinstance(label, Mapping) else None
-    return task or task_of(str(truth)), truth
+    named = label.get("data_source") if isinstance(label, Mapping) else None
+    task = named or data_source or os.environ.get("CROSSTRAIN_TASK")
+    return task or _task_of_row(str(truth), prompt, os.environ.get(PLUGINS_VARIABLE, "")), truth
 
 
 def reward_func(
@@ -35,6 +67,7 @@ def reward_func(
     prompts: Sequence[str],
     labels: Sequence[Label],
     *,
+    data_source: str | None = None,
     termination_bonus: float | None = None,
     strict: bool = False,
     lenient: bool = False,
@@ -44,7 +77,9 @@ def reward_func(
     try:
         if not len(queries) == len(prompts) == len(labels):
             raise ValueError(f"Got {len(queries)} queries, {len(prompts)} prompts and {len(labels)} labels.")
-        rows = [_read_label(label) for label in labels]
+        rows = [
+            _read_label(label, prompt, data_source) for label, prompt in zip(labels, prompts, strict=True)
+        ]
         verdicts = score_batch(
             [task for task, _ in rows],
             [truth for _, truth in rows],

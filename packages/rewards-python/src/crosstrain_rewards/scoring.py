@@ -61,9 +61,9 @@ def _row(data_source: object, ground_truth: object, completion: object) -> _Row:
 
 
 def _verdict(line: str) -> Verdict:
-    if line[0] == "!":
-        raise ValueError(json.loads(line[1:]))
-    reward, acc, at, reason = line.split(" ")
+    if line[0] in "!?":
+        engine.raise_fault(line)
+    reward, acc, at, reason = line.split(" ", 3)
     return {"score": float(reward), "acc": float(acc), "reason": reason, "at": int(at)}
 
 
@@ -87,6 +87,7 @@ def score(
     Raises:
         ValueError: The task, the ground truth or an option is bad.
         TypeError: An argument is not text.
+        PluginError: A plug-in could not be loaded, or threw.
         EngineError: The fault is crosstrain's.
     """
     options = _engine_options(termination_bonus, strict, lenient)
@@ -146,8 +147,10 @@ def score_batch(
 
 
 def task_of(ground_truth: str) -> str:
-    """A task that scores this ground truth as its own task does, for trainers that lose `data_source`."""
-    task = engine.call("taskOf", json.dumps(ground_truth))
-    if not task:
+    """The one family that takes a ground truth of this form, as a task that scores it as its own does."""
+    possible: list[str] = engine.request("tasksOfRow", ground_truth, "")["possible"]
+    if not possible:
         raise ValueError(f"{ground_truth!r:.80} is not the ground truth of any crosstrain task.")
-    return task
+    if len(possible) > 1:
+        raise ValueError(f"{ground_truth!r:.80} could be the ground truth of any of {', '.join(possible)}.")
+    return possible[0]

@@ -1,22 +1,16 @@
-import {
-  type CorpusSource,
-  idOf,
-  InputError,
-  problemRow,
-  type Random,
-  randomStream,
-  type Split,
-  splitOf,
-  type Task,
-} from "@crosstrain/core";
-import type { DatasetRow } from "./columns.ts";
+import type { CorpusSource } from "./corpus.ts";
+import { InputError } from "./errors.ts";
 import { FirstSeen } from "./first-seen.ts";
-import type { DrawnPart } from "./plan.ts";
-import { problemKey } from "./row-identity.ts";
-import type { Encode } from "./encode.ts";
+import { type Random, randomStream } from "./random.ts";
+import { type CorpusRow, idOf, type ProblemRow, problemRow } from "./rows.ts";
+import type { Level, Settings } from "./settings.ts";
+import { type Split, splitOf } from "./split.ts";
+import type { Task } from "./task.ts";
+
+export const problemKey = (task: string, id: string): string => `${task} ${id}`;
 
 export interface MadeRow {
-  row: DatasetRow;
+  row: ProblemRow | CorpusRow;
   shortened?: boolean;
 }
 
@@ -46,7 +40,13 @@ export function splitState(
   };
 }
 
-type Request = Omit<DrawnPart, "type" | "id"> & { rows: number; origin: string };
+interface Request {
+  level: Level;
+  settings: Settings;
+  rows: number;
+  /** What asks for these rows, to begin a message with. */
+  origin: string;
+}
 
 const WINDOW = 100_000;
 /** Far more than a healthy generator needs, even for a split that takes one problem in twenty. */
@@ -67,13 +67,17 @@ function* drawRows(
   request: Request,
   stream: (index: number) => Random,
   attempt: (random: Random) => MadeRow | undefined,
+  maxMisses = Infinity,
 ): Generator<MadeRow> {
   const { rows } = request;
-  for (let index = 0, made = 0, madeBefore = 0; made < rows;) {
+  for (let index = 0, made = 0, madeBefore = 0, misses = 0; made < rows;) {
     const result = attempt(stream(index++));
     if (result) {
       made++;
+      misses = 0;
       yield result;
+    } else if (++misses >= maxMisses) {
+      throw tooFew(request, `new ones for this split ran out after ${made}`);
     }
     if (index % WINDOW !== 0) continue;
     const triesNeeded = ((rows - made) * WINDOW) / (made - madeBefore);
@@ -93,7 +97,7 @@ export function drawProblems(task: Task, request: Request, state: SplitState): G
   // The nudge keeps a product such as 0.07 * 100 from rounding up to 8.
   const answerCap = task.maxAnswerShare && Math.ceil(task.maxAnswerShare * state.rows - 1e-9);
   let index = 0;
-  return drawRows(request, randomStream(state.seed, `${task.problemKind}/${level}/${split}`), (random) => {
+  const attempt = (random: Random): MadeRow | undefined => {
     const problem = task.generate(random, settings);
     if (problem === undefined) return undefined;
     const id = idOf(task, problem);
@@ -107,7 +111,9 @@ export function drawProblems(task: Task, request: Request, state: SplitState): G
     answerCounts.set(answer, answerCount + 1);
     index++;
     return { row: made.row, shortened: task.vocabulary ? made.shortened : undefined };
-  });
+  };
+  const stream = randomStream(state.seed, `${task.problemKind}/${level}/${split}`);
+  return drawRows(request, stream, attempt, task.maxMisses);
 }
 
 /** The stream is named by the source alone, so corpora that share a component hold the same documents. */
@@ -115,7 +121,7 @@ export function drawDocuments(
   source: CorpusSource,
   request: Request,
   state: SplitState,
-  encode: Encode,
+  encode: (text: string) => ArrayLike<number>,
 ): Generator<MadeRow> {
   const { split, excluded, seen } = state;
   return drawRows(request, randomStream(state.seed, `${source.id}/${request.level}/${split}`), (random) => {

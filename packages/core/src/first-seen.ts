@@ -1,4 +1,4 @@
-import { hash64 } from "@crosstrain/core";
+import { hash64 } from "./hash.ts";
 
 const SLOT = 3;
 

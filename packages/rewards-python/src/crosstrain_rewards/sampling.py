@@ -1,0 +1,53 @@
+"""Problems for Python, from the same generators as the command's."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from crosstrain_rewards import engine
+from crosstrain_rewards.plugin_files import PLUGINS_VARIABLE
+
+
+def sample(
+    task: str,
+    n: int = 1,
+    *,
+    seed: int = 0,
+    level: str = "easy",
+    split: str = "train",
+    settings: Mapping[str, Any] | None = None,
+) -> list[dict[str, Any]]:
+    """The rows that `crosstrain sample --json` prints, ready for `datasets.Dataset.from_list`.
+
+    Raises:
+        ValueError: An argument or a setting is bad, or the task has fewer than `n` problems in that split.
+    """
+    options = {
+        "task": task,
+        "count": n,
+        "seed": seed,
+        "level": level,
+        "split": split,
+        "settings": dict(settings or {}),
+    }
+    rows: list[dict[str, Any]] = engine.request("sample", options)
+    return rows
+
+
+def task_ids() -> list[str]:
+    """Our tasks and the plug-ins'. reasoning-gym's are not listed."""
+    ids: list[str] = engine.request("taskIds")
+    return ids
+
+
+def load_plugins(*paths: str | os.PathLike[str]) -> None:
+    """Adds to `CROSSTRAIN_PLUGINS`, so processes started after this have them too. Raises `PluginError`."""
+    before = os.environ.get(PLUGINS_VARIABLE, "")
+    names = [*before.split(os.pathsep), *(str(Path(path).expanduser().resolve()) for path in paths)]
+    os.environ[PLUGINS_VARIABLE] = os.pathsep.join(dict.fromkeys(filter(None, names)))
+    try:
+        task_ids()
+    except Exception:
+        os.environ[PLUGINS_VARIABLE] = before
+        raise
