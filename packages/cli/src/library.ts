@@ -1,5 +1,15 @@
 /** Everything that `import … from "crosstrain"` gives. A name listed here keeps working in later releases. */
 export {
+  Catalog,
+  type CatalogDescription,
+  type CatalogOptions,
+  DEFAULT_CATALOG,
+  type PluginRecord,
+} from "@crosstrain/catalog";
+export type { Family } from "@crosstrain/core";
+export { type SearchRules, type SearchSpace, teach, type TraceScorer, traceScorer } from "@crosstrain/dfs";
+export { loadCatalog, type LoadCatalogOptions } from "@crosstrain/plugins";
+export {
   accept,
   type Answer,
   type AnswerFormat,

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { InputError, messageOf, quote } from "@crosstrain/core";
-import { checkSchema, complainAt, readText, withFolderLock } from "@crosstrain/files";
+import { checkSchema, complainAt, readText, refuseNewerFormat, withFolderLock } from "@crosstrain/files";
 import {
   DATASET_FORMAT_VERSION,
   type Manifest,
@@ -22,17 +22,13 @@ export async function readManifest(folder: string): Promise<Manifest> {
     );
   }
   const text = await readText(file, MAX_LENGTH);
-  let value: { formatVersion?: unknown } | null;
+  let value: unknown;
   try {
-    value = JSON.parse(text) as typeof value;
+    value = JSON.parse(text);
   } catch (error) {
     throw new InputError(`${file}: cut short or not JSON (${messageOf(error)}).`);
   }
-  if (typeof value?.formatVersion === "number" && value.formatVersion > DATASET_FORMAT_VERSION) {
-    throw new InputError(
-      `${file} has format version ${value.formatVersion}, and this release reads up to ${DATASET_FORMAT_VERSION}. Upgrade crosstrain.`,
-    );
-  }
+  refuseNewerFormat(value, DATASET_FORMAT_VERSION, file);
   return checkSchema(manifestSchema, value, complainAt(file));
 }
 

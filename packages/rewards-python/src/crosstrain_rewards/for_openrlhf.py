@@ -32,7 +32,7 @@ _NAME_THE_TASK = (
 
 @lru_cache(maxsize=4096)
 def _task_of_row(ground_truth: str, prompt: str, _plugins: str) -> str:
-    """A label that names no task is taken only where the prompt, or else the ground truth's form, leaves one."""
+    """For a label that names no task. The prompt, or else the ground truth's form, must leave just one."""
     found = engine.request("tasksOfRow", ground_truth, prompt)
     tasks: list[str] = found["proven"] or found["possible"]
     if not tasks:

@@ -22,7 +22,7 @@ class CrosstrainConfig:
 
 
 def _accuracy(task: str, ground_truth: str, answer: str) -> float:
-    """reasoning-gym's callers pass the answer without its tags. A trace has none, and a whole completion serves too."""
+    """Callers pass the answer without its tags. A trace has none, and a whole completion serves too."""
     verdict = score(task, ground_truth, answer)
     if verdict["reason"] == "no_answer":
         verdict = score(task, ground_truth, f"<answer>{answer}</answer>")
@@ -76,7 +76,7 @@ def _unpickled(task: str, config: CrosstrainConfig) -> object:
 
 
 def register_with_reasoning_gym() -> list[str]:
-    """Registers each task, the plug-ins' too, as `crosstrain/<id>`, and gives those names. It can be repeated."""
+    """Registers each task, the plug-ins' too, as `crosstrain/<id>`, and gives those names."""
     from reasoning_gym.factory import DATASETS, register_dataset
 
     tasks = task_ids()

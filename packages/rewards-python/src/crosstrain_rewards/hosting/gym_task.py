@@ -3,6 +3,7 @@
 import dataclasses
 import json
 import random
+import warnings
 from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any
@@ -22,7 +23,10 @@ _TRIES_FOR_A_SOLUTION = 30
 
 def gym_factory() -> Any:
     try:
-        from reasoning_gym import factory
+        # One of its dependencies has faults of style, which Python reports as it compiles it.
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore", SyntaxWarning)
+            from reasoning_gym import factory
     except ModuleNotFoundError as error:
         raise BadInputError(
             f"reasoning-gym is missing from this Python ({error}). "
