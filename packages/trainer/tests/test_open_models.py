@@ -1,6 +1,7 @@
-"""GRPO and evaluation through the real TRL and PEFT, on a model that guesses digits."""
+"""GRPO, fine-tuning and evaluation through the real TRL and PEFT, on a model that guesses digits."""
 
 import json
+import shutil
 import subprocess
 import sys
 from types import SimpleNamespace
@@ -10,10 +11,13 @@ import torch
 from safetensors.torch import load_file
 from support import save_digit_model
 
-from crosstrain_trainer.open_models import fetch, grpo_journal
+from crosstrain_trainer.open_models import fetch, grpo, journal, models
 from crosstrain_trainer.open_models.__main__ import _run as run_spec
 from crosstrain_trainer.open_models.rows import read_rows
+from crosstrain_trainer.open_models.spec import read_spec
+from crosstrain_trainer.protocol import device
 from crosstrain_trainer.protocol.errors import InputError, StageError
+from crosstrain_trainer.protocol.runtime import Runtime
 
 REWARD = """
 def says(data_source, solution_str, ground_truth, extra_info=None):
@@ -24,6 +28,10 @@ GRPO = {
     **{"steps": 4, "prompts": 2, "samples": 16, "microBatch": 16, "learningRate": 0.003, "kl": 0.001},
     **{"loraRank": 4, "loraAlpha": 32, "loss": "token-mean", "checkpointSteps": 2},
     **{"vllm": False, "vllmMemoryShare": 0.4},
+}
+SFT = {
+    **{"steps": 4, "prompts": 4, "microBatch": 2, "learningRate": 0.01, "loraRank": 4, "loraAlpha": 32},
+    **{"checkpointSteps": 2, "rows": "rows.jsonl", "base": "base/model.json", "seed": 0},
 }
 EVALUATE = {"samples": 16, "batch": 64}
 
@@ -39,6 +47,8 @@ class Lab:
                 "prompt": [{"role": "user", "content": str(number)}],
                 "reward_model": {"ground_truth": '{"answer": "7"}'},
                 "extra_info": {"id": str(number), "level": ""},
+                "solution": "7",
+                "config": "odd" if number % 2 else "even",
             }
             for number in range(40)
         ]
@@ -51,7 +61,7 @@ class Lab:
             **{"rewardFolder": ".", "lenient": False, "strict": False, "terminationBonus": 0},
             **{"base": "base/model.json", "seed": 0, "temperature": 1, "maxNewTokens": 1},
         }
-        usual = {"fetch": {}, "grpo": sampling | GRPO, "evaluate": sampling | EVALUATE}[stage]
+        usual = {"fetch": {}, "sft": SFT, "grpo": sampling | GRPO, "evaluate": sampling | EVALUATE}[stage]
         (self.folder / name).mkdir(exist_ok=True)
         path = self.folder / f"{name}.json"
         path.write_text(
@@ -88,21 +98,89 @@ def test_grpo_learns_and_a_second_stage_goes_on_from_the_first(lab):
     assert 0 < max((later[name] - earlier[name]).abs().max() for name in earlier) < 2e-4
 
 
-def test_a_resumed_stage_equals_an_unbroken_one(lab, monkeypatch):
-    on_log = grpo_journal.Journal.on_log
+@pytest.mark.parametrize("stage", ["grpo", "sft"])
+def test_a_resumed_stage_equals_an_unbroken_one(lab, monkeypatch, stage):
+    on_log = journal.StepJournal.on_log
 
-    def interrupt(journal, args, state, control, **given):
-        on_log(journal, args, state, control, **given)
+    def interrupt(self, args, state, control, **given):
+        on_log(self, args, state, control, **given)
         if state.global_step == 3:
             raise KeyboardInterrupt
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(grpo_journal.Journal, "on_log", interrupt)
-        lab.run("grpo", "resumed")
-    (lab.folder / "resumed/checkpoints/checkpoint-4").mkdir()
-    resumed, unbroken = lab.run("grpo", "resumed"), lab.run("grpo", "unbroken")
+        patch.setattr(journal.StepJournal, "on_log", interrupt)
+        lab.run(stage, f"resumed-{stage}")
+    (lab.folder / f"resumed-{stage}/checkpoints/checkpoint-4").mkdir()
+    resumed, unbroken = lab.run(stage, f"resumed-{stage}"), lab.run(stage, f"unbroken-{stage}")
     torch.testing.assert_close(adapter_of(resumed), adapter_of(unbroken), rtol=0, atol=0)
     assert [row["step"] for row in read_rows(resumed / "metrics.jsonl")] == [1, 2, 3, 4]
+
+
+def test_fine_tuning_teaches_the_solution_and_the_stop_and_grpo_goes_on_from_it(lab):
+    lab.run("sft", "tuned", steps=30)
+    rollouts = read_rows(lab.run("evaluate", "t", adapter="tuned/adapter", maxNewTokens=4) / "rollouts.jsonl")
+    assert sum(row["acc"] == 1 and row["finish_reason"] == "stop" for row in rollouts) > len(rollouts) / 2
+    first = read_rows(lab.run("grpo", "on", steps=1, adapter="tuned/adapter") / "metrics.jsonl")[0]["metrics"]
+    assert first["train/accuracy"] == (first["train/accuracy/odd"] + first["train/accuracy/even"]) / 2 > 0.5
+
+
+def test_fine_tuning_takes_its_loss_on_the_completion_alone(lab):
+    model, tokenizer = models.load(
+        read_spec(lab.spec("sft", "loss")), Runtime(torch.device("cpu")), trainable=False
+    )
+    reply = tokenizer.convert_tokens_to_ids(["7", "<|im_end|>"])
+    losses = []
+    for row in read_rows(lab.folder / "rows.jsonl")[:4]:
+        prompt = tokenizer.apply_chat_template(row["prompt"], add_generation_prompt=True)["input_ids"]
+        logits = model(torch.tensor([prompt + reply])).logits[0, -3:-1]
+        losses.append(torch.nn.functional.cross_entropy(logits, torch.tensor(reply)).item())
+    (step,) = read_rows(lab.run("sft", "loss", steps=1) / "metrics.jsonl")
+    assert step["metrics"]["train/loss"] == pytest.approx(sum(losses) / 4, rel=1e-4)
+
+
+def test_training_and_evaluation_stop_on_the_same_tokens(lab, monkeypatch):
+    """As in a base model that ships a chat template: its turns end in a token that it does not list."""
+    folder = shutil.copytree(lab.folder / "model", lab.folder / "other-end")
+    changes = {"tokenizer_config": {"eos_token": "<|pad|>"}, "generation_config": {"eos_token_id": None}}
+    for name, change in (changes | {"config": {"eos_token_id": None}}).items():
+        file = folder / f"{name}.json"
+        file.write_text(json.dumps(json.loads(file.read_text()) | change))
+    lab.run("fetch", "other-base", model=str(folder))
+    trainers = []
+    monkeypatch.setattr(grpo, "train_adapter", lambda trainer, *_: trainers.append(trainer))
+    lab.run("grpo", "stops", base="other-base/model.json")
+    spec = read_spec(lab.spec("evaluate", "stops-too", base="other-base/model.json"))
+    model, tokenizer = models.load(spec, Runtime(torch.device("cpu")), trainable=False)
+    ends = set(tokenizer.convert_tokens_to_ids(["<|pad|>", "<|im_end|>"]))
+    assert set(trainers[0].eos_token_ids) == set(model.generation_config.eos_token_id) == ends
+
+
+def test_vllm_is_corrected_by_token_and_told_the_longest_sequence(lab):
+    spec = read_spec(lab.spec("grpo", "with-vllm", vllm=True, maxNewTokens=100))
+    config = grpo._config(spec, Runtime(torch.device("cpu")), 30)
+    assert (config.use_vllm, config.vllm_max_model_length) == (True, 130)
+    assert config.vllm_importance_sampling_correction
+    assert config.vllm_importance_sampling_mode == "token_truncate"
+
+
+def test_auto_stops_where_pytorch_cannot_use_the_gpu(monkeypatch):
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
+    monkeypatch.setattr(device, "find_driver", lambda: device.Driver(gpus=1, cuda="12.4"))
+    with pytest.raises(InputError, match=r"cannot use this machine's GPU.*up to CUDA 12\.4"):
+        device.choose_device("auto")
+    assert device.choose_device("cpu").type == "cpu"
+    monkeypatch.setattr(device, "find_driver", device.Driver)
+    assert device.choose_device("auto").type == "cpu"
+
+
+def test_only_a_rollout_without_its_end_token_is_called_cut_off(lab):
+    rollouts = read_rows(lab.run("evaluate", "lengths", maxNewTokens=3) / "rollouts.jsonl")
+    assert {(row["tokens"], row["finish_reason"]) for row in rollouts} == {
+        (0, "stop"),
+        (1, "stop"),
+        (2, "stop"),
+        (3, "length"),
+    }
 
 
 def test_a_resumed_evaluation_equals_an_unbroken_one(lab):
@@ -127,6 +205,7 @@ def test_two_ranks_share_a_step(lab):
     [
         ("fetch", {"model": "nobody/nothing"}, "cannot be loaded as a causal language model"),
         ("grpo", {"microBatch": 5}, "32 rollouts do not divide into microBatch 5"),
+        ("sft", {"microBatch": 3}, "4 rows do not divide into microBatch 3"),
         ("grpo", {"vllm": True}, r"lacks vLLM. Install \"trl\[vllm\]\""),
         ("grpo", {"maxNewTokens": 5000}, "Lower maxNewTokens"),
         ("grpo", {"rewards": [{"task": "seven", "function": "absent:f"}]}, "absent:f cannot be loaded"),

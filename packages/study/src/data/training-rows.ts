@@ -1,7 +1,9 @@
 import { type ProblemRow, randomStream } from "@crosstrain/core";
 import { apportion, interleave } from "@crosstrain/dataset";
-import type { GrpoSettings } from "../stages/grpo-settings.ts";
+import type { SftSettings } from "../stages/grpo-settings.ts";
 import type { StudyData } from "./study-data.ts";
+
+type Mix = Pick<SftSettings, "train" | "steps" | "prompts">;
 
 /** Shuffled afresh each time that they run out. */
 function* epochs(rows: readonly ProblemRow[], seed: number, config: string): Generator<ProblemRow, never> {
@@ -13,16 +15,24 @@ function* epochs(rows: readonly ProblemRow[], seed: number, config: string): Gen
  * Exactly the prompts of a stage, in order. TRL and verl cannot weight their inputs, so the weights are built in,
  * and conditions that share a task meet its problems in the same order.
  */
-export async function trainingRows(
-  { train, steps, prompts }: GrpoSettings,
+export async function trainingTurns(
+  { train, steps, prompts }: Mix,
   data: StudyData,
   seed: number,
-): Promise<ProblemRow[]> {
+): Promise<{ config: string; row: ProblemRow }[]> {
   const sources: Generator<ProblemRow, never>[] = [];
   for (const { config } of train) sources.push(epochs(await data.rows(config, "train"), seed, config));
   const counts = apportion(
     steps * prompts,
     train.map(({ weight }) => weight),
   );
-  return Array.from(interleave(counts), (turn) => sources[turn]!.next().value);
+  return Array.from(interleave(counts), (turn) => ({
+    config: train[turn]!.config,
+    row: sources[turn]!.next().value,
+  }));
+}
+
+/** The rows of `trainingTurns`. */
+export async function trainingRows(mix: Mix, data: StudyData, seed: number): Promise<ProblemRow[]> {
+  return (await trainingTurns(mix, data, seed)).map(({ row }) => row);
 }

@@ -15,18 +15,20 @@ const rows = (await validationRows(data, "sat-trace-easy")).slice(0, 4);
 const KEY = "sk-not-for-output";
 
 /** It solves the first three problems. `fault` may give a status for the n-th request. */
-async function serve(fault = (_count: number): number | undefined => undefined) {
+async function serve(fault = (_count: number, _body): number | undefined => undefined, refusal = "Refused") {
   const seen = { requests: [], open: 0, mostOpen: 0 };
   const server = createServer(async (request, response) => {
     const body = await json(request);
-    const status = fault(seen.requests.push({ ...body, path: request.url, ...request.headers })) ?? 200;
+    const status = fault(seen.requests.push({ ...body, path: request.url, ...request.headers }), body) ?? 200;
     seen.mostOpen = Math.max(seen.mostOpen, ++seen.open);
     await setTimeout(5);
     seen.open--;
     const row = rows.slice(0, 3).find(({ prompt }) => prompt[0].content === body.messages[0].content);
     response.writeHead(status, { "retry-after": "0", location: "/elsewhere" });
-    const reply = { choices: [{ message: { content: row?.solution ?? null } }] };
-    response.end(status === 200 ? JSON.stringify(reply) : `Refused ${request.headers.authorization}`);
+    const reply = {
+      choices: [{ message: { content: row?.solution ?? null }, finish_reason: row ? "stop" : "length" }],
+    };
+    response.end(status === 200 ? JSON.stringify(reply) : `${refusal} ${request.headers.authorization}`);
   }).listen(0, "127.0.0.1");
   await once(server, "listening");
   onTestFinished(() => void server.close());
@@ -53,6 +55,57 @@ test("it keeps to its concurrency, retries what may pass, and gives each sample 
   expect(seen.requests[1]).toMatchObject({ path: "/v1/chat/completions", model: "served", top_k: -1 });
   expect(results.stages[1].runs[0].warnings).toEqual([expect.stringContaining("samples are all alike")]);
   expect(seen.requests[1]).not.toHaveProperty("authorization");
+});
+
+test("a rollout keeps the server's finish_reason", async () => {
+  const out = tempFolder();
+  await evaluate({ url: (await serve()).url }, out);
+  const file = readdirSync(out, { recursive: true }).find((path) => path.endsWith("rollouts.jsonl"));
+  const rollouts = readFileSync(join(out, file), "utf8").trim().split("\n").map(JSON.parse);
+  expect(rollouts.map(({ finish_reason }) => finish_reason)).toEqual([
+    ...Array(12).fill("stop"),
+    ...Array(4).fill("length"),
+  ]);
+});
+
+test("being told to slow down uses up no retries", async () => {
+  const { url } = await serve((count) => (count <= 8 ? 429 : undefined));
+  const { results } = await evaluate({ url, retries: 0 });
+  expect(results.conditions[0].scores[0].accuracy.mean).toBe(0.75);
+});
+
+test.each([
+  [{ rateLimitSeconds: 0.05 }, "Slow down"],
+  [{}, '{"error": {"code": "insufficient_quota"}}'],
+])("with %j, a 429 that says %s ends the run", async (keys, refusal) => {
+  const { url } = await serve(() => 429, refusal);
+  await expect(evaluate({ url, ...keys })).rejects.toThrow(/answered 429.*quota, lower concurrency/);
+});
+
+test.each([
+  [
+    "max_tokens",
+    400,
+    "Unsupported parameter: 'max_tokens' is not supported with this model.",
+    "max_completion_tokens",
+  ],
+  ["seed", 400, 'Invalid JSON payload received. Unknown name "seed": Cannot find field.', "max_tokens"],
+  ["seed", 422, '{"detail": [{"type": "extra_forbidden", "loc": ["body", "seed"]}]}', "max_tokens"],
+  ["top_p", 400, "`temperature` and `top_p` cannot both be specified for this model.", "max_tokens"],
+])("a server that refuses %s with %i is asked without it", async (field, status, refusal, limit) => {
+  const { seen, url } = await serve((_, body) => (field in body ? status : undefined), refusal);
+  const { results } = await evaluate({ url, concurrency: 1 });
+  expect(results.conditions[0].scores[0].accuracy.mean).toBe(0.75);
+  expect(seen.requests.filter((request) => field in request)).toHaveLength(2);
+  expect(seen.requests.at(-1)[limit]).toBe(1024);
+  expect(results.stages[1].runs[0].warnings.join().includes("takes no seed")).toBe(field === "seed");
+});
+
+test("a limit that is too large is reported, and a null in `request` leaves a field out", async () => {
+  const { seen, url } = await serve(() => 400, "max_tokens is too large");
+  await expect(evaluate({ url, request: { seed: null } })).rejects.toThrow(/answered 400.*too large/);
+  expect(seen.requests).toHaveLength(1);
+  expect(seen.requests[0]).not.toHaveProperty("seed");
 });
 
 test("after an outage it asks only for what it lacks", async () => {

@@ -2,12 +2,13 @@
 import { appendFileSync, existsSync } from "node:fs";
 import { join } from "node:path";
 import { hash64, type ProblemRow } from "@crosstrain/core";
-import { readJsonLines, writeAtomic } from "@crosstrain/files";
-import { score } from "@crosstrain/rewards";
-import { apiKeyOf, chat, type Endpoint, endpointSchema } from "./endpoint-client.ts";
-import { samplingSchema, type SamplingSettings } from "./grpo-settings.ts";
-import { gradingKeys, OPEN_MODELS, openModelEngine, ROLLOUTS_FILE } from "./open-model-engine.ts";
-import { runPythonStage } from "./python-stage.ts";
+import { checkSchema, readJsonLines, writeAtomic } from "@crosstrain/files";
+import { apiKeyOf, type Endpoint, EndpointClient, endpointSchema } from "./endpoint-client.ts";
+import { asLine, type Completion, COMPLETIONS_FILE, gradeCompletions, GRADER } from "./endpoint-grading.ts";
+import { samplingSchema } from "./grpo-settings.ts";
+import { preflight } from "./open-model-check.ts";
+import { openModelEngine } from "./open-model-engine.ts";
+import { ROLLOUTS_FILE } from "./open-model-spec.ts";
 import { readOwnLines } from "../run/run-folder.ts";
 import type {
   Engine,
@@ -17,17 +18,6 @@ import type {
   StageKind,
   StageOutcome,
 } from "./stage-kind.ts";
-
-const COMPLETIONS_FILE = "completions.jsonl";
-
-interface Completion {
-  row: number;
-  sample: number;
-  completion: string;
-  tokens: number;
-}
-
-const asLine = (value: object): string => `${JSON.stringify({ formatVersion: 1, ...value })}\n`;
 
 /** Drops a last line that a kill cut short. */
 async function keptCompletions(file: string): Promise<Completion[]> {
@@ -41,10 +31,10 @@ async function keptCompletions(file: string): Promise<Completion[]> {
 /** Asks for the completions that an earlier attempt has not kept. */
 async function complete(
   job: StageJob<EvaluateSettings>,
+  client: EndpointClient,
   rows: ProblemRow[],
   maxNewTokens: number,
 ): Promise<Completion[]> {
-  const endpoint = job.earlier[0]!.settings as Endpoint;
   const { samples, temperature } = job.settings;
   const file = join(job.folder, COMPLETIONS_FILE);
   const done = await keptCompletions(file);
@@ -59,48 +49,16 @@ async function complete(
       const [row, sample] = [Math.floor(place / samples), place % samples];
       const seed = hash64(`${job.seed}/${place}`)[0] >>> 1;
       const request = { messages: rows[row]!.prompt, temperature, max_tokens: maxNewTokens, seed };
-      const completion = { row, sample, ...(await chat(endpoint, request, signal)) };
+      const completion = { row, sample, ...(await client.chat(request, signal)) };
       appendFileSync(file, asLine(completion));
       job.onStep({ step: done.push(completion), steps });
     }
   };
   await Promise.all(
-    Array.from({ length: endpoint.concurrency }, () => work().catch((error) => failure.abort(error))),
+    Array.from({ length: client.endpoint.concurrency }, () => work().catch((error) => failure.abort(error))),
   );
   signal.throwIfAborted();
   return done.sort((a, b) => placeOf(a) - placeOf(b));
-}
-
-/** Only a user's own reward needs Python. */
-async function grade(
-  job: StageJob<EvaluateSettings>,
-  rows: ProblemRow[],
-  completions: Completion[],
-  { lenient, strict, terminationBonus }: SamplingSettings,
-): Promise<void> {
-  const options = { lenient, strict, terminationBonus };
-  if (rows.some(({ data_source }) => job.data.ownTasks.has(data_source))) {
-    await writeAtomic(join(job.folder, COMPLETIONS_FILE), completions.map(asLine));
-    const grading = await gradingKeys(job.folder, rows, job.data);
-    const spec = { stage: "grade", ...options, ...grading, completions: COMPLETIONS_FILE };
-    await runPythonStage({ ...OPEN_MODELS, environment: "rewards" }, spec, job, { distributed: false });
-    return;
-  }
-  const lines = completions.map(({ row, sample, completion }) => {
-    const { data_source, reward_model, extra_info } = rows[row]!;
-    const { ground_truth } = reward_model;
-    const verdict = score(data_source, ground_truth, completion, options);
-    return asLine({
-      data_source,
-      ground_truth,
-      completion,
-      sample,
-      ...verdict,
-      id: extra_info.id,
-      level: extra_info.level,
-    });
-  });
-  await writeAtomic(join(job.folder, ROLLOUTS_FILE), lines);
 }
 
 function outcomeSince(
@@ -108,7 +66,7 @@ function outcomeSince(
   settings: StageOutcome["settings"],
   completions: Completion[],
 ): StageOutcome {
-  const tokens = completions.reduce((sum, completion) => sum + completion.tokens, 0);
+  const tokens = completions.reduce((sum, completion) => sum + (completion.tokens ?? 0), 0);
   return {
     device: "endpoint",
     wallSeconds: Math.round(performance.now() - began) / 1000,
@@ -130,17 +88,24 @@ function samplingWarnings(completions: Completion[], rows: number): string[] {
 const endpointEngine: Engine = {
   ...openModelEngine,
   name: "endpoint",
+  async checkDecoding({ options }, machine, complain, { data, sets }) {
+    const { maxNewTokens } = checkSchema(samplingSchema, options, complain);
+    const rows = await data.select(sets.filter(({ config }) => data.ownTasks.has(config)));
+    if (rows.length > 0)
+      await preflight({ rows, maxNewTokens }, { ...machine, device: "cpu" }, complain, data, GRADER);
+  },
   async evaluate(job) {
     const began = performance.now();
     const { sets, temperature, samples, options } = job.settings;
     const sampling = samplingSchema.parse(options);
     const rows = await job.data.select(sets);
-    const completions = await complete(job, rows, sampling.maxNewTokens);
-    await grade(job, rows, completions, sampling);
+    const client = new EndpointClient(job.earlier[0]!.settings as Endpoint);
+    const completions = await complete(job, client, rows, sampling.maxNewTokens);
+    await gradeCompletions(job, rows, completions, sampling);
     return {
       outcome: {
         ...outcomeSince(began, { ...sampling, temperature, samples }, completions),
-        warnings: samplingWarnings(completions, rows.length),
+        warnings: [...client.warnings(), ...samplingWarnings(completions, rows.length)],
       },
       rollouts: readOwnLines<GradedRollout>(join(job.folder, ROLLOUTS_FILE)),
     };
@@ -161,9 +126,9 @@ export const endpointStage: StageKind<Endpoint> = {
   },
   async run({ settings, signal }) {
     const began = performance.now();
-    await chat(
-      settings,
-      { messages: [{ role: "user", content: "Hello." }], temperature: 0, max_tokens: 1, seed: 0 },
+    // Reasoning models refuse a temperature other than 1, and a limit too low for any reply.
+    await new EndpointClient(settings).chat(
+      { messages: [{ role: "user", content: "Hello." }], temperature: 1, max_tokens: 16, seed: 0 },
       signal,
     );
     return outcomeSince(began, { model: settings.model, request: settings.request }, []);

@@ -1,8 +1,10 @@
 /** `{ kind: model, model: Qwen/Qwen2.5-1.5B }` */
-import { existsSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { z } from "zod";
-import { BASE_FILE, OPEN_MODELS, openModelEngine } from "./open-model-engine.ts";
+import { openModelEngine } from "./open-model-engine.ts";
+import { BASE_FILE, OPEN_MODELS } from "./open-model-spec.ts";
+import { locateModel, preflight } from "./open-model-check.ts";
 import { runPythonStage } from "./python-stage.ts";
 import type { StageKind } from "./stage-kind.ts";
 
@@ -12,10 +14,11 @@ const schema = z.strictObject({ model: z.string().min(1), revision: z.string().m
 
 export type ModelSettings = z.infer<typeof schema>;
 
-/** The model's folder if there is one of that name beside the study file, or else its name as it is. */
-export function locateModel(model: string, home: string): string {
-  return existsSync(join(resolve(home, model), "config.json")) ? resolve(home, model) : model;
-}
+export { locateModel };
+
+/** Weights, configuration, tokenizer and chat template. */
+const MODEL_FILE =
+  /\.(safetensors|json|jinja|model|tiktoken)$|^(pytorch_model.*\.bin|merges\.txt|vocab\.txt)$/;
 
 export const modelStage: StageKind<ModelSettings> = {
   role: "base",
@@ -25,9 +28,17 @@ export const modelStage: StageKind<ModelSettings> = {
   modelFiles: [BASE_FILE],
   identity: (settings) => settings,
   uses: () => [],
-  async check({ model }, _machine, complain, { home }) {
-    if (HUB_ID.test(model) || existsSync(join(resolve(home, model), "config.json"))) return;
-    throw complain(["model"], `is no Hugging Face id, and ${resolve(home, model)} holds no config.json.`);
+  localFiles({ model }, { home }) {
+    const folder = resolve(home, model);
+    if (!existsSync(join(folder, "config.json"))) return [];
+    const files = readdirSync(folder).filter((name) => MODEL_FILE.test(name));
+    return files.sort().map((name) => join(folder, name));
+  },
+  async check(settings, machine, complain, data) {
+    const folder = resolve(data.home, settings.model);
+    if (!HUB_ID.test(settings.model) && !existsSync(join(folder, "config.json")))
+      throw complain(["model"], `is no Hugging Face id, and ${folder} holds no config.json.`);
+    await preflight({ base: settings, rows: [] }, machine, complain, data);
   },
   async run(job) {
     const { settings, data, machine } = job;

@@ -1,45 +1,15 @@
 /** Hugging Face language models, through `crosstrain_trainer.open_models`. */
 import { join } from "node:path";
-import type { ProblemRow } from "@crosstrain/core";
-import { checkSchema, type Complain, writeAtomic } from "@crosstrain/files";
+import { checkSchema, type Complain } from "@crosstrain/files";
 import { without } from "../plan/fingerprint.ts";
-import { samplingSchema } from "./grpo-settings.ts";
-import { type PythonModule, runPythonStage } from "./python-stage.ts";
 import { readOwnLines } from "../run/run-folder.ts";
-import type { Decoding, Engine, GradedRollout, StageJob } from "./stage-kind.ts";
-import type { StudyData } from "../data/study-data.ts";
+import { samplingSchema } from "./grpo-settings.ts";
+import { preflight } from "./open-model-check.ts";
+import { gradingKeys, modelKeys, OPEN_MODELS, ROLLOUTS_FILE } from "./open-model-spec.ts";
+import { runPythonStage } from "./python-stage.ts";
+import type { Decoding, Engine, GradedRollout } from "./stage-kind.ts";
 
-export const OPEN_MODELS: PythonModule = { environment: "trl", name: "crosstrain_trainer.open_models" };
-
-export const BASE_FILE = "model.json";
-export const ADAPTER_FOLDER = "adapter";
-export const ROLLOUTS_FILE = "rollouts.jsonl";
-
-/** Writes a stage's rows into a folder, and gives the keys of its spec that say how to grade them. */
-export async function gradingKeys(
-  folder: string,
-  rows: readonly ProblemRow[],
-  data: StudyData,
-): Promise<object> {
-  const file = join(folder, "rows.jsonl");
-  await writeAtomic(
-    file,
-    rows.map((row) => `${JSON.stringify(row)}\n`),
-  );
-  const rewards = [...data.ownTasks].map(([task, { reward }]) => ({ task, function: reward }));
-  return { formatVersion: 1, out: folder, rows: file, rewards, rewardFolder: data.home };
-}
-
-/** The keys of a spec that say which model samples, and where. */
-export function modelKeys({ earlier, seed, machine }: StageJob<unknown>): object {
-  return {
-    base: join(earlier[0]!.folder, BASE_FILE),
-    adapter: earlier.length > 1 ? join(earlier.at(-1)!.folder, ADAPTER_FOLDER) : null,
-    seed,
-    device: machine.device,
-    threads: machine.threads,
-  };
-}
+export { ADAPTER_FOLDER, BASE_FILE, OPEN_MODELS } from "./open-model-spec.ts";
 
 export function checkSampling(options: Decoding["options"], complain: Complain): void {
   checkSchema(samplingSchema, options, complain);
@@ -50,7 +20,15 @@ export const openModelEngine: Engine = {
   holds: "prompts",
   fingerprint: () => null,
   identity: (settings) => ({ ...settings, options: without(["batch"], settings.options) }),
-  checkDecoding: async ({ options }, _machine, complain) => checkSampling(options, complain),
+  async checkDecoding({ options }, machine, complain, { data, sets, earlier }) {
+    const { maxNewTokens } = checkSchema(samplingSchema, options, complain);
+    await preflight(
+      { base: earlier[0], rows: await data.select(sets), maxNewTokens },
+      machine,
+      complain,
+      data,
+    );
+  },
   async evaluate(job) {
     const { sets, temperature, samples, options } = job.settings;
     const settings = { ...samplingSchema.parse(options), temperature, samples };

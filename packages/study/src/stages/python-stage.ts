@@ -61,23 +61,23 @@ function launchCommand(executable: string, { launcher, ranks }: Machine): string
   return [executable, "-m", "torch.distributed.run", "--standalone", "--nproc-per-node", String(ranks)];
 }
 
-/** The module's objection to a spec's keys and values, if it has one. It trains nothing. */
-export async function specFault(
+/** The first objection to any of the specs. */
+async function firstFault(
   module: PythonModule,
-  spec: object,
+  specs: object[],
   machine: Machine,
 ): Promise<string | undefined> {
   const { executable, env } = await machine.python(module.environment);
   const folder = await mkdtemp(join(tmpdir(), "crosstrain-"));
   try {
-    const file = join(folder, "spec.json");
-    await writeFile(file, JSON.stringify(spec));
+    const files = specs.map((_, index) => join(folder, `spec-${index}.json`));
+    await Promise.all(files.map((file, index) => writeFile(file, JSON.stringify(specs[index]))));
     let fault: string | undefined;
-    const ending = await runSupervised([executable, "-m", module.name, "--check", file], {
+    const ending = await runSupervised([executable, "-m", module.name, "--check", ...files], {
       env,
       onLine(line) {
         const event = parseEvent(line);
-        if (event?.event === "error") fault = event.message.replace(`${file}: `, "");
+        if (event?.event === "error") fault = event.message.replace(`${files[0]}: `, "");
       },
     });
     if (ending.status !== 0 && fault === undefined) throw new FailureError(explainCrash(ending));
@@ -85,6 +85,48 @@ export async function specFault(
   } finally {
     await rm(folder, { recursive: true, force: true });
   }
+}
+
+interface CheckRound {
+  specs: object[];
+  started: boolean;
+  fault: Promise<string | undefined>;
+}
+
+/** For each machine and module, the last round of checks. */
+const lastRounds = new WeakMap<Machine, Map<string, CheckRound>>();
+
+/** Specs that come while a round runs share the next one, since a process takes seconds to start. */
+function joinRound(module: PythonModule, spec: object, machine: Machine): CheckRound {
+  const rounds = lastRounds.get(machine) ?? new Map<string, CheckRound>();
+  lastRounds.set(machine, rounds);
+  const key = `${module.environment} ${module.name}`;
+  const last = rounds.get(key);
+  if (last && !last.started) {
+    last.specs.push(spec);
+    return last;
+  }
+  const round: CheckRound = {
+    specs: [spec],
+    started: false,
+    fault: Promise.allSettled([last?.fault, machine.python(module.environment)]).then(() => {
+      round.started = true;
+      return firstFault(module, round.specs, machine);
+    }),
+  };
+  rounds.set(key, round);
+  return round;
+}
+
+/** The module's objection to a spec's keys and values, if it has one. It trains nothing. */
+export async function specFault(
+  module: PythonModule,
+  spec: object,
+  machine: Machine,
+): Promise<string | undefined> {
+  const round = joinRound(module, spec, machine);
+  const fault = await round.fault;
+  return fault === undefined || round.specs.length === 1 ? fault : firstFault(module, [spec], machine);
 }
 
 /** Runs or resumes a spec in the job's folder. The outcome's `settings` are the whole spec, defaults included. */

@@ -6,18 +6,20 @@ from pathlib import Path
 from typing import Any
 
 from ..protocol.command import main
+from ..protocol.device import require_gpu
 from ..protocol.errors import InputError
 from ..protocol.files import versioned, write_atomic
 from ..protocol.run_folder import RESULT_FILE
 from .grading import Grader
+from .preflight import check_model
 from .rows import read_rows
-from .spec import Graded, GrpoSpec, Spec, read_spec
+from .spec import Graded, GrpoSpec, PreflightSpec, Spec, read_spec
 
 
 def _check(path: Path) -> Spec:
     """All that can be known without loading PyTorch."""
     spec = read_spec(path)
-    if isinstance(spec, GrpoSpec) and spec.vllm and not find_spec("vllm"):
+    if isinstance(spec, GrpoSpec | PreflightSpec) and spec.vllm and not find_spec("vllm"):
         raise InputError(
             "missing_extra",
             'vllm is true, and this Python lacks vLLM. Install "trl[vllm]", peft and quickjs-ng in a Python '
@@ -25,6 +27,9 @@ def _check(path: Path) -> Spec:
         )
     if isinstance(spec, Graded):
         Grader(spec).try_out(read_rows(spec.rows))
+    if isinstance(spec, PreflightSpec):
+        require_gpu(spec.device)
+        check_model(spec)
     return spec
 
 
@@ -42,4 +47,6 @@ def _run(path: Path) -> None:
 
 
 if __name__ == "__main__":
+    # TRL would report each trainer that it starts to the Hub.
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     main("crosstrain_trainer.open_models", _check, _run)

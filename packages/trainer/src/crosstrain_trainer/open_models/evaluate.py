@@ -9,12 +9,14 @@ from ..protocol.files import versioned, write_atomic
 from ..protocol.progress import Progress
 from ..protocol.runtime import start_runtime
 from .grading import ROLLOUTS_FILE, Grader
-from .models import device_name, encode_prompts, explaining_memory, load
+from .models import device_name, explaining_memory, load
+from .prompts import encode_prompts
 from .rows import read_rows
 from .spec import EvaluateSpec
 
 
 def _complete(model: Any, tokenizer: Any, prompts: list[list[int]], spec: EvaluateSpec) -> list[list[int]]:
+    """Each reply without its end token, so one of `max_new_tokens` was cut off."""
     inputs = tokenizer.pad({"input_ids": prompts}, return_tensors="pt").to(model.device)
     sampling = {"do_sample": True, "temperature": spec.temperature, "top_k": 0} if spec.temperature else {}
     written = model.generate(**inputs, max_new_tokens=spec.max_new_tokens, **sampling)
@@ -32,7 +34,7 @@ def run(spec: EvaluateSpec) -> dict[str, Any]:
     with start_runtime(spec) as runtime, explaining_memory("Lower the evaluation's batch, and run again."):
         model, tokenizer = load(spec, runtime, trainable=False)
         model.to(runtime.device)
-        prompts = encode_prompts(rows, model, tokenizer, spec.max_new_tokens)
+        prompts = encode_prompts(rows, model.config, tokenizer, spec.max_new_tokens)
         # Prompts of one length go together, since a batch pays for its longest.
         by_length = sorted(range(len(rows)), key=lambda index: len(prompts[index]))
         wanted = [(index, sample) for index in by_length for sample in range(spec.samples)]
@@ -41,8 +43,13 @@ def run(spec: EvaluateSpec) -> dict[str, Any]:
             torch.manual_seed(int(np.random.SeedSequence([spec.seed, len(rollouts)]).generate_state(1)[0]))
             written = _complete(model, tokenizer, [prompts[index] for index, _ in part], spec)
             graded = [
-                grader.rollout(rows[index], sample, tokenizer.decode(tokens, skip_special_tokens=True))
-                | {"tokens": len(tokens)}
+                grader.rollout(
+                    rows[index],
+                    sample,
+                    tokenizer.decode(tokens, skip_special_tokens=True),
+                    tokens=len(tokens),
+                    finish_reason="length" if len(tokens) == spec.max_new_tokens else "stop",
+                )
                 for (index, sample), tokens in zip(part, written, strict=True)
             ]
             with file.open("ab") as lines:

@@ -1,7 +1,5 @@
 """Finds a model, checks that it can fit, and pins the files that every later stage will load."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -13,23 +11,11 @@ from transformers import AutoConfig, AutoModelForCausalLM, AutoTokenizer
 from ..protocol.errors import InputError
 from ..protocol.files import versioned, write_atomic
 from ..protocol.runtime import Runtime, start_runtime
+from .finding import finding
 from .models import device_name
 from .spec import FetchSpec
 
 BASE_FILE = "model.json"
-
-
-@contextmanager
-def _finding(model: str) -> Iterator[None]:
-    try:
-        yield
-    except (OSError, ValueError) as error:
-        cause = str(error).strip().partition("\n")[0].rstrip(".")
-        raise InputError(
-            "missing_model",
-            f"{model} cannot be loaded as a causal language model ({cause}). Give a Hugging Face id, or a "
-            "folder with its config.json, tokenizer and weights. A gated model needs HF_TOKEN.",
-        ) from error
 
 
 def _check_memory(model: str, parameters: int, runtime: Runtime) -> None:
@@ -46,7 +32,7 @@ def _check_memory(model: str, parameters: int, runtime: Runtime) -> None:
 
 
 def run(spec: FetchSpec) -> dict[str, Any]:
-    with start_runtime(spec) as runtime, _finding(spec.model):
+    with start_runtime(spec) as runtime, finding(spec.model):
         revision = spec.revision
         if not Path(spec.model).is_dir():
             # A snapshot's folder is named after its commit.

@@ -32,12 +32,13 @@ class Grader:
         except EngineError as error:
             raise StageError("system", f"Scoring failed: {error}") from error
 
-    def rollout(self, row: Row, sample: int, completion: str) -> Row:
-        """A rollout row with its verdict."""
+    def rollout(self, row: Row, sample: int, completion: str, **more: object) -> Row:
+        """A rollout row with its verdict, and any more fields that have a value."""
         verdict = {key: value for key, value in self.verdict(row, completion).items() if key != "task"}
         truth = row["reward_model"]["ground_truth"]
         head = {"data_source": row["data_source"], "ground_truth": truth, "completion": completion}
-        return {**head, "sample": sample, **verdict}
+        known = {key: value for key, value in more.items() if value is not None}
+        return {**head, "sample": sample, **verdict, **known}
 
     def try_out(self, rows: Sequence[Row]) -> None:
         """A model will write nothing at some point, and a reward that cannot take it should fail now."""

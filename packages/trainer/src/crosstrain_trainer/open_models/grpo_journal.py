@@ -1,70 +1,20 @@
-"""Gives TRL's trainer our progress lines, our metrics files, and checkpoints that survive a kill."""
+from .journal import StepJournal
 
-import math
-import shutil
-import time
-from pathlib import Path
-from typing import Any
-
-from transformers import TrainerCallback
-
-from ..protocol.errors import StageError
-from ..protocol.metrics import MetricsLog
-from ..protocol.progress import Progress
-from ..protocol.runtime import Runtime
-from .rows import read_rows
-from .spec import GrpoSpec
-
-CHECKPOINTS = "checkpoints"
-# The trainer writes a checkpoint's files one by one, so only a folder with this mark is whole.
-WHOLE_MARK = "whole"
+# The reward logs under names of ours, which begin with this.
+OUR_PREFIX = "train/"
 
 METRIC_NAMES = {
     "reward": "train/reward",
-    "accuracy": "train/accuracy",
     "completions/mean_length": "train/tokens",
     "completions/clipped_ratio": "train/truncated",
     "kl": "train/kl",
 }
 
 
-def _step_of(checkpoint: Path) -> int:
-    return int(checkpoint.name.rpartition("-")[2])
-
-
-class Journal(TrainerCallback):
-    def __init__(self, spec: GrpoSpec, runtime: Runtime) -> None:
-        self.runtime = runtime
-        self.folder = spec.out / CHECKPOINTS
-        whole = (mark.parent for mark in self.folder.glob(f"checkpoint-*/{WHOLE_MARK}"))
-        self.resume_from = max(whole, key=_step_of, default=None)
-        step = _step_of(self.resume_from) if self.resume_from else 0
-        rows = [row for row in read_rows(spec.out / "metrics.jsonl") if row["step"] <= step]
-        self.earlier_seconds: float = rows[-1]["seconds"] if rows else 0
-        self.began = time.monotonic() - self.earlier_seconds
-        self.log = MetricsLog(spec.out if runtime.leads else None, rows)
-        self.progress = Progress(spec.stage, step, spec.steps, runtime.device.type, silent=runtime.silent)
-
-    def on_log(self, args: Any, state: Any, control: Any, **given: Any) -> None:
-        logs = given["logs"]
-        if "reward" not in logs:
-            return
-        # A step is logged before it is saved, so the last checkpoint stays sound.
-        if not all(math.isfinite(logs[name]) for name in ("loss", "grad_norm")):
-            raise StageError(
-                "nan_loss",
-                f"The loss became NaN or infinite at step {state.global_step}. Lower learningRate.",
-            )
-        metrics = {ours: logs[theirs] for theirs, ours in METRIC_NAMES.items() if theirs in logs}
-        metrics["train/signal"] = 1 - logs["frac_reward_zero_std"]
-        self.log.add(state.global_step, time.monotonic() - self.began, metrics)
-        self.progress.show(state.global_step, metrics)
-
-    def on_save(self, args: Any, state: Any, control: Any, **given: Any) -> None:
-        # Every rank adds a file of its own.
-        self.runtime.gather(None)
-        if self.runtime.leads:
-            newest = self.folder / f"checkpoint-{state.global_step}"
-            (newest / WHOLE_MARK).touch()
-            for older in set(self.folder.glob("checkpoint-*")) - {newest}:
-                shutil.rmtree(older)
+class Journal(StepJournal):
+    def metrics_of(self, logs: dict[str, float]) -> dict[str, float]:
+        return {
+            **{ours: logs[theirs] for theirs, ours in METRIC_NAMES.items() if theirs in logs},
+            **{name: value for name, value in logs.items() if name.startswith(OUR_PREFIX)},
+            "train/signal": 1 - logs["frac_reward_zero_std"],
+        }

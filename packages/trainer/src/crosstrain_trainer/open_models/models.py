@@ -1,42 +1,41 @@
-"""Loads a model with an earlier stage's adapter, and words prompts for it."""
+"""Loads a model with an earlier stage's adapter."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
 import torch
 from peft import PeftModel
-from transformers import AutoModelForCausalLM, AutoTokenizer, GenerationConfig
+from transformers import AutoModelForCausalLM, GenerationConfig
 
-from ..protocol.errors import InputError, StageError
+from ..protocol.errors import StageError
 from ..protocol.files import check_version, read_json_object
 from ..protocol.runtime import Runtime, is_out_of_memory
-from .rows import Row
-from .spec import Sampling
-
-# For a model that has no chat template.
-PLAIN_TEMPLATE = "{% for message in messages %}{{ message['content'] }}\n\n{% endfor %}"
+from .finding import finding
+from .prompts import end_of_turn, load_tokenizer
+from .spec import Adapted
 
 
 def device_name(runtime: Runtime) -> str:
     return torch.cuda.get_device_name() if runtime.on_gpu else "cpu"
 
 
-def load(spec: Sampling, runtime: Runtime, *, trainable: bool) -> tuple[Any, Any]:
+def load(spec: Adapted, runtime: Runtime, *, trainable: bool) -> tuple[Any, Any]:
     """The model and its tokenizer."""
     base = read_json_object(spec.base)
     check_version(base, spec.base)
-    tokenizer: Any = AutoTokenizer.from_pretrained(
-        base["model"], revision=base["revision"], padding_side="left"
-    )
-    tokenizer.chat_template = tokenizer.chat_template or PLAIN_TEMPLATE
-    tokenizer.pad_token = tokenizer.pad_token or tokenizer.eos_token
-    model: Any = AutoModelForCausalLM.from_pretrained(
-        base["model"], revision=base["revision"], dtype=runtime.precision
-    )
+    # A model that was made in the run's folder is named from there, so that the folder can move.
+    name = str(spec.base.parent) if base["model"] == "." else base["model"]
+    with finding(name):
+        tokenizer = load_tokenizer(name, base["revision"])
+        model: Any = AutoModelForCausalLM.from_pretrained(
+            name, revision=base["revision"], dtype=runtime.precision
+        )
     # A model's own sampling defaults, such as Qwen's top-k and repetition penalty, would bias pass@1.
     ends = model.generation_config.eos_token_id
-    ends = {tokenizer.eos_token_id, *(ends if isinstance(ends, list) else [ends])} - {None}
+    ends = {tokenizer.eos_token_id, end_of_turn(tokenizer), *(ends if isinstance(ends, list) else [ends])} - {
+        None
+    }
     model.generation_config = GenerationConfig(eos_token_id=sorted(ends), pad_token_id=tokenizer.pad_token_id)
     # Given a slice of the hidden states, matmul would copy the whole head once for each row.
     model.get_output_embeddings().register_forward_pre_hook(
@@ -45,22 +44,6 @@ def load(spec: Sampling, runtime: Runtime, *, trainable: bool) -> tuple[Any, Any
     if spec.adapter:
         model = PeftModel.from_pretrained(model, spec.adapter, is_trainable=trainable)
     return model, tokenizer
-
-
-def encode_prompts(rows: Sequence[Row], model: Any, tokenizer: Any, max_new_tokens: int) -> list[list[int]]:
-    """Checks every prompt now, so that none stops a run half way."""
-    prompts: list[list[int]] = tokenizer.apply_chat_template(
-        [row["prompt"] for row in rows], add_generation_prompt=True, return_dict=True
-    )["input_ids"]
-    context = getattr(model.config.get_text_config(), "max_position_embeddings", None)
-    longest, row = max(zip(map(len, prompts), rows, strict=True), key=lambda pair: pair[0])
-    if context and longest + max_new_tokens > context:
-        raise InputError(
-            "prompt_too_long",
-            f"A prompt of {row['data_source']} has {longest} tokens. With maxNewTokens at {max_new_tokens}, "
-            f"that passes the model's context of {context}. Lower maxNewTokens, or use shorter prompts.",
-        )
-    return prompts
 
 
 @contextmanager

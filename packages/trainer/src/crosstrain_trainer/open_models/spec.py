@@ -36,30 +36,62 @@ class FetchSpec(Hardware):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Sampling(Hardware, Graded):
+class Adapted(Hardware):
     # What the fetch stage wrote.
     base: Path
     adapter: Path | None = None
     seed: Whole
+
+
+@dataclass(frozen=True, kw_only=True)
+class Sampling(Adapted, Graded):
     samples: Count
     temperature: Amount
     max_new_tokens: Count
 
 
 @dataclass(frozen=True, kw_only=True)
-class GrpoSpec(Sampling):
-    stage: Literal["grpo"] = "grpo"
+class Training(Adapted):
     steps: Count
     prompts: Count
     micro_batch: Count
     learning_rate: Positive
-    kl: Amount
     lora_rank: Count
     lora_alpha: Count
-    loss: Literal["token-mean", "sequence-mean"]
     checkpoint_steps: Count
+
+
+@dataclass(frozen=True, kw_only=True)
+class GrpoSpec(Sampling, Training):
+    stage: Literal["grpo"] = "grpo"
+    kl: Amount
+    loss: Literal["token-mean", "sequence-mean"]
     vllm: bool
     vllm_memory_share: Share
+
+
+@dataclass(frozen=True, kw_only=True)
+class SftSpec(Training):
+    stage: Literal["sft"] = "sft"
+    out: Path
+    # JSON Lines of problem rows with their solutions, in the order of their use.
+    rows: Path
+
+
+@dataclass(frozen=True, kw_only=True)
+class PreflightSpec(Hardware, Graded):
+    """For `--check` alone: what a stage will need, before its model has been fetched."""
+
+    stage: Literal["preflight"] = "preflight"
+    model: str | None = None
+    revision: str | None = None
+    # Absent where the rows' solutions will follow their prompts.
+    max_new_tokens: Count | None = None
+    vllm: bool = False
+    # Any options show whether a reward runs.
+    lenient: bool = False
+    strict: bool = False
+    termination_bonus: Amount = 0.0
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -71,14 +103,16 @@ class EvaluateSpec(Sampling):
 @dataclass(frozen=True, kw_only=True)
 class GradeSpec(Graded):
     stage: Literal["grade"] = "grade"
-    # JSON Lines of {row, sample, completion}.
+    # JSON Lines of {row, sample, completion}, and optionally tokens and finish_reason.
     completions: Path
 
 
-Spec = FetchSpec | GrpoSpec | EvaluateSpec | GradeSpec
+Spec = FetchSpec | GrpoSpec | SftSpec | PreflightSpec | EvaluateSpec | GradeSpec
 _STAGES: dict[str, type[Spec]] = {
     "fetch": FetchSpec,
     "grpo": GrpoSpec,
+    "sft": SftSpec,
+    "preflight": PreflightSpec,
     "evaluate": EvaluateSpec,
     "grade": GradeSpec,
 }
