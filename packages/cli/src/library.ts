@@ -8,7 +8,7 @@ export {
 } from "@crosstrain/catalog";
 export type { Family } from "@crosstrain/core";
 export { type SearchRules, type SearchSpace, teach, type TraceScorer, traceScorer } from "@crosstrain/dfs";
-export { loadCatalog, type LoadCatalogOptions } from "@crosstrain/plugins";
+export { bundlePlugin, loadCatalog, type LoadCatalogOptions } from "@crosstrain/plugins";
 export {
   accept,
   type Answer,
@@ -75,6 +75,9 @@ export {
 } from "@crosstrain/core";
 export {
   type AdvantageOptions,
+  type CheckOptions,
+  checkTask,
+  type TaskCheck,
   CORPUS_SOURCES,
   explainRollout,
   findCorpusSource,

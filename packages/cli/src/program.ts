@@ -2,6 +2,8 @@ import { productVersion } from "@crosstrain/files";
 import { Command } from "commander";
 import { addAdvise } from "./commands/advise.ts";
 import { addBuild } from "./commands/build.ts";
+import { addBundle } from "./commands/bundle.ts";
+import { addCheck } from "./commands/check.ts";
 import { addExport } from "./commands/export.ts";
 import { addImport } from "./commands/import.ts";
 import { addPack } from "./commands/pack.ts";
@@ -18,6 +20,8 @@ const COMMANDS = [
   addBuild,
   addVerify,
   addSample,
+  addCheck,
+  addBundle,
   addImport,
   addScore,
   addStudy,

@@ -5,7 +5,7 @@ import { basename, dirname, extname, isAbsolute } from "node:path";
 import { pathToFileURL } from "node:url";
 import { InputError, quote } from "@crosstrain/core";
 import { PLUGIN_API } from "@crosstrain/rewards";
-import { build, type BuildFailure, type BuildOptions, type Loader, type Plugin, transform } from "esbuild";
+import type { BuildFailure, BuildOptions, Loader, Plugin } from "esbuild";
 
 export interface Bundle {
   code: string;
@@ -17,6 +17,9 @@ const API_GLOBAL = "crosstrainPluginApi";
 const HEADER = /^\/\/ Bundled by crosstrain from (".*") (\w+) (\w+)\n/;
 const LOADERS: Record<string, Loader> = { ".ts": "ts", ".mts": "ts", ".cts": "ts" };
 
+/** Loaded on first use: most commands meet no JavaScript plug-in. */
+const esbuild = (): Promise<typeof import("esbuild")> => import("esbuild");
+
 const digestOf = (text: string): string => createHash("sha256").update(text).digest("hex").slice(0, 16);
 
 async function run(
@@ -25,7 +28,9 @@ async function run(
   advice = "",
 ): Promise<{ code: string; inputs: string[] }> {
   try {
-    const { outputFiles, metafile } = await build({
+    const { outputFiles, metafile } = await (
+      await esbuild()
+    ).build({
       ...options,
       bundle: true,
       format: "esm",
@@ -74,7 +79,11 @@ const inPlace: Plugin = {
       const define = Object.fromEntries(
         Object.entries(meta).map(([key, value]) => [`import.meta.${key}`, JSON.stringify(value)]),
       );
-      return { contents: (await transform(text, { define, loader: LOADERS[extname(path)] ?? "js" })).code };
+      return {
+        contents: (
+          await (await esbuild()).transform(text, { define, loader: LOADERS[extname(path)] ?? "js" })
+        ).code,
+      };
     });
   },
 };
@@ -90,7 +99,9 @@ export async function resolvePackage(name: string, folder: string): Promise<stri
         if (found.errors.length === 0 && !found.external) path = found.path;
       }),
   };
-  await build({ stdin: { contents: "" }, platform: "node", bundle: true, write: false, plugins: [finder] });
+  await (
+    await esbuild()
+  ).build({ stdin: { contents: "" }, platform: "node", bundle: true, write: false, plugins: [finder] });
   return path;
 }
 
@@ -99,12 +110,22 @@ export function pluginName(path: string): string {
   return /.*node_modules[\\/]((?:@[^\\/]+[\\/])?[^\\/]+)/.exec(path)?.[1] ?? basename(path);
 }
 
-/** An unedited bundle stands for the plug-in that it was made from, so that results from either agree. */
-async function identify(path: string, inputs: string[]): Promise<{ name: string; digest: string }> {
+/** What an unedited bundle was made from. */
+async function originOf(path: string): Promise<{ name: string; digest: string } | undefined> {
   const text = await readFile(path, "utf8");
   const [header, name, digest, bodyDigest] = HEADER.exec(text) ?? [];
-  if (header && digestOf(text.slice(header.length)) === bodyDigest)
-    return { name: JSON.parse(name!) as string, digest: digest! };
+  if (!header || digestOf(text.slice(header.length)) !== bodyDigest) return undefined;
+  return { name: JSON.parse(name!) as string, digest: digest! };
+}
+
+export async function isBundle(path: string): Promise<boolean> {
+  return (await originOf(path)) !== undefined;
+}
+
+/** A bundle stands for the plug-in that it was made from, so that results from either agree. */
+async function identify(path: string, inputs: string[]): Promise<{ name: string; digest: string }> {
+  const origin = await originOf(path);
+  if (origin) return origin;
   const files = inputs.filter((input) => !input.startsWith("crosstrain:"));
   const texts = await Promise.all(files.map((file) => readFile(file, "utf8")));
   return { name: pluginName(path), digest: digestOf(texts.join("\0").replaceAll("\r\n", "\n")) };

@@ -1,3 +1,3 @@
-export { bundlePlugin } from "./bundle.ts";
+export { bundlePlugin, isBundle } from "./bundle.ts";
 export * from "./load-catalog.ts";
 export * from "./stage-plugins.ts";

@@ -13,6 +13,7 @@ import {
   withPlugin,
 } from "@crosstrain/catalog";
 import { InputError, messageOf, quote } from "@crosstrain/core";
+import { bundleForNode, resolvePackage } from "./bundle.ts";
 import { pythonBridge } from "./python-bridge.ts";
 
 export const PLUGINS_VARIABLE = "CROSSTRAIN_PLUGINS";
@@ -41,7 +42,6 @@ export async function locatePlugin(name: string, from = "."): Promise<string> {
   const isFile = (await stat(path).catch(() => undefined))?.isFile();
   if (isFile && MODULE.test(path)) return realpath(path);
   if (isFile) throw new InputError(`The plug-in ${quote(name, 200)} must end in .mjs, .js, .ts or .py.`);
-  const { resolvePackage } = await import("./bundle.ts");
   const entry = await resolvePackage(name, resolve(from));
   if (entry) return entry;
   throw new InputError(
@@ -55,7 +55,6 @@ async function inlineRequirements(path: string): Promise<string[]> {
 }
 
 async function withJavaScript(entries: CatalogEntry[], path: string): Promise<CatalogEntry[]> {
-  const { bundleForNode } = await import("./bundle.ts");
   const { code, name, digest } = await bundleForNode(path);
   const url = `data:text/javascript;base64,${Buffer.from(code).toString("base64")}`;
   const module = (await import(/* @vite-ignore */ url).catch((error: unknown) => {

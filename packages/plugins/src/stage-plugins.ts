@@ -5,6 +5,7 @@ import { type Catalog, type CatalogDescription, REASONING_GYM } from "@crosstrai
 import { InputError } from "@crosstrain/core";
 import type { PackageNeeds, PythonEnvironment, PythonOptions } from "@crosstrain/environments";
 import { writeAtomic } from "@crosstrain/files";
+import { bundlePlugin } from "./bundle.ts";
 import { isPythonPlugin, PLUGINS_VARIABLE, pythonPluginFiles } from "./load-catalog.ts";
 import { packageVariables } from "./package-variables.ts";
 
@@ -19,7 +20,6 @@ async function stageOne(path: string, folder: string): Promise<string> {
       await cp(file, join(folder, relative(dirname(path), file)));
     return join(folder, basename(path));
   }
-  const { bundlePlugin } = await import("./bundle.ts");
   const copy = join(folder, `${parse(path).name}.mjs`);
   await writeAtomic(copy, await bundlePlugin(path));
   return copy;

@@ -7,3 +7,5 @@ export * from "./search-tree.ts";
 export * from "./summary.ts";
 export * from "./tasks.ts";
 export * as PLUGIN_API from "./plugin-api.ts";
+export * from "./check-task.ts";
+export type { NoSkillResult } from "./no-skill-answers.ts";
