@@ -1,22 +1,25 @@
-"""`play_verl.py EXPORT` gives each stage of an export to all of verl that runs without a GPU.
+"""`play_verl.py EXPORT` gives each stage of an export to all of verl's default trainer that needs no GPU.
 
 In place of a model, it answers a problem of ours with its solution, and any other with "7".
 """
 
 import asyncio
+import io
 import json
 import os
+import runpy
 import sys
+from contextlib import redirect_stdout
 from pathlib import Path
 
 from hydra import compose, initialize_config_dir
-from transformers import AutoTokenizer
+from omegaconf import OmegaConf
 from verl import DataProto
-from verl.trainer.ppo.ray_trainer import RayPPOTrainer
 from verl.trainer.ppo.reward import load_reward_manager
 from verl.trainer.ppo.utils import need_critic, need_reference_policy
+from verl.trainer.ppo.v1 import get_trainer_cls
 from verl.utils.config import validate_config
-from verl.utils.dataset.rl_dataset import RLHFDataset, collate_fn
+from verl.utils.dataset.rl_dataset import collate_fn
 
 
 async def score(config, tokenizer, items, answers):
@@ -28,15 +31,36 @@ async def score(config, tokenizer, items, answers):
     return [await manager.run_single(batch[at : at + 1]) for at in range(len(batch))]
 
 
+def overrides_of(stage):
+    """What `stage.sh` would add. In this process, since verl is slow to import."""
+    sys.argv[1:] = [str(stage)]
+    with redirect_stdout(io.StringIO()) as printed:
+        runpy.run_path(str(export / "check_stage.py"), run_name="__main__")
+    return printed.getvalue().splitlines()
+
+
+def open_trainer(config):
+    """As `main_ppo` does, but with no workers."""
+    assert config.trainer.use_v1
+    OmegaConf.resolve(config)
+    trainer = get_trainer_cls(config.trainer.v1.trainer_mode)(config=config)
+    trainer._init_tokenizer()
+    trainer._init_dataloader()
+    trainer._load_checkpoint()
+    return trainer
+
+
 def play(stage):
+    overrides = [*overrides_of(stage), f"+data.cache_dir={stage.parent / 'cache'}"]
     with initialize_config_dir(str(stage), version_base=None):
-        config = compose("config", [f"+data.cache_dir={stage.parent / 'cache'}"])
+        config = compose("config", [*overrides, "data.dataloader_num_workers=0"])
         # Its last check, of the LoRA ranks that vLLM takes, imports vLLM, which needs a GPU.
         checked = compose("config", ["actor_rollout_ref.rollout.name=hf"])
     validate_config(checked, need_reference_policy(config), need_critic(config))
     actor = config.actor_rollout_ref
-    tokenizer = AutoTokenizer.from_pretrained(actor.model.path)
-    data = RLHFDataset(config.data.train_files, tokenizer, config.data)
+    trainer = open_trainer(config)
+    tokenizer = trainer.tokenizer
+    data = trainer.val_dataset if config.trainer.val_only else trainer.train_dataset
     repeats = actor.rollout.val_kwargs.n if config.trainer.val_only else 1
     items = [data[index] for index in range(len(data)) for _ in range(repeats)]
     answers = [item["solution"] or "7" for item in items]
@@ -49,15 +73,17 @@ def play(stage):
         }
         prompts = [item["raw_prompt"][0]["content"] for item in items]
         truths = [item["reward_model"]["ground_truth"] for item in items]
-        RayPPOTrainer._write_generations(
-            prompts, answers, truths, scores, extras, config.trainer.validation_data_dir, 0
-        )
+        trainer._init_dump_executor()
+        trainer._dump_generations(prompts, answers, truths, scores, extras, config.trainer.validation_data_dir)
+        trainer._shutdown_dump_executor()
     return {
         "folder": str(stage),
         "trains": not config.trainer.val_only,
         "model": actor.model.path,
         "adapter": actor.model.lora_adapter_path,
         "settings": [actor.model.lora_rank, actor.rollout.n, actor.actor.kl_loss_coef],
+        "steps": [trainer.total_training_steps, len(trainer.train_dataloader)],
+        "template": tokenizer.chat_template,
         "tasks": [item["data_source"] for item in items],
         "scores": scores,
     }

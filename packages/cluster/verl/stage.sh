@@ -1,8 +1,7 @@
 #!/usr/bin/env bash
 # stage.sh FOLDER STEPS [OVERRIDE…] runs or resumes one stage. An evaluation has 0 steps.
 set -euo pipefail
-CROSSTRAIN_EXPORT="$(cd "$(dirname "$0")" && pwd)"
-export CROSSTRAIN_EXPORT
+. "$(dirname "$0")/environment.sh"
 stage="$CROSSTRAIN_EXPORT/$1"
 steps="$2"
 shift 2
@@ -11,10 +10,8 @@ python="${CROSSTRAIN_PYTHON:-python3}"
 if [ -e "$stage/finished" ]; then exit 0; fi
 began=$SECONDS
 
-# verl logs a reward's error and trains on, so a broken reward has to show before it starts.
-"$python" "$CROSSTRAIN_EXPORT/check_rewards.py" "$stage"
-
-"$python" -m verl.trainer.main_ppo --config-path "$stage" --config-name config "$@"
+template=$("$python" "$CROSSTRAIN_EXPORT/check_stage.py" "$stage" "$@")
+"$python" -m verl.trainer.main_ppo --config-path "$stage" --config-name config ${template:+"$template"} "$@"
 
 if [ "$steps" -gt 0 ]; then
   # verl saves shards, and the next stage needs the adapter.
@@ -22,3 +19,8 @@ if [ "$steps" -gt 0 ]; then
     --local_dir "$stage/checkpoints/global_step_$steps/actor" --target_dir "$stage/merged"
 fi
 echo $((SECONDS - began)) >"$stage/finished"
+
+# Each checkpoint holds the whole frozen model, and the merger writes one more copy beside the adapter.
+if [ -s "$stage/merged/lora_adapter/adapter_model.safetensors" ] && [ -z "${CROSSTRAIN_KEEP_CHECKPOINTS:-}" ]; then
+  rm -rf "$stage/checkpoints" "$stage"/merged/model*.safetensors*
+fi

@@ -10,6 +10,9 @@ export const REWARDS_FOLDER = "rewards";
 /** What the launch scripts have verl's merger write, within a training stage's folder. */
 const MERGED_ADAPTER = "merged/lora_adapter";
 
+/** As in our own runs. `check_stage.py` turns it on for a model that has no chat template. */
+const FALLBACK_CHAT_TEMPLATE = "{% for message in messages %}{{ message['content'] }}\n\n{% endfor %}";
+
 /** Paths are within the export, and hold none of the user's text. */
 export interface VerlRun {
   study: string;
@@ -28,11 +31,6 @@ export interface VerlRun {
   nodes: number;
 }
 
-/** OmegaConf reads `${…}` in any string. A backslash before it stops that, and earlier ones are then doubled. */
-function literal(text: string): string {
-  return text.replace(/(\\*)\$\{/g, (_, slashes: string) => `${slashes}${slashes}\\\${`);
-}
-
 const inExport = (path: string): string => `${EXPORT_FOLDER}/${path}`;
 
 type Lora = Pick<GrpoSettings, "loraRank" | "loraAlpha">;
@@ -43,6 +41,7 @@ function common(run: VerlRun, rollouts: Rollouts, lora: Lora | undefined) {
   return {
     hydra: { searchpath: ["pkg://verl.trainer.config"], run: { dir: inExport(`${run.folder}/hydra`) } },
     defaults: ["ppo_trainer", "_self_"],
+    fallback_chat_template: FALLBACK_CHAT_TEMPLATE,
     algorithm: { adv_estimator: "grpo", use_kl_in_reward: false },
     data: {
       train_files: inExport(run.rowsFile),
@@ -67,7 +66,7 @@ function common(run: VerlRun, rollouts: Rollouts, lora: Lora | undefined) {
       },
     },
     model: {
-      path: literal(run.model),
+      path: run.model,
       ...(lora && { lora_rank: lora.loraRank, lora_alpha: lora.loraAlpha, target_modules: "all-linear" }),
       ...(run.after && { lora_adapter_path: inExport(`${run.after}/${MERGED_ADAPTER}`) }),
     },
@@ -109,6 +108,7 @@ export function trainingConfig(run: VerlRun, settings: GrpoSettings): object {
       total_training_steps: settings.steps,
       val_before_train: false,
       save_freq: settings.checkpointSteps,
+      // With one, verl deletes the old checkpoint before it notes the new one, and a kill between loses both.
       max_actor_ckpt_to_keep: 2,
     },
   };

@@ -23,13 +23,21 @@ const studyWith = (changes = {}) =>
     ...changes,
   });
 
+/** What verl's trainer and its merger leave behind. */
+const LEAVE_FILES = `
+[ "$2" = verl.model_merger ] || exit 0
+mkdir -p "$7" "$9/lora_adapter"
+for file in model-00001-of-00002.safetensors lora_adapter/adapter_model.safetensors; do echo weights >"$9/$file"; done
+`;
+
 /** Runs a script with programs that only note their arguments. */
 function launch(script: string, args: string[] = [], variables = {}) {
   const bin = tempFolder();
   const recorder = `#!/bin/sh\n(IFS='|'; printf '%s\\n' "$*") >>'${bin}/calls'\n`;
-  for (const name of ["python3", "ray"]) writeFileSync(join(bin, name), recorder, { mode: 0o755 });
+  writeFileSync(join(bin, "ray"), recorder, { mode: 0o755 });
+  writeFileSync(join(bin, "verl-python"), recorder + LEAVE_FILES, { mode: 0o755 });
   writeFileSync(join(bin, "calls"), "");
-  const env = { PATH: `${bin}:${process.env.PATH}`, ...variables };
+  const env = { PATH: `${bin}:${process.env.PATH}`, HOME: process.env.HOME, CROSSTRAIN_PYTHON: "verl-python", ...variables };
   const run = spawnSync(script, args, { cwd: bin, env, encoding: "utf8" });
   const calls = readFileSync(join(bin, "calls"), "utf8").split("\n").filter(Boolean);
   return { ...run, calls: calls.map((call) => call.split("|")) };
@@ -61,6 +69,17 @@ test("a condition's script chains its stages, runs a shared one once, and keeps 
   expect(readdirSync(out, { recursive: true }).filter((path) => /(^|\/)made$/.test(path))).toEqual([]);
 });
 
+test.each([
+  [{}, []],
+  [{ CROSSTRAIN_KEEP_CHECKPOINTS: "1" }, ["checkpoints", "merged/model-00001-of-00002.safetensors"]],
+])("with %j, a finished stage keeps its adapter and %j", async (variables, kept) => {
+  const out = tempFolder();
+  const { conditions } = await exportVerl({ study: studyWith(), out });
+  const stage = launch(join(out, conditions[0].script), [], variables).calls[0][1];
+  const large = readdirSync(stage, { recursive: true }).filter((path) => /(checkpoints|safetensors)$/.test(path));
+  expect(large.sort()).toEqual([...kept, "merged/lora_adapter/adapter_model.safetensors"].sort());
+});
+
 test("submit.sh hands a script to the Ray cluster that the user names, and to no other", async () => {
   const out = tempFolder();
   await exportVerl({ study: studyWith(), out });
@@ -74,6 +93,7 @@ test("submit.sh hands a script to the Ray cluster that the user names, and to no
     join(out, "all.sh"),
     "a=b c",
   ]);
+  expect(JSON.parse(call[3]).env_vars).toEqual({ CROSSTRAIN_EXPORT: out, CROSSTRAIN_PYTHON: "verl-python" });
 });
 
 test("a folder of other files is left alone, and an earlier export is brought up to date", async () => {
@@ -95,5 +115,7 @@ test("what verl cannot run is refused", async () => {
   await expect(exportVerl({ study: writeStudy(data), out })).rejects.toThrow(
     /kind is pretrain, and verl takes only/,
   );
+  const bases = { base: { kind: "model", model: "${oc.env:HOME}" } };
+  await expect(exportVerl({ study: studyWith({ bases }), out })).rejects.toThrow(/takes for a variable/);
   expect(readdirSync(out)).toEqual([]);
 });

@@ -52,7 +52,7 @@ interface Target extends PreparedStudy {
   nodes: number;
 }
 
-const FIXED_FILES = ["stage.sh", "submit.sh", "check_rewards.py"];
+const FIXED_FILES = ["stage.sh", "submit.sh", "environment.sh", "check_stage.py"];
 
 /** A token holds at least a byte, and this leaves room for the chat template. */
 const TEMPLATE_TOKENS = 256;
@@ -67,7 +67,7 @@ function promptBound(rows: ProblemRow[]): number {
 const grpoOf = (stage: Stage | undefined): GrpoSettings | undefined =>
   stage && isTraining(stage) && stage.parent ? (stage.definition.settings as GrpoSettings) : undefined;
 
-function checkExportable({ graph, gpus, nodes }: Target): void {
+function checkExportable({ graph, data, gpus, nodes }: Target): void {
   for (const stage of graph.stages) {
     if (!isTraining(stage)) {
       checkSampling(stage.settings.options, stage.evaluations[0]!.complain);
@@ -81,6 +81,9 @@ function checkExportable({ graph, gpus, nodes }: Target): void {
         ["revision"],
         "is not something that verl takes. Download it, and name its folder as model.",
       );
+    // verl resolves its configuration twice over, so that no escape keeps this as text.
+    if (kindName === "model" && locateModel((settings as ModelSettings).model, data.home).includes("${"))
+      throw complain(["model"], 'has "${" in its path, which verl takes for a variable. Rename it.');
     const grpo = grpoOf(stage);
     if (grpo && (grpo.prompts * grpo.samples) % (gpus * nodes) !== 0) {
       const rollouts = grpo.prompts * grpo.samples;

@@ -2,7 +2,7 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { InputError, messageOf } from "@crosstrain/core";
-import { checkSchema, complainAt } from "@crosstrain/files";
+import { checkSchema, complainAt, refuseNewerFormat } from "@crosstrain/files";
 import { studyResultsSchema } from "@crosstrain/results";
 import { outlineSchema } from "@crosstrain/study";
 import { z } from "zod";
@@ -33,14 +33,12 @@ export type VerlPlan = z.infer<typeof planSchema>;
 
 export async function readPlan(folder: string): Promise<VerlPlan> {
   const file = join(folder, PLAN_FILE);
-  let value: { formatVersion?: unknown } | null;
+  let value: unknown;
   try {
     value = JSON.parse(await readFile(file, "utf8"));
   } catch (error) {
     throw new InputError(`${file} cannot be read (${messageOf(error)}). Export the study again.`);
   }
-  if (Number(value?.formatVersion) > PLAN_VERSION) {
-    throw new InputError(`${file} comes from a newer crosstrain. Upgrade this one.`);
-  }
+  refuseNewerFormat(value, PLAN_VERSION, file);
   return checkSchema(planSchema, value, complainAt(file));
 }

@@ -3,16 +3,25 @@ import { join } from "node:path";
 import { productPath } from "@crosstrain/files";
 import { buildSmokeData, runPython, writeOwnTask } from "@crosstrain/study/test-support";
 import { runCli, tempFolder } from "@crosstrain/testing";
-import { expect, test, vi } from "vitest";
+import { expect, test } from "vitest";
 import { stringify } from "yaml";
 
 const data = await buildSmokeData();
+const OUR_MODEL_LOADER = "packages/trainer/src/crosstrain_trainer/open_models/models.py";
+
+/** It has no chat template. */
+const SAVE_MODEL = `
+import pathlib, support, sys, transformers
+tokenizer = support.chat_tokenizer()
+tokenizer.chat_template = None
+tokenizer.save_pretrained(sys.argv[1])
+transformers.Qwen2Config(architectures=["Qwen2ForCausalLM"]).save_pretrained(sys.argv[1])
+`;
 
 test("verl composes every stage of a moved export, loads its data and rewards, and writes what the report reads", async () => {
   const home = tempFolder();
-  const model = join(home, "it's ${not} a variable");
-  const save = "import support, sys; support.chat_tokenizer().save_pretrained(sys.argv[1])";
-  await runPython("verl", "-c", save, model);
+  const model = join(home, "it's $not a variable");
+  await runPython("verl", "-c", SAVE_MODEL, model);
   const study = join(home, "mixed.yaml");
   const design = { model, data, target: "mine", auxiliaries: ["sat-trace-easy"] };
   const defaults = { grpo: { steps: 2, prompts: 2 }, evaluate: { problems: 4, samples: 2 } };
@@ -31,9 +40,9 @@ test("verl composes every stage of a moved export, loads its data and rewards, a
   expect(training.filter(({ adapter }) => adapter?.startsWith(out))).toHaveLength(2);
   const mix = training.find(({ tasks }) => new Set(tasks).size === 2);
   expect(mix.scores.filter((_, place) => mix.tasks[place] === "sat/trace")).toEqual([1.1, 1.1]);
-
-  vi.stubEnv("CROSSTRAIN_EXPORT", out);
-  await runPython("verl", join(out, "check_rewards.py"), mix.folder);
+  expect(training.map(({ steps }) => steps[0])).toEqual(training.map(({ steps }) => steps[1]));
+  const ourRuns = readFileSync(productPath(OUR_MODEL_LOADER), "utf8");
+  for (const { template } of played) expect(ourRuns).toContain(`= ${JSON.stringify(template)}`);
 
   const reported = runCli(["report", out]);
   expect(reported.stdout, reported.stderr).toContain("report.html");

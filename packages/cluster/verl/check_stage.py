@@ -1,0 +1,43 @@
+"""`check_stage.py STAGE [OVERRIDE…]` tries a stage's rewards, and prints any override that its model needs."""
+
+import sys
+from contextlib import redirect_stdout
+
+import pyarrow.parquet
+from hydra import compose, initialize_config_dir
+from omegaconf import DictConfig
+from transformers import AutoTokenizer
+
+try:
+    from crosstrain_rewards import RewardError, compute_mixed_score
+except ImportError as error:
+    sys.exit(f"{error}. On every node, install crosstrain's packages/rewards-python with pip.")
+
+
+def try_rewards(config: DictConfig) -> None:
+    """verl logs a reward's error and trains on, so a broken reward has to show before it starts."""
+    rows = pyarrow.parquet.read_table(config.data.train_files).to_pylist()
+    options = config.reward.custom_reward_function.reward_kwargs
+    try:
+        for task, row in {row["data_source"]: row for row in rows}.items():
+            compute_mixed_score(task, "", row["reward_model"]["ground_truth"], row["extra_info"], **options)
+    except RewardError as error:
+        sys.exit(str(error))
+
+
+def lacks_chat_template(model: DictConfig) -> bool:
+    if model.custom_chat_template:
+        return False
+    path = model.tokenizer_path or model.path
+    return not AutoTokenizer.from_pretrained(path, trust_remote_code=model.trust_remote_code).chat_template
+
+
+if __name__ == "__main__":
+    # What a reward prints must not be taken for an override.
+    with redirect_stdout(sys.stderr), initialize_config_dir(sys.argv[1], version_base=None):
+        stage = compose("config", sys.argv[2:])
+        try_rewards(stage)
+        needs_template = lacks_chat_template(stage.actor_rollout_ref.model)
+    # verl has no fallback: it would put a template in the configuration over the model's own.
+    if needs_template:
+        print("actor_rollout_ref.model.custom_chat_template=${fallback_chat_template}")
