@@ -74,7 +74,8 @@ def play(stage):
         prompts = [item["raw_prompt"][0]["content"] for item in items]
         truths = [item["reward_model"]["ground_truth"] for item in items]
         trainer._init_dump_executor()
-        trainer._dump_generations(prompts, answers, truths, scores, extras, config.trainer.validation_data_dir)
+        folder = config.trainer.validation_data_dir
+        trainer._dump_generations(prompts, answers, truths, scores, extras, folder)
         trainer._shutdown_dump_executor()
     return {
         "folder": str(stage),

@@ -1,4 +1,4 @@
-"""`check_stage.py STAGE [OVERRIDE…]` tries a stage's rewards, and prints any override that its model needs."""
+"""`check_stage.py STAGE [OVERRIDE…]` tries a stage's rewards, and prints any override that it needs."""
 
 import sys
 from contextlib import redirect_stdout

@@ -19,7 +19,11 @@ export interface Placement {
 
 export function addExecutorOptions(command: Command): void {
   command
-    .option("--executor <name>", "local, or slurm for one job a stage (default: local)", oneOf(["local", "slurm"]))
+    .option(
+      "--executor <name>",
+      "local, or slurm for one job a stage (default: local)",
+      oneOf(["local", "slurm"]),
+    )
     .addOption(new Option("--no-wait", "with slurm: submit the jobs and leave").conflicts("dryRun"))
     .addOption(
       new Option("--cancel", "with slurm: cancel all the jobs of this output folder").conflicts([

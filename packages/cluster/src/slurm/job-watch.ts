@@ -119,7 +119,10 @@ export class JobWatch {
     } else if (state === "FAILED" && (entry!.reason === "NonZeroExitCode" || !existsSync(log))) {
       this.fail(job, lastWords(log));
     } else if (restarts >= requestOf(this.prepared, job.stage, this.context.options).restarts) {
-      this.fail(job, `Job ${held.id} was cut short (${state}) after ${restarts} restarts. Its log is ${log}.`);
+      this.fail(
+        job,
+        `Job ${held.id} was cut short (${state}) after ${restarts} restarts. Its log is ${log}.`,
+      );
     } else {
       this.restarts.set(job, restarts + 1);
       this.held.delete(job);

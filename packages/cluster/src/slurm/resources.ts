@@ -8,7 +8,8 @@ import { z } from "zod";
 const CORES_A_PROCESS = 2;
 const WARNING_SECONDS = 120;
 
-const OUR_FLAG = /^--(array|chdir|dependency|error|job-name|no-requeue|output|signal|test-only|wait|wrap)(=|$)/;
+const OUR_FLAG =
+  /^--(array|chdir|dependency|error|job-name|no-requeue|output|signal|test-only|wait|wrap)(=|$)/;
 
 /** YAML reads an account such as 1234 as a number. */
 const word = z.preprocess((value) => (typeof value === "number" ? String(value) : value), z.string().min(1));
@@ -66,7 +67,8 @@ function readSettings({ study, graph }: PreparedStudy): z.infer<typeof slurmSche
   for (const key of ["kinds", "stages"] as const) {
     const stranger = Object.keys(settings[key]).find((name) => !known[key].includes(name));
     const names = [...new Set(known[key])].map((name) => quote(name)).join(", ");
-    if (stranger !== undefined) throw complain([key, stranger], `is not among this study's ${key}: ${names}.`);
+    if (stranger !== undefined)
+      throw complain([key, stranger], `is not among this study's ${key}: ${names}.`);
   }
   return settings;
 }

@@ -3,7 +3,6 @@
  * Python functions, and needs the accounting database (`sacct`) to follow a job.
  */
 import { execFile } from "node:child_process";
-import { userInfo } from "node:os";
 import { promisify } from "node:util";
 import { FailureError, InputError } from "@crosstrain/core";
 
@@ -37,8 +36,8 @@ async function slurm(program: string, args: string[]): Promise<string> {
 
 /** This user's jobs, oldest first. Slurm goes on listing a job for some minutes after it has ended. */
 export async function listQueue(): Promise<QueueEntry[]> {
-  const flags = ["--all", "--noheader", "--states=all", "--sort=i", "--format=%i|%T|%r|%j"];
-  const listing = await slurm("squeue", [...flags, `--user=${userInfo().uid}`]);
+  const flags = ["--me", "--all", "--noheader", "--states=all", "--sort=i", "--format=%i|%T|%r|%j"];
+  const listing = await slurm("squeue", flags);
   return [...listing.matchAll(/^(\d+)\|(\w+)\|(.*)\|(.*)$/gm)].map(([, id, state, reason, name]) => ({
     id: id!,
     name: name!,

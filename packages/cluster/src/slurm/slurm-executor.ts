@@ -35,7 +35,9 @@ export class StillQueued extends FailureError {}
 
 async function check(prepared: PreparedStudy, jobs: Job[], options: RunOptions): Promise<void> {
   if (prepared.out.includes("\\"))
-    throw new InputError(`Slurm cannot write logs in ${prepared.out}, which has a backslash. Give another --out.`);
+    throw new InputError(
+      `Slurm cannot write logs in ${prepared.out}, which has a backslash. Give another --out.`,
+    );
   const tried = new Set<string>();
   for (const stage of new Set(jobs.map((job) => job.stage))) {
     const { flags } = requestOf(prepared, stage, options);
@@ -84,7 +86,9 @@ async function run(
   const hasGpu = (flag: string): boolean => /^--(gres|gpus)/.test(flag);
   const wantsCpu = (options.device ?? prepared.study.device) === "cpu";
   if (!wantsCpu && !jobs.some(({ stage }) => requestOf(prepared, stage, options).flags.some(hasGpu)))
-    onNotice("These jobs ask for no GPU. To get one, set slurm.gpus in the study file, or pass --device cuda.");
+    onNotice(
+      "These jobs ask for no GPU. To get one, set slurm.gpus in the study file, or pass --device cuda.",
+    );
 
   const watch = new JobWatch(prepared, jobs, context);
   await watch.update(await listPatiently(context));
@@ -110,7 +114,8 @@ export function slurmExecutor({ wait = true }: SlurmOptions = {}): Executor {
 export async function cancelSlurmJobs(options: PrepareOptions): Promise<number> {
   // With `out`, it works even where the study file has since been broken.
   const out = options.out ?? (await prepareStudy(options)).out;
-  if (!existsSync(out)) throw new InputError(`${out} does not exist. Give the --out that the study ran with.`);
+  if (!existsSync(out))
+    throw new InputError(`${out} does not exist. Give the --out that the study ran with.`);
   const tag = folderTag(out);
   const ours = (await listQueue()).filter(({ name, ended }) => !ended && name.endsWith(tag));
   await scancel(ours);

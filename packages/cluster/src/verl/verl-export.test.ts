@@ -37,7 +37,12 @@ function launch(script: string, args: string[] = [], variables = {}) {
   writeFileSync(join(bin, "ray"), recorder, { mode: 0o755 });
   writeFileSync(join(bin, "verl-python"), recorder + LEAVE_FILES, { mode: 0o755 });
   writeFileSync(join(bin, "calls"), "");
-  const env = { PATH: `${bin}:${process.env.PATH}`, HOME: process.env.HOME, CROSSTRAIN_PYTHON: "verl-python", ...variables };
+  const env = {
+    PATH: `${bin}:${process.env.PATH}`,
+    HOME: process.env.HOME,
+    CROSSTRAIN_PYTHON: "verl-python",
+    ...variables,
+  };
   const run = spawnSync(script, args, { cwd: bin, env, encoding: "utf8" });
   const calls = readFileSync(join(bin, "calls"), "utf8").split("\n").filter(Boolean);
   return { ...run, calls: calls.map((call) => call.split("|")) };
@@ -76,7 +81,9 @@ test.each([
   const out = tempFolder();
   const { conditions } = await exportVerl({ study: studyWith(), out });
   const stage = launch(join(out, conditions[0].script), [], variables).calls[0][1];
-  const large = readdirSync(stage, { recursive: true }).filter((path) => /(checkpoints|safetensors)$/.test(path));
+  const large = readdirSync(stage, { recursive: true }).filter((path) =>
+    /(checkpoints|safetensors)$/.test(path),
+  );
   expect(large.sort()).toEqual([...kept, "merged/lora_adapter/adapter_model.safetensors"].sort());
 });
 
