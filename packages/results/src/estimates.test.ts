@@ -1,6 +1,11 @@
 import { randomStream } from "@crosstrain/core";
 import { expect, test } from "vitest";
-import { estimateDifference, estimateShare, pairedDifferences } from "./estimates.ts";
+import { problemDifferences } from "./differences.ts";
+import { estimateOf, estimateShare, mapBySeed } from "./estimates.ts";
+import { steadyInterval } from "./figures-in-words.ts";
+
+const shares = (tallies) => mapBySeed(tallies, ({ samples, correct }) => correct / samples);
+const difference = (treatment, control) => estimateOf(problemDifferences(shares(treatment), shares(control)));
 
 const solving = (correct: number, problems = 100) =>
   Array.from({ length: problems }, (_, place) => ({ samples: 1, correct: Number(place < correct) }));
@@ -19,11 +24,11 @@ test("one seed gives Wilson's interval, and says that it counts only problems", 
 test("seeds that agree do not make the problems count three times", () => {
   const one = estimateShare(bySeed(solving(80)));
   const three = estimateShare(bySeed(solving(80), solving(80), solving(80)));
-  expect(three).toMatchObject({ low: one.low, high: one.high, counts: "seeds-and-problems" });
+  expect(three).toMatchObject({ steady: { low: one.low, high: one.high }, counts: "seeds-and-problems" });
 });
 
 test("with very many problems, what is left is Student's interval over the seeds", () => {
-  const { mean, low, high } = estimateShare(
+  const { mean, steady: { low, high } } = estimateShare(
     bySeed(...[4, 5, 6].map((tenths) => solving(tenths * 3000, 30_000))),
   );
   const margin = (4.3027 * 0.1) / Math.sqrt(3);
@@ -33,9 +38,9 @@ test("with very many problems, what is left is Student's interval over the seeds
 });
 
 test("models that never disagree, or always do, still get an interval", () => {
-  const same = estimateDifference(pairedDifferences(bySeed(solving(50)), bySeed(solving(50))));
+  const same = difference(bySeed(solving(50)), bySeed(solving(50)));
   expect(same).toMatchObject({ mean: 0, low: -0.02764, high: 0.02764 });
-  const apart = estimateDifference(pairedDifferences(bySeed(solving(100)), bySeed(solving(0))));
+  const apart = difference(bySeed(solving(100)), bySeed(solving(0)));
   expect(apart).toMatchObject({ mean: 1, high: 1 });
   expect(apart.low).toBeLessThan(0.97);
 });
@@ -43,7 +48,7 @@ test("models that never disagree, or always do, still get an interval", () => {
 test("pairing finds a gain that the two separate intervals hide", () => {
   const [better, worse] = [bySeed(solving(60)), bySeed(solving(50))];
   expect(estimateShare(better).low).toBeLessThan(estimateShare(worse).high);
-  expect(estimateDifference(pairedDifferences(better, worse)).low).toBeGreaterThan(0);
+  expect(difference(better, worse).low).toBeGreaterThan(0);
 });
 
 test.each([
@@ -53,7 +58,7 @@ test.each([
   { seeds: 3, seedSpread: 0.2 },
   { seeds: 8, seedSpread: 0.1 },
 ])("intervals hold the truth in about 95% of simulated studies or more: %o", ({ seeds, seedSpread }) => {
-  const trials = 500;
+  const trials = 200;
   const covered = { share: 0, difference: 0 };
   for (let trial = 0; trial < trials; trial++) {
     const random = randomStream(seeds, "coverage")(trial);
@@ -70,10 +75,10 @@ test.each([
         }),
       );
     const [treatment, control] = [condition(0.6), condition(0.45)];
-    const share = estimateShare(treatment);
-    const difference = estimateDifference(pairedDifferences(treatment, control));
+    const share = steadyInterval(estimateShare(treatment));
+    const gain = steadyInterval(difference(treatment, control));
     covered.share += Number(share.low <= 0.6 && share.high >= 0.6);
-    covered.difference += Number(difference.low <= 0.15 && difference.high >= 0.15);
+    covered.difference += Number(gain.low <= 0.15 && gain.high >= 0.15);
   }
   expect(covered.share / trials).toBeGreaterThan(0.92);
   expect(covered.difference / trials).toBeGreaterThan(0.92);

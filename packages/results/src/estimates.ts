@@ -2,59 +2,98 @@
  * Two things make a figure noisy: which problems were drawn, and which seeds were run. Every seed answers the
  * same problems, so more seeds do not shrink the first. Each gets its own margin, and the two add in quadrature.
  */
-import { passAt1, type ProblemTally } from "@crosstrain/rewards";
-import { type StudyEstimate } from "./study-results.ts";
-import tQuantile from "@stdlib/stats-base-dists-t-quantile";
+import { boundedMeanInterval, passAt1, type ProblemTally } from "@crosstrain/rewards";
+import normalQuantile from "@stdlib/stats-base-dists-normal-quantile";
+import { meanOf, rounded, studentMargin, sumOf, varianceOf } from "./moments.ts";
+import type { Interval, StudyEstimate } from "./study-results.ts";
 
 export const CONFIDENCE = 0.95;
+export const ALPHA = 0.05;
 
 /** For each seed, one value for each problem, in the same order. */
 export type BySeed<T> = Map<number, T[]>;
 
-interface Margins {
+export interface Margins {
   below: number;
   above: number;
 }
 
-function sumOf(values: number[]): number {
-  return values.reduce((sum, value) => sum + value, 0);
+/** What an interval is made from. */
+export interface SeedSample {
+  /** By seed, its mean over the problems. */
+  values: Map<number, number>;
+  /** What a seed that collapsed, or took off, would give. */
+  extremes: Interval;
+  /** What no value can leave. */
+  range: Interval;
+  /** Absent for a figure that is not known by problem. It misses with chance `level`, once there are `seeds` seeds. */
+  overProblems?: (level: number, seeds: number) => Margins;
 }
 
-export function meanOf(values: number[]): number {
-  return sumOf(values) / values.length;
+/** The chances of a miss that the two margins are allowed. */
+export interface Levels {
+  seeds: number;
+  problems: number;
 }
 
-function shareOf({ samples, correct }: ProblemTally): number {
-  return correct / samples;
-}
+export const PLAIN_LEVELS: Levels = { seeds: ALPHA, problems: ALPHA };
 
-function byProblem<T>(values: BySeed<T>): T[][] {
+export function byProblem<T>(values: BySeed<T>): T[][] {
   const rows = [...values.values()];
   return rows[0]!.map((_, place) => rows.map((row) => row[place]!));
 }
 
-/** Half the width of Student's interval for a mean. */
-function tMargin(values: number[]): number {
-  const mean = meanOf(values);
-  const degrees = values.length - 1;
-  const varianceOfMean = meanOf(values.map((value) => (value - mean) ** 2)) / degrees;
-  return tQuantile((1 + CONFIDENCE) / 2, degrees) * Math.sqrt(varianceOfMean);
+export function mapBySeed<T, U>(values: BySeed<T>, change: (value: T) => U): BySeed<U> {
+  return new Map([...values].map(([seed, row]) => [seed, row.map(change)]));
 }
 
-function rounded(value: number): number {
-  return Number(value.toFixed(5)) || 0;
+export function seedMeans(values: BySeed<number>): Map<number, number> {
+  return new Map([...values].map(([seed, row]) => [seed, meanOf(row)]));
 }
 
-function withSeedMargin(values: BySeed<number>, overProblems: Margins, lowest: number): StudyEstimate {
-  const seedMeans = [...values.values()].map(meanOf);
-  const mean = meanOf(seedMeans);
-  const overSeeds = values.size > 1 ? tMargin(seedMeans) : 0;
+/**
+ * `steady` trusts that other seeds are like these, and `cautious` does not. With more `seeds` than the sample has,
+ * they are the intervals to expect if the new seeds repeat its mean and its spread.
+ */
+export function intervalsOf(
+  { values, extremes, range, overProblems }: SeedSample,
+  levels: Levels,
+  seeds = values.size,
+): { steady: Interval; cautious: Interval } {
+  const seen = [...values.values()];
+  const mean = meanOf(seen);
+  const problems = overProblems?.(levels.problems, seeds) ?? { below: 0, above: 0 };
+  const within = ({ below, above }: Margins): Interval => ({
+    low: rounded(Math.max(range.low, mean - Math.hypot(problems.below, below))),
+    high: rounded(Math.min(range.high, mean + Math.hypot(problems.above, above))),
+  });
+  if (seen.length === 1) {
+    const interval = overProblems ? within({ below: 0, above: 0 }) : range;
+    return { steady: interval, cautious: interval };
+  }
+  const student = studentMargin(varianceOf(seen), seeds, levels.seeds);
+  const repeated = Array.from({ length: seeds }, (_, index) => seen[index % seen.length]!);
+  const { low, high } = boundedMeanInterval(repeated, {
+    lowest: Math.min(extremes.low, ...seen),
+    highest: Math.max(extremes.high, ...seen),
+    z: normalQuantile(1 - levels.seeds / 2, 0, 1),
+  });
+  const centre = meanOf(repeated);
   return {
-    mean: rounded(mean),
-    low: rounded(Math.max(lowest, mean - Math.hypot(overProblems.below, overSeeds))),
-    high: rounded(Math.min(1, mean + Math.hypot(overProblems.above, overSeeds))),
-    counts: values.size > 1 ? "seeds-and-problems" : "problems",
-    bySeed: [...values.keys()].map((seed, index) => ({ seed, value: rounded(seedMeans[index]!) })),
+    steady: within({ below: student, above: student }),
+    cautious: within({ below: Math.max(student, centre - low), above: Math.max(student, high - centre) }),
+  };
+}
+
+export function estimateOf(sample: SeedSample): StudyEstimate {
+  const { values, overProblems } = sample;
+  const { steady, cautious } = intervalsOf(sample, PLAIN_LEVELS);
+  return {
+    mean: rounded(meanOf([...values.values()])),
+    ...cautious,
+    counts: !overProblems ? "seeds" : values.size > 1 ? "seeds-and-problems" : "problems",
+    ...(values.size > 1 && { steady }),
+    bySeed: [...values].map(([seed, value]) => ({ seed, value: rounded(value) })),
   };
 }
 
@@ -65,27 +104,11 @@ export function estimateShare(tallies: BySeed<ProblemTally>): StudyEstimate {
       correct: sumOf(overSeeds.map(({ correct }) => correct)),
     })),
   );
-  const shares = new Map([...tallies].map(([seed, row]) => [seed, row.map(shareOf)]));
-  return withSeedMargin(shares, { below: value - low, above: high - value }, 0);
-}
-
-export function pairedDifferences(
-  treatment: BySeed<ProblemTally>,
-  control: BySeed<ProblemTally>,
-): BySeed<number> {
-  return new Map(
-    [...treatment].map(([seed, row]) => [
-      seed,
-      row.map((tally, place) => shareOf(tally) - shareOf(control.get(seed)![place]!)),
-    ]),
-  );
-}
-
-export function estimateDifference(differences: BySeed<number>): StudyEstimate {
-  const problemMeans = byProblem(differences).map(meanOf);
-  // With one win and one loss added, two models that never disagree here are not called equal for certain.
-  const padded = [...problemMeans, 1, -1];
-  const shift = meanOf(padded) - meanOf(problemMeans);
-  const margin = tMargin(padded);
-  return withSeedMargin(differences, { below: margin - shift, above: margin + shift }, -1);
+  const range = { low: 0, high: 1 };
+  return estimateOf({
+    values: seedMeans(mapBySeed(tallies, ({ samples, correct }) => correct / samples)),
+    extremes: range,
+    range,
+    overProblems: () => ({ below: value - low, above: high - value }),
+  });
 }

@@ -1,3 +1,12 @@
+export * from "./alpha-spending.ts";
+export * from "./conclusion.ts";
+export * from "./curve-outcomes.ts";
+export * from "./design.ts";
+export * from "./differences.ts";
 export * from "./estimates.ts";
+export * from "./figures-in-words.ts";
+export { meanOf, rounded, sumOf } from "./moments.ts";
+export * from "./read-results.ts";
 export * from "./results-tables.ts";
 export * from "./study-results.ts";
+export * from "./verdicts.ts";

@@ -1,4 +1,6 @@
-import { type StudyEstimate, type StudyResults, type StudyScore } from "./study-results.ts";
+import { conclusionOf, intervalNotes } from "./conclusion.ts";
+import { outcomeName, signedAmount, steadyInterval, sweptValue, unitOf } from "./figures-in-words.ts";
+import type { Interval, StudyEstimate, StudyResults, StudyScore, StudySweep } from "./study-results.ts";
 
 export interface StudyTable {
   title: string;
@@ -10,12 +12,18 @@ function percent(share: number | undefined): string {
   return share === undefined ? "" : (share * 100).toFixed(1);
 }
 
-function points(difference: number | undefined): string {
-  return difference !== undefined && difference > 0 ? `+${percent(difference)}` : percent(difference);
+type Show = (value: number) => string;
+
+function bracketed({ low, high }: Interval, show: Show): string {
+  return `[${show(low)}, ${show(high)}]`;
 }
 
-function withInterval({ mean, low, high }: StudyEstimate, show = percent): string {
-  return `${show(mean)} [${show(low)}, ${show(high)}]`;
+function withInterval(estimate: StudyEstimate, show: Show = percent, interval = steadyInterval(estimate)): string {
+  return `${show(estimate.mean)} ${bracketed(interval, show)}`;
+}
+
+function forAnySeed(estimate: StudyEstimate, show: Show = percent): string {
+  return estimate.steady ? bracketed(estimate, show) : "";
 }
 
 function withoutEmptyColumns({ title, head, rows }: StudyTable): StudyTable {
@@ -34,7 +42,7 @@ function evaluationTable({ evaluations, conditions }: StudyResults, index: numbe
   };
   return {
     title: `${name}: ${problems} ${split} problems of ${task}, ${decoding}.${noSkill && ` No skill: ${noSkill}.`}`,
-    head: ["Condition", "Steps", "Rollouts", "Accuracy %", "Paper", "After a backtrack"].concat(
+    head: ["Condition", "Steps", "Rollouts", "Accuracy %", "For any seed", "Cut off %", "Paper", "After a backtrack"].concat(
       `Where ${strongest?.name} fails (${strongest?.failed})`,
     ),
     rows: conditions.map((condition) => {
@@ -44,6 +52,8 @@ function evaluationTable({ evaluations, conditions }: StudyResults, index: numbe
         condition.compute.steps,
         condition.compute.rollouts,
         withInterval(score.accuracy),
+        forAnySeed(score.accuracy),
+        percent(score.cutOff),
         percent(score.paper),
         percent(score.solvedAfterBacktrack?.mean),
         whereItFails(score),
@@ -52,31 +62,51 @@ function evaluationTable({ evaluations, conditions }: StudyResults, index: numbe
   };
 }
 
-/** The results for a terminal: a table for each evaluation, the comparisons, and what the reader must know. */
-export function studyTables(results: StudyResults): { tables: StudyTable[]; notes: string[] } {
-  const { evaluations, comparisons, confidence, seeds, stages } = results;
-  const differences: StudyTable = {
-    title: "Differences in percentage points, paired by seed and by problem.",
-    head: ["Comparison", "On", "Difference", "Paper", "Verdict"],
-    rows: comparisons.map(({ name, evaluation, difference, paper, verdict }) => [
-      name,
-      evaluation,
-      withInterval(difference, points),
-      points(paper),
-      verdict,
+function sweepTable({ name, key, control, validation, outcome, points, chosen }: StudySweep): StudyTable {
+  const show: Show = (value) => signedAmount(value, outcome);
+  return {
+    title: `${name}: ${outcomeName(outcome)} on ${validation} against ${control}, in ${unitOf(outcome)}.`,
+    head: [key === "share" ? "Share" : key, "Difference", "For any seed", "Chosen"],
+    rows: points.map(({ value, condition, difference }) => [
+      sweptValue(key, value),
+      withInterval(difference, show),
+      forAnySeed(difference, show),
+      condition === chosen ? "best" : "",
     ]),
   };
-  const level = `${Number((confidence * 100).toFixed(4))}%`;
-  const intervals =
-    seeds.length > 1
-      ? `${level} intervals count the choice of problems and the spread between ${seeds.length} seeds.`
-      : `One seed: ${level} intervals count only the choice of problems. Another seed may fall outside them.`;
+}
+
+function differencesTable({ comparisons }: StudyResults): StudyTable {
+  const inSteps = comparisons.some(({ outcome }) => unitOf(outcome) === "steps");
+  const hasOutcomes = comparisons.some(({ outcome }) => outcome && outcome.kind !== "accuracy");
+  return {
+    title: `Differences in percentage points${inSteps ? " or steps" : ""}, paired by seed and by problem.`,
+    head: ["Comparison", "On", "Outcome", "Difference", "For any seed", "Paper", "Verdict"],
+    rows: comparisons.map(({ name, evaluation, outcome, difference, sequential, paper, verdict }) => {
+      const show: Show = (value) => signedAmount(value, outcome);
+      return [
+        name,
+        evaluation,
+        hasOutcomes ? outcomeName(outcome) : "",
+        withInterval(difference, show, sequential),
+        forAnySeed(difference, show),
+        paper === undefined ? "" : show(paper),
+        verdict,
+      ];
+    }),
+  };
+}
+
+/** The results for a terminal: the tables, what the reader must know of them, and lines to print last. */
+export function studyTables(results: StudyResults): { tables: StudyTable[]; notes: string[]; conclusion: string[] } {
+  const { evaluations, sweeps = [], stages } = results;
   const warnings = stages.flatMap(({ label, runs }) =>
     runs.flatMap((run) => run.warnings.map((warning) => `seed ${run.seed}, ${label}: ${warning}`)),
   );
-  const tables = [...evaluations.map((_, index) => evaluationTable(results, index)), differences];
+  const tables = [...evaluations.map((_, index) => evaluationTable(results, index)), ...sweeps.map(sweepTable), differencesTable(results)];
   return {
     tables: tables.filter(({ rows }) => rows.length > 0).map(withoutEmptyColumns),
-    notes: [intervals, ...warnings],
+    notes: [...intervalNotes(results), ...warnings],
+    conclusion: conclusionOf(results),
   };
 }

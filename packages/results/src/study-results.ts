@@ -1,23 +1,29 @@
 /** The format of a study's `results.json`. Every accuracy, share and difference is a fraction, never a percentage. */
 import { z } from "zod";
+import { outcomeSchema, settleSchema, sweepPlanSchema, sweepPointSchema } from "./design.ts";
 
-export const STUDY_RESULTS_VERSION = 1;
+export const STUDY_RESULTS_VERSION = 2;
 
 const count = z.int().min(0);
 
-/** A mean over seeds, with its confidence interval. */
+const interval = z.object({ low: z.number(), high: z.number() });
+
+/** A mean over seeds, with its confidence interval, which allows for a collapse that no seed has shown. */
 const estimate = z.object({
   mean: z.number(),
   low: z.number(),
   high: z.number(),
   /** The noise that the interval counts. One seed says nothing about how another would differ. */
-  counts: z.enum(["problems", "seeds-and-problems"]),
+  counts: z.enum(["problems", "seeds", "seeds-and-problems"]),
+  /** The narrower interval that holds if other seeds behave like these. Absent with one seed, and in version 1, whose `low` and `high` are this. */
+  steady: interval.optional(),
   bySeed: z.array(z.object({ seed: count, value: z.number() })),
 });
 
 /** One set of held-out problems and one way to decode. Every condition is measured on each. */
 const evaluation = z.object({
   name: z.string(),
+  description: z.string().optional(),
   task: z.string(),
   /** Absent when the levels are pooled. */
   level: z.string().optional(),
@@ -28,7 +34,7 @@ const evaluation = z.object({
   samples: count,
   problems: count,
   /** What rules that need no skill score. `failed` counts the problems here that a rule gets wrong. */
-  baselines: z.array(z.object({ name: z.string(), accuracy: z.number(), failed: count.optional() })),
+  baselines: z.array(z.object({ name: z.string(), description: z.string().optional(), accuracy: z.number(), failed: count.optional() })),
 });
 
 /** A rollout row with its verdict. */
@@ -53,6 +59,12 @@ const score = z.object({
   terminated: estimate.optional(),
   /** Traces only: the share of all rollouts that reach the goal after a real backtrack. */
   solvedAfterBacktrack: estimate.optional(),
+  /** The share of all rollouts that were stopped at the token limit. Absent where that was not recorded. */
+  cutOff: z.number().optional(),
+  /** Traces only: recovery from the teacher's first dead end, and teacher-forced accuracy at each joint of a backtrack. */
+  probes: z
+    .array(z.object({ name: z.string(), bySeed: z.array(z.object({ seed: count, tries: count, right: count })) }))
+    .optional(),
   /** Accuracy on just the problems that a baseline gets wrong. */
   whereBaselineFails: z.array(z.object({ baseline: z.string(), problems: count, accuracy: estimate })),
   /** Rollouts by the verdict's reason, over all seeds, most common first. Includes `correct`. */
@@ -66,6 +78,7 @@ const compute = z.object({ steps: count, rollouts: count, tokens: count });
 
 const condition = z.object({
   name: z.string(),
+  description: z.string().optional(),
   /** The name of the base that it starts from. */
   base: z.string(),
   /** Ids of its training stages in order, from the base's own. */
@@ -86,6 +99,9 @@ const stageRun = z.object({
   curves: z.array(curve),
   /** Such as a stage in which no group of rollouts had any reward signal. */
   warnings: z.array(z.string()),
+  compute: compute.optional(),
+  /** An evaluation's counts by problem, as its stage's record holds them, so that another run can take this seed. */
+  measurements: z.array(z.record(z.string(), z.unknown())).optional(),
 });
 
 /** Conditions that begin alike share their first stages. */
@@ -110,10 +126,33 @@ const comparison = z.object({
   control: z.string(),
   evaluation: z.string(),
   difference: estimate,
-  /** `unclear` when the interval holds zero. */
-  verdict: z.enum(["higher", "lower", "unclear"]),
+  /** What `difference` is a difference in. Accuracy, when absent. */
+  outcome: outcomeSchema.optional(),
+  /** `negligible` is smaller than `effect`, either way. `unclear` is none of the others. */
+  verdict: z.enum(["higher", "lower", "negligible", "unclear"]),
+  /** Whether the verdict would stand after a collapse that no seed has shown. */
+  withstandsCollapse: z.boolean().optional(),
+  /** The smallest effect that matters, in the outcome's unit. It and the next two come with `settle`. */
+  effect: z.number().optional(),
+  /** The interval behind the verdict, widened for a look after every seed and for the study's other comparisons. */
+  sequential: interval.optional(),
+  /** About how many more would settle an `unclear` verdict. Absent if seeds alone are unlikely to. */
+  moreSeeds: count.optional(),
+  /** For steps to a threshold: the runs on each side that never reached it, and count as taking all their steps. */
+  unreached: z.object({ treatment: count, control: count }).optional(),
   paper: z.number().optional(),
   whereBaselineFails: z.array(z.object({ baseline: z.string(), problems: count, difference: estimate })),
+});
+
+/** Each point against the control. The best on validation problems is compared once more, on test problems. */
+const sweep = sweepPlanSchema.extend({
+  points: z.array(sweepPointSchema.extend({ difference: estimate })).min(1),
+  /** The best point's condition. */
+  chosen: z.string(),
+  /** The name of its comparison on test problems. */
+  confirmation: z.string(),
+  /** Whether that comparison found it better than the control. */
+  recommended: z.boolean(),
 });
 
 /** Chosen scores side by side, such as one of the paper's figures. Bars of one `series` share a colour. */
@@ -131,7 +170,7 @@ const figure = z.object({
 
 export const studyResultsSchema = z.object({
   format: z.literal("crosstrain-study-results"),
-  formatVersion: z.literal(STUDY_RESULTS_VERSION),
+  formatVersion: z.literal([1, STUDY_RESULTS_VERSION]),
   name: z.string(),
   /** What the study asks, in its author's words. */
   question: z.string().optional(),
@@ -139,10 +178,15 @@ export const studyResultsSchema = z.object({
   confidence: z.number(),
   /** The seeds that finished every condition. */
   seeds: z.array(count),
+  /** Present when the study adds seeds until its comparisons are settled. */
+  settle: settleSchema.optional(),
+  /** The plug-ins that give its tasks. Nothing is ever loaded from this. */
+  plugins: z.array(z.object({ name: z.string(), digest: z.string(), provides: z.array(z.string()) })).optional(),
   evaluations: z.array(evaluation),
   conditions: z.array(condition),
   /** The first is the study's answer. May be empty. */
   comparisons: z.array(comparison),
+  sweeps: z.array(sweep).optional(),
   figures: z.array(figure).optional(),
   /** Parents come before their children. */
   stages: z.array(stage),
@@ -160,3 +204,5 @@ export type StudyStageRun = z.infer<typeof stageRun>;
 export type StudyCurve = z.infer<typeof curve>;
 export type StudyCompute = z.infer<typeof compute>;
 export type StudyFigure = z.infer<typeof figure>;
+export type StudySweep = z.infer<typeof sweep>;
+export type Interval = z.infer<typeof interval>;

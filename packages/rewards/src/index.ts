@@ -1,4 +1,5 @@
 export * from "./advantages.ts";
+export * from "./bounded-mean.ts";
 export * from "./explain.ts";
 export * from "./pass-rates.ts";
 export * from "./rollout.ts";

@@ -1,71 +1,41 @@
+/** Sums up a study's records as its results, and finds the records in results again. */
+import { checkSchema, complainAt } from "@crosstrain/files";
 import {
-  type BySeed,
   CONFIDENCE,
-  estimateDifference,
   estimateShare,
-  pairedDifferences,
+  rounded,
   STUDY_RESULTS_VERSION,
-  type StudyComparison,
   type StudyCompute,
   type StudyCondition,
   type StudyResults,
   type StudyScore,
   type StudyStage,
+  sumOf,
 } from "@crosstrain/results";
-import type { ProblemTally } from "@crosstrain/rewards";
-import { sortReasons } from "./measure.ts";
-import type { ConditionOutline, Outline, StageOutline } from "../plan/outline.ts";
 import { describeProblemSet, type ProblemSet } from "../data/problem-set.ts";
+import type { ConditionOutline, StageOutline } from "../plan/outline.ts";
+import { compare } from "./comparisons.ts";
+import { baselineFailures, type Evidence, measurementsOf, paperOf, recordsOf, talliesOf } from "./evidence.ts";
+import { sortReasons } from "./measure.ts";
 import type { SeedRecords } from "./run-folder.ts";
-import type { Measurement, StageRecord } from "./stage-record.ts";
-import type { Comparison } from "../plan/study.ts";
+import { type Measurement, RECORD_VERSION, recordSchema } from "./stage-record.ts";
 
-export interface Evidence extends Outline {
-  /** At least one seed, each with every stage. */
-  seeds: Map<number, SeedRecords>;
+export type { Evidence };
+
+/** Over the seeds that recorded it. */
+function cutOffShare(measurements: Measurement[]): number | undefined {
+  const known = measurements.filter(({ cutOff }) => cutOff);
+  const total = (key: "cutOff" | "rollouts"): number => sumOf(known.flatMap((measurement) => measurement[key]!));
+  return known.length === 0 ? undefined : rounded(total("cutOff") / total("rollouts"));
 }
 
-function recordsOf(id: string, { seeds }: Evidence): StageRecord[] {
-  return [...seeds.values()].map((records) => records.get(id)!);
-}
-
-function measurementsOf(
-  plan: ConditionOutline,
-  set: ProblemSet,
-  evidence: Evidence,
-): Map<number, Measurement> {
-  const stage = plan.measuring.find(({ evaluations }) => evaluations.includes(set.evaluation.name))!;
-  const place = stage.evaluations.indexOf(set.evaluation.name);
-  return new Map(recordsOf(stage.id, evidence).map(({ seed, measurements }) => [seed, measurements[place]!]));
-}
-
-/** For each fixed rule, the values of just the problems that it gets wrong. */
-function onFailures<T>(
-  values: BySeed<T>,
-  { baselines }: ProblemSet,
-): { baseline: string; problems: number; kept: BySeed<T> }[] {
-  return baselines.flatMap(({ name, failures = [] }) => {
-    const kept = new Map(
-      [...values].map(([seed, byProblem]) => [seed, failures.map((place) => byProblem[place]!)]),
-    );
-    return failures.length === 0 ? [] : [{ baseline: name, problems: failures.length, kept }];
-  });
-}
-
-function talliesOf(
-  bySeed: Map<number, Measurement>,
-  key: "solved" | "terminated" | "solvedAfterBacktrack",
-): BySeed<ProblemTally> {
-  return new Map(
-    [...bySeed].map(([seed, measurement]) => [
-      seed,
-      measurement.rollouts.map((samples, place) => ({ samples, correct: measurement[key]![place]! })),
-    ]),
-  );
-}
-
-function paperOf({ paper }: ConditionOutline, evaluation: string): number | undefined {
-  return new Map(paper).get(evaluation);
+function probesOf(bySeed: Map<number, Measurement>): StudyScore["probes"] {
+  const counts = [...bySeed].flatMap(([seed, { probes = [] }]) => probes.map((probe) => ({ seed, ...probe })));
+  const probes = [...new Set(counts.map(({ name }) => name))].map((name) => ({
+    name,
+    bySeed: counts.filter((count) => count.name === name).map(({ seed, tries, right }) => ({ seed, tries, right })),
+  }));
+  return probes.length > 0 ? probes : undefined;
 }
 
 function scoreOf(plan: ConditionOutline, set: ProblemSet, evidence: Evidence): StudyScore {
@@ -84,9 +54,11 @@ function scoreOf(plan: ConditionOutline, set: ProblemSet, evidence: Evidence): S
     terminated: first.terminated && estimateShare(talliesOf(bySeed, "terminated")),
     solvedAfterBacktrack:
       first.solvedAfterBacktrack && estimateShare(talliesOf(bySeed, "solvedAfterBacktrack")),
-    whereBaselineFails: onFailures(solved, set).map(({ kept, ...rest }) => ({
+    cutOff: cutOffShare(measurements),
+    probes: probesOf(bySeed),
+    whereBaselineFails: baselineFailures(set).map(({ keep, ...rest }) => ({
       ...rest,
-      accuracy: estimateShare(kept),
+      accuracy: estimateShare(keep(solved)),
     })),
     reasons: sortReasons(reasons),
     examples: first.examples,
@@ -104,36 +76,11 @@ function computeOf(stages: string[], evidence: Evidence): StudyCompute {
 function conditionOf(plan: ConditionOutline, evidence: Evidence): StudyCondition {
   return {
     name: plan.name,
+    description: (plan as { description?: string }).description,
     base: plan.base,
     stages: plan.training,
     compute: computeOf(plan.training.slice(1), evidence),
     scores: evidence.sets.map((set) => scoreOf(plan, set, evidence)),
-  };
-}
-
-function comparisonOf(comparison: Comparison, evidence: Evidence): StudyComparison {
-  const set = evidence.sets.find(({ evaluation }) => evaluation.name === comparison.evaluation)!;
-  const sideOf = (name: string): { solved: BySeed<ProblemTally>; paper?: number } => {
-    const plan = evidence.conditions.find((condition) => condition.name === name)!;
-    const solved = talliesOf(measurementsOf(plan, set, evidence), "solved");
-    return { solved, paper: paperOf(plan, comparison.evaluation) };
-  };
-  const treatment = sideOf(comparison.treatment);
-  const control = sideOf(comparison.control);
-  const gains = pairedDifferences(treatment.solved, control.solved);
-  const difference = estimateDifference(gains);
-  return {
-    ...comparison,
-    difference,
-    verdict: difference.low > 0 ? "higher" : difference.high < 0 ? "lower" : "unclear",
-    paper:
-      treatment.paper === undefined || control.paper === undefined
-        ? undefined
-        : Number((treatment.paper - control.paper).toFixed(6)),
-    whereBaselineFails: onFailures(gains, set).map(({ kept, ...rest }) => ({
-      ...rest,
-      difference: estimateDifference(kept),
-    })),
   };
 }
 
@@ -143,19 +90,22 @@ function stageOf(stage: StageOutline, evidence: Evidence): StudyStage {
     ...stage,
     compute: computeOf([stage.id], evidence),
     settings: records[0]!.settings,
-    runs: records.map(({ seed, device, wallSeconds, cpuSeconds, curves, warnings }) => ({
+    runs: records.map(({ seed, device, wallSeconds, cpuSeconds, curves, warnings, compute, measurements }, place) => ({
       seed,
       device,
       wallSeconds,
       cpuSeconds,
       curves,
       warnings,
+      compute,
+      // Only the lowest seed's examples are ever shown.
+      measurements: measurements.map((measurement) => (place === 0 ? measurement : { ...measurement, examples: [] })),
     })),
   };
 }
 
 export function summarise(evidence: Evidence): StudyResults {
-  const { name, question, figures, sets, conditions, comparisons, stages, seeds } = evidence;
+  const { name, question, figures, settle, plugins, sets, conditions, stages, seeds } = evidence;
   return {
     format: "crosstrain-study-results",
     formatVersion: STUDY_RESULTS_VERSION,
@@ -163,10 +113,25 @@ export function summarise(evidence: Evidence): StudyResults {
     question,
     confidence: CONFIDENCE,
     seeds: [...seeds.keys()],
+    settle,
+    plugins,
     evaluations: sets.map(describeProblemSet),
     conditions: conditions.map((plan) => conditionOf(plan, evidence)),
-    comparisons: comparisons.map((comparison) => comparisonOf(comparison, evidence)),
+    ...compare(evidence),
     figures,
     stages: stages.map((stage) => stageOf(stage, evidence)),
   };
+}
+
+/** By seed. Version 1 kept no counts by problem, and so gives none. */
+export function recordsIn({ name, stages }: StudyResults): Map<number, SeedRecords> {
+  const bySeed = new Map<number, SeedRecords>();
+  for (const { id, label, settings, runs } of stages) {
+    for (const run of runs.filter(({ measurements }) => measurements)) {
+      const complain = complainAt(`The results of ${name}, seed ${run.seed}, ${label}`);
+      const record = checkSchema(recordSchema, { formatVersion: RECORD_VERSION, id, settings, ...run }, complain);
+      bySeed.set(run.seed, (bySeed.get(run.seed) ?? new Map()).set(id, record));
+    }
+  }
+  return bySeed;
 }

@@ -28,12 +28,12 @@ const measurementSchema = z.object({
   examples: scoreSchema.shape.examples,
 });
 
-const recordSchema = z.object({
+export const recordSchema = z.object({
+  ...stageSchema.shape.runs.element.shape,
   formatVersion: z.literal(RECORD_VERSION),
   id: z.string(),
   compute: stageSchema.shape.compute,
   settings: stageSchema.shape.settings,
-  ...stageSchema.shape.runs.element.shape,
   /** One for each problem set of an evaluation stage. */
   measurements: z.array(measurementSchema),
 });

@@ -1,0 +1,119 @@
+/** What a study found, and what to do next, in sentences. */
+import { MIN_SEEDS } from "./alpha-spending.ts";
+import { ALPHA } from "./estimates.ts";
+import {
+  amountOf,
+  countOf,
+  outcomeName,
+  percentOf,
+  signedAmount,
+  signedInterval,
+  steadyInterval,
+  sweptValue,
+  unitOf,
+} from "./figures-in-words.ts";
+import type { StudyComparison, StudyResults, StudySweep } from "./study-results.ts";
+import { MAX_FORECAST } from "./verdicts.ts";
+
+/** Above this share of rollouts stopped at the token limit, accuracy says much about the limit. */
+const MUCH_CUT_OFF = 0.1;
+
+export function verdictSentence(comparison: StudyComparison): string {
+  const { treatment, control, evaluation, outcome, difference, verdict, sequential, effect = 0 } = comparison;
+  const unit = unitOf(outcome);
+  const what = `${outcomeName(outcome)} on ${evaluation}`;
+  const interval = `95% interval ${signedInterval(sequential ?? steadyInterval(difference), outcome)}`;
+  const size = `${amountOf(Math.abs(difference.mean), outcome)} ${unit}`;
+  const measured = `${signedAmount(difference.mean, outcome)} ${unit}, ${interval}`;
+  switch (verdict) {
+    case "higher":
+    case "lower":
+      return `${treatment} is ${size} ${verdict} than ${control} in ${what} (${interval}).`;
+    case "negligible":
+      return `${treatment} and ${control} differ by less than the ${amountOf(effect, outcome)} ${unit} that matter, in ${what} (${measured}).`;
+    case "unclear":
+      return `It is unclear whether ${treatment} and ${control} differ in ${what} (${measured}).`;
+  }
+}
+
+/** What the reader must know before acting on a comparison. */
+export function cautionsOf(comparison: StudyComparison, { seeds, conditions }: StudyResults): string[] {
+  const { treatment, control, evaluation, difference, outcome, withstandsCollapse, unreached } = comparison;
+  const cautions: string[] = [];
+  if (withstandsCollapse === false) {
+    const missed = Math.round(100 * (1 - ALPHA ** (1 / seeds.length)));
+    cautions.push(
+      `The verdict holds if other seeds behave like these. ${seeds.length} seeds can miss a collapse that strikes ` +
+        `${missed}% of runs; allowing for one, the interval is ${signedInterval(difference, outcome)}.`,
+    );
+  }
+  for (const [side, name] of [["treatment", treatment], ["control", control]] as const) {
+    const scores = conditions.find((condition) => condition.name === name)?.scores;
+    const cutOff = scores?.find((score) => score.evaluation === evaluation)?.cutOff ?? 0;
+    if (cutOff > MUCH_CUT_OFF) {
+      cautions.push(`${percentOf(cutOff)} of the rollouts of ${name} were cut off at the token limit.`);
+    }
+    if (unreached?.[side]) {
+      cautions.push(
+        `${name} never reached the threshold in ${unreached[side]} of ${countOf(seeds.length, "seed")}. Such a run counts as taking all its steps.`,
+      );
+    }
+  }
+  return cautions;
+}
+
+/** For an `unclear` comparison. */
+export function howToSettle({ moreSeeds }: StudyComparison, { settle, seeds }: StudyResults): string {
+  if (!settle) return "Run more seeds, or let the study add them until it is settled: give it `settle`.";
+  if (seeds.length < MIN_SEEDS) return `A verdict takes at least ${MIN_SEEDS} seeds.`;
+  return moreSeeds === undefined
+    ? `Even ${MAX_FORECAST} seeds would probably not settle it. Evaluate on more problems, or raise the effect that matters.`
+    : `About ${countOf(moreSeeds, "more seed")} would settle it, if the mean and the spread hold. Raise the budget and run again.`;
+}
+
+export function confirmationOf(sweep: StudySweep, { comparisons }: StudyResults): StudyComparison | undefined {
+  return comparisons.find(({ name }) => name === sweep.confirmation);
+}
+
+export function recommendationOf(sweep: StudySweep, results: StudyResults): { sentence: string; recipe?: string } {
+  const { name, key, points, chosen, control, recommended } = sweep;
+  const { value = chosen, recipe } = points.find(({ condition }) => condition === chosen) ?? {};
+  const best = key === "share" ? `a share of ${sweptValue(key, value)}` : `${key} ${value}`;
+  if (recommended) {
+    return { sentence: `Recommended for ${name}: ${best}. It did best on validation problems, and beat ${control} on test problems.`, recipe };
+  }
+  const verdict = confirmationOf(sweep, results)?.verdict;
+  const found = verdict === "unclear" ? "do not yet confirm it" : verdict === "negligible" ? "show that it changes nothing that matters" : "show that it does harm";
+  const advice = verdict === "unclear" ? `No recommendation yet for ${name}` : `Keep ${control}, rather than ${name}`;
+  return { sentence: `${advice}: ${best} did best on validation problems, but test problems ${found}.` };
+}
+
+/** Lines for a terminal. A study of many comparisons with a fixed number of seeds concludes with its first. */
+export function conclusionOf(results: StudyResults): string[] {
+  const { comparisons, sweeps = [], settle } = results;
+  const verdicts = comparisons.slice(0, settle ? undefined : Math.max(1, sweeps.length)).flatMap((comparison) => [
+    verdictSentence(comparison),
+    ...[...cautionsOf(comparison, results), ...(comparison.verdict === "unclear" ? [howToSettle(comparison, results)] : [])].map((line) => `  ${line}`),
+  ]);
+  const recommendations = sweeps.flatMap((sweep) => {
+    const { sentence, recipe } = recommendationOf(sweep, results);
+    return recipe ? [`${sentence} For a recipe:`, "", ...recipe.trimEnd().split("\n")] : [sentence];
+  });
+  return [...verdicts, ...recommendations];
+}
+
+/** What the intervals of a study count, and what its seeds cannot support. */
+export function intervalNotes({ seeds, settle, formatVersion, confidence }: StudyResults): string[] {
+  const level = `${Number((confidence * 100).toFixed(4))}%`;
+  if (seeds.length === 1) {
+    return [`One seed: ${level} intervals count only the choice of problems. Another seed may fall outside them.`];
+  }
+  const collapse =
+    formatVersion === 1
+      ? "They hold only if other seeds behave like these: where runs sometimes collapse, so few seeds cannot support them."
+      : "The first holds only if other seeds behave like these. The one for any seed also allows for a collapse that none has shown, and few seeds leave it wide.";
+  const verdicts = settle
+    ? "Verdicts rest on intervals that are widened for a look after every seed, and for the number of comparisons."
+    : "Each verdict stands alone: none allows for the number of comparisons, or for seeds added after a look.";
+  return [`${level} intervals count the choice of problems and the spread between ${seeds.length} seeds. ${collapse}`, verdicts];
+}

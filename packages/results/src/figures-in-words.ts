@@ -1,0 +1,50 @@
+/** How the terminal, the report and the Hub's card all name an outcome and write a figure. */
+import type { StudyOutcome } from "./design.ts";
+import type { Interval, StudyEstimate, StudySweep } from "./study-results.ts";
+
+export function percentOf(share: number): string {
+  return `${Number((share * 100).toFixed(1))}%`;
+}
+
+export function outcomeName(outcome: StudyOutcome = { kind: "accuracy" }): string {
+  switch (outcome.kind) {
+    case "accuracy":
+      return "accuracy";
+    case "pass@k":
+      return `pass@${outcome.k}`;
+    case "area":
+      return `area under the ${outcome.metric ?? "learning"} curve`;
+    case "steps":
+      return `steps to ${outcome.metric ? `${outcome.metric} of ${outcome.threshold}` : percentOf(outcome.threshold)}`;
+  }
+}
+
+export function unitOf(outcome: StudyOutcome | undefined): "steps" | "points" {
+  return outcome?.kind === "steps" ? "steps" : "points";
+}
+
+/** In steps or in percentage points, without the unit. */
+export function amountOf(difference: number, outcome?: StudyOutcome): string {
+  return (unitOf(outcome) === "steps" ? difference : difference * 100).toFixed(1);
+}
+
+export function signedAmount(difference: number, outcome?: StudyOutcome): string {
+  return `${difference > 0 ? "+" : ""}${amountOf(difference, outcome)}`;
+}
+
+export function signedInterval({ low, high }: Interval, outcome?: StudyOutcome): string {
+  return `${signedAmount(low, outcome)} to ${signedAmount(high, outcome)}`;
+}
+
+/** The interval that holds if other seeds behave like those that ran. */
+export function steadyInterval({ steady, low, high }: StudyEstimate): Interval {
+  return steady ?? { low, high };
+}
+
+export function sweptValue(key: string, value: StudySweep["points"][number]["value"]): string {
+  return key === "share" && typeof value === "number" ? percentOf(value) : String(value);
+}
+
+export function countOf(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}
