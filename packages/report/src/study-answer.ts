@@ -6,7 +6,7 @@ import { estimateFigure } from "./estimate-chart.ts";
 import { boxSymbol, type Figure } from "./figure.ts";
 import { decimal, distinct, percentRange, points, pointsRange } from "./format.ts";
 import { type Content, html, type Markup } from "./markup.ts";
-import { BLUE, GREY, VERMILION } from "./palette.ts";
+import { BLUE, GREEN, GREY, VERMILION } from "./palette.ts";
 import {
   describeEvaluation,
   describeNoise,
@@ -19,6 +19,7 @@ import {
 const VERDICTS = {
   higher: { label: "Higher", colour: BLUE },
   lower: { label: "Lower", colour: VERMILION },
+  negligible: { label: "Smaller than matters", colour: GREEN },
   unclear: { label: "Cannot be told from noise", colour: GREY },
 };
 

@@ -31,7 +31,10 @@ function boundSpending(allowed: number, undecided: Mass, deviation: number): num
   for (let round = 0; round < BISECTIONS; round++) {
     const bound = (low + high) / 2;
     // The mass is symmetric, so both tails are twice the upper one.
-    const crossing = undecided.reduce((sum, { at, chance }) => sum + 2 * chance * normalCdf(at, bound, deviation), 0);
+    const crossing = undecided.reduce(
+      (sum, { at, chance }) => sum + 2 * chance * normalCdf(at, bound, deviation),
+      0,
+    );
     if (crossing > allowed) low = bound;
     else high = bound;
   }
@@ -60,7 +63,11 @@ export function nominalLevel(seeds: number, alpha: number): number {
   looksByAlpha.set(alpha, looks);
   for (let next = MIN_SEEDS + looks.levels.length; next <= seeds; next++) {
     const deviation = next === MIN_SEEDS ? Math.sqrt(MIN_SEEDS) : 1;
-    const bound = boundSpending(alpha * (spentAfter(next) - spentAfter(next - 1)), looks.undecided, deviation);
+    const bound = boundSpending(
+      alpha * (spentAfter(next) - spentAfter(next - 1)),
+      looks.undecided,
+      deviation,
+    );
     looks.levels.push(2 * normalCdf(-bound, 0, Math.sqrt(next)));
     looks.undecided = massWithin(bound, looks.undecided, deviation);
   }

@@ -47,7 +47,10 @@ export function cautionsOf(comparison: StudyComparison, { seeds, conditions }: S
         `${missed}% of runs; allowing for one, the interval is ${signedInterval(difference, outcome)}.`,
     );
   }
-  for (const [side, name] of [["treatment", treatment], ["control", control]] as const) {
+  for (const [side, name] of [
+    ["treatment", treatment],
+    ["control", control],
+  ] as const) {
     const scores = conditions.find((condition) => condition.name === name)?.scores;
     const cutOff = scores?.find((score) => score.evaluation === evaluation)?.cutOff ?? 0;
     if (cutOff > MUCH_CUT_OFF) {
@@ -71,30 +74,50 @@ export function howToSettle({ moreSeeds }: StudyComparison, { settle, seeds }: S
     : `About ${countOf(moreSeeds, "more seed")} would settle it, if the mean and the spread hold. Raise the budget and run again.`;
 }
 
-export function confirmationOf(sweep: StudySweep, { comparisons }: StudyResults): StudyComparison | undefined {
+export function confirmationOf(
+  sweep: StudySweep,
+  { comparisons }: StudyResults,
+): StudyComparison | undefined {
   return comparisons.find(({ name }) => name === sweep.confirmation);
 }
 
-export function recommendationOf(sweep: StudySweep, results: StudyResults): { sentence: string; recipe?: string } {
+export function recommendationOf(
+  sweep: StudySweep,
+  results: StudyResults,
+): { sentence: string; recipe?: string } {
   const { name, key, points, chosen, control, recommended } = sweep;
   const { value = chosen, recipe } = points.find(({ condition }) => condition === chosen) ?? {};
   const best = key === "share" ? `a share of ${sweptValue(key, value)}` : `${key} ${value}`;
   if (recommended) {
-    return { sentence: `Recommended for ${name}: ${best}. It did best on validation problems, and beat ${control} on test problems.`, recipe };
+    return {
+      sentence: `Recommended for ${name}: ${best}. It did best on validation problems, and beat ${control} on test problems.`,
+      recipe,
+    };
   }
   const verdict = confirmationOf(sweep, results)?.verdict;
-  const found = verdict === "unclear" ? "do not yet confirm it" : verdict === "negligible" ? "show that it changes nothing that matters" : "show that it does harm";
-  const advice = verdict === "unclear" ? `No recommendation yet for ${name}` : `Keep ${control}, rather than ${name}`;
+  const found =
+    verdict === "unclear"
+      ? "do not yet confirm it"
+      : verdict === "negligible"
+        ? "show that it changes nothing that matters"
+        : "show that it does harm";
+  const advice =
+    verdict === "unclear" ? `No recommendation yet for ${name}` : `Keep ${control}, rather than ${name}`;
   return { sentence: `${advice}: ${best} did best on validation problems, but test problems ${found}.` };
 }
 
 /** Lines for a terminal. A study of many comparisons with a fixed number of seeds concludes with its first. */
 export function conclusionOf(results: StudyResults): string[] {
   const { comparisons, sweeps = [], settle } = results;
-  const verdicts = comparisons.slice(0, settle ? undefined : Math.max(1, sweeps.length)).flatMap((comparison) => [
-    verdictSentence(comparison),
-    ...[...cautionsOf(comparison, results), ...(comparison.verdict === "unclear" ? [howToSettle(comparison, results)] : [])].map((line) => `  ${line}`),
-  ]);
+  const verdicts = comparisons
+    .slice(0, settle ? undefined : Math.max(1, sweeps.length))
+    .flatMap((comparison) => [
+      verdictSentence(comparison),
+      ...[
+        ...cautionsOf(comparison, results),
+        ...(comparison.verdict === "unclear" ? [howToSettle(comparison, results)] : []),
+      ].map((line) => `  ${line}`),
+    ]);
   const recommendations = sweeps.flatMap((sweep) => {
     const { sentence, recipe } = recommendationOf(sweep, results);
     return recipe ? [`${sentence} For a recipe:`, "", ...recipe.trimEnd().split("\n")] : [sentence];
@@ -106,7 +129,9 @@ export function conclusionOf(results: StudyResults): string[] {
 export function intervalNotes({ seeds, settle, formatVersion, confidence }: StudyResults): string[] {
   const level = `${Number((confidence * 100).toFixed(4))}%`;
   if (seeds.length === 1) {
-    return [`One seed: ${level} intervals count only the choice of problems. Another seed may fall outside them.`];
+    return [
+      `One seed: ${level} intervals count only the choice of problems. Another seed may fall outside them.`,
+    ];
   }
   const collapse =
     formatVersion === 1
@@ -115,5 +140,8 @@ export function intervalNotes({ seeds, settle, formatVersion, confidence }: Stud
   const verdicts = settle
     ? "Verdicts rest on intervals that are widened for a look after every seed, and for the number of comparisons."
     : "Each verdict stands alone: none allows for the number of comparisons, or for seeds added after a look.";
-  return [`${level} intervals count the choice of problems and the spread between ${seeds.length} seeds. ${collapse}`, verdicts];
+  return [
+    `${level} intervals count the choice of problems and the spread between ${seeds.length} seeds. ${collapse}`,
+    verdicts,
+  ];
 }

@@ -12,7 +12,9 @@ export interface LearningCurve {
 export function joinCurves(stages: { steps: number; curves: StudyCurve[] }[]): LearningCurve {
   const joined: LearningCurve = { points: [], steps: 0 };
   for (const { steps, curves } of stages) {
-    const recorded = curves.flatMap((curve) => curve.steps.map((step, index) => ({ step, value: curve.values[index]! })));
+    const recorded = curves.flatMap((curve) =>
+      curve.steps.map((step, index) => ({ step, value: curve.values[index]! })),
+    );
     for (const step of [...new Set(recorded.map((point) => point.step))].sort((a, b) => a - b)) {
       const values = recorded.filter((point) => point.step === step).map(({ value }) => value);
       joined.points.push({ step: joined.steps + step, value: meanOf(values) });

@@ -3,7 +3,11 @@ import { type BySeed, byProblem, type SeedSample, seedMeans } from "./estimates.
 import { meanOf, studentMargin, varianceOf } from "./moments.ts";
 
 /** For an outcome that is one number a seed, from 0 to `scale`. */
-export function seedDifferences(treatment: Map<number, number>, control: Map<number, number>, scale = 1): SeedSample {
+export function seedDifferences(
+  treatment: Map<number, number>,
+  control: Map<number, number>,
+  scale = 1,
+): SeedSample {
   const [ours, theirs] = [meanOf([...treatment.values()]), meanOf([...control.values()])];
   return {
     values: new Map([...treatment].map(([seed, value]) => [seed, value - control.get(seed)!])),
@@ -23,14 +27,20 @@ function residualVariance(differences: BySeed<number>): number {
 /** For an outcome from 0 to 1 on each problem. */
 export function problemDifferences(treatment: BySeed<number>, control: BySeed<number>): SeedSample {
   const differences: BySeed<number> = new Map(
-    [...treatment].map(([seed, row]) => [seed, row.map((value, place) => value - control.get(seed)![place]!)]),
+    [...treatment].map(([seed, row]) => [
+      seed,
+      row.map((value, place) => value - control.get(seed)![place]!),
+    ]),
   );
   const problemMeans = byProblem(differences).map(meanOf);
   // With one win and one loss added, two models that never disagree here are not called equal for certain.
   const padded = [...problemMeans, 1, -1];
   const shift = meanOf(padded) - meanOf(problemMeans);
   const variance = varianceOf(padded);
-  const averagedAway = Math.min(residualVariance(differences) / differences.size, variance - 2 / padded.length);
+  const averagedAway = Math.min(
+    residualVariance(differences) / differences.size,
+    variance - 2 / padded.length,
+  );
   return {
     ...seedDifferences(seedMeans(treatment), seedMeans(control)),
     overProblems(level, seeds) {

@@ -28,9 +28,10 @@ test("seeds that agree do not make the problems count three times", () => {
 });
 
 test("with very many problems, what is left is Student's interval over the seeds", () => {
-  const { mean, steady: { low, high } } = estimateShare(
-    bySeed(...[4, 5, 6].map((tenths) => solving(tenths * 3000, 30_000))),
-  );
+  const {
+    mean,
+    steady: { low, high },
+  } = estimateShare(bySeed(...[4, 5, 6].map((tenths) => solving(tenths * 3000, 30_000))));
   const margin = (4.3027 * 0.1) / Math.sqrt(3);
   expect(mean).toBe(0.5);
   expect(low).toBeCloseTo(0.5 - margin, 3);

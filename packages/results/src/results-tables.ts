@@ -18,7 +18,11 @@ function bracketed({ low, high }: Interval, show: Show): string {
   return `[${show(low)}, ${show(high)}]`;
 }
 
-function withInterval(estimate: StudyEstimate, show: Show = percent, interval = steadyInterval(estimate)): string {
+function withInterval(
+  estimate: StudyEstimate,
+  show: Show = percent,
+  interval = steadyInterval(estimate),
+): string {
   return `${show(estimate.mean)} ${bracketed(interval, show)}`;
 }
 
@@ -42,9 +46,16 @@ function evaluationTable({ evaluations, conditions }: StudyResults, index: numbe
   };
   return {
     title: `${name}: ${problems} ${split} problems of ${task}, ${decoding}.${noSkill && ` No skill: ${noSkill}.`}`,
-    head: ["Condition", "Steps", "Rollouts", "Accuracy %", "For any seed", "Cut off %", "Paper", "After a backtrack"].concat(
-      `Where ${strongest?.name} fails (${strongest?.failed})`,
-    ),
+    head: [
+      "Condition",
+      "Steps",
+      "Rollouts",
+      "Accuracy %",
+      "For any seed",
+      "Cut off %",
+      "Paper",
+      "After a backtrack",
+    ].concat(`Where ${strongest?.name} fails (${strongest?.failed})`),
     rows: conditions.map((condition) => {
       const score = condition.scores.find(({ evaluation }) => evaluation === name)!;
       return [
@@ -98,12 +109,20 @@ function differencesTable({ comparisons }: StudyResults): StudyTable {
 }
 
 /** The results for a terminal: the tables, what the reader must know of them, and lines to print last. */
-export function studyTables(results: StudyResults): { tables: StudyTable[]; notes: string[]; conclusion: string[] } {
+export function studyTables(results: StudyResults): {
+  tables: StudyTable[];
+  notes: string[];
+  conclusion: string[];
+} {
   const { evaluations, sweeps = [], stages } = results;
   const warnings = stages.flatMap(({ label, runs }) =>
     runs.flatMap((run) => run.warnings.map((warning) => `seed ${run.seed}, ${label}: ${warning}`)),
   );
-  const tables = [...evaluations.map((_, index) => evaluationTable(results, index)), ...sweeps.map(sweepTable), differencesTable(results)];
+  const tables = [
+    ...evaluations.map((_, index) => evaluationTable(results, index)),
+    ...sweeps.map(sweepTable),
+    differencesTable(results),
+  ];
   return {
     tables: tables.filter(({ rows }) => rows.length > 0).map(withoutEmptyColumns),
     notes: [...intervalNotes(results), ...warnings],

@@ -34,7 +34,14 @@ const evaluation = z.object({
   samples: count,
   problems: count,
   /** What rules that need no skill score. `failed` counts the problems here that a rule gets wrong. */
-  baselines: z.array(z.object({ name: z.string(), description: z.string().optional(), accuracy: z.number(), failed: count.optional() })),
+  baselines: z.array(
+    z.object({
+      name: z.string(),
+      description: z.string().optional(),
+      accuracy: z.number(),
+      failed: count.optional(),
+    }),
+  ),
 });
 
 /** A rollout row with its verdict. */
@@ -63,7 +70,9 @@ const score = z.object({
   cutOff: z.number().optional(),
   /** Traces only: recovery from the teacher's first dead end, and teacher-forced accuracy at each joint of a backtrack. */
   probes: z
-    .array(z.object({ name: z.string(), bySeed: z.array(z.object({ seed: count, tries: count, right: count })) }))
+    .array(
+      z.object({ name: z.string(), bySeed: z.array(z.object({ seed: count, tries: count, right: count })) }),
+    )
     .optional(),
   /** Accuracy on just the problems that a baseline gets wrong. */
   whereBaselineFails: z.array(z.object({ baseline: z.string(), problems: count, accuracy: estimate })),
@@ -181,7 +190,9 @@ export const studyResultsSchema = z.object({
   /** Present when the study adds seeds until its comparisons are settled. */
   settle: settleSchema.optional(),
   /** The plug-ins that give its tasks. Nothing is ever loaded from this. */
-  plugins: z.array(z.object({ name: z.string(), digest: z.string(), provides: z.array(z.string()) })).optional(),
+  plugins: z
+    .array(z.object({ name: z.string(), digest: z.string(), provides: z.array(z.string()) }))
+    .optional(),
   evaluations: z.array(evaluation),
   conditions: z.array(condition),
   /** The first is the study's answer. May be empty. */

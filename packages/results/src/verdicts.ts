@@ -21,7 +21,10 @@ export interface SequentialRule extends Settle {
   comparisons: number;
 }
 
-export type Judgement = Pick<StudyComparison, "verdict" | "withstandsCollapse" | "effect" | "sequential" | "moreSeeds">;
+export type Judgement = Pick<
+  StudyComparison,
+  "verdict" | "withstandsCollapse" | "effect" | "sequential" | "moreSeeds"
+>;
 
 function verdictOf({ low, high }: Interval, effect = 0): StudyComparison["verdict"] {
   if (low > -effect && high < effect) return "negligible";
@@ -66,7 +69,9 @@ export function judge(sample: SeedSample, rule?: SequentialRule): Judgement {
     return sample.values.size > 1 ? judgement : { verdict: judgement.verdict };
   }
   const judgement = judgeLook(sample, rule);
-  return judgement.verdict === "unclear" ? { ...judgement, moreSeeds: seedsToSettle(sample, rule) } : judgement;
+  return judgement.verdict === "unclear"
+    ? { ...judgement, moreSeeds: seedsToSettle(sample, rule) }
+    : judgement;
 }
 
 export function isSettled({ comparisons }: Pick<StudyResults, "comparisons">): boolean {

@@ -55,7 +55,10 @@ function learningCurves(
     [...seeds].map(([seed, records]) => {
       const stages = plan.training.slice(1).map((id) => records.get(id)!);
       const curve = joinCurves(
-        stages.map(({ compute, curves }) => ({ steps: compute.steps, curves: curves.filter((each) => isWanted(each.metric)) })),
+        stages.map(({ compute, curves }) => ({
+          steps: compute.steps,
+          curves: curves.filter((each) => isWanted(each.metric)),
+        })),
       );
       if (curve.points.length > 0) return [seed, curve];
       const recorded = [...new Set(stages.flatMap(({ curves }) => curves.map((each) => each.metric)))];
@@ -67,7 +70,11 @@ function learningCurves(
   );
 }
 
-function contrastCurves({ treatment, control, set }: Sides, outcome: CurveOutcome, evidence: Evidence): Contrast {
+function contrastCurves(
+  { treatment, control, set }: Sides,
+  outcome: CurveOutcome,
+  evidence: Evidence,
+): Contrast {
   const ours = learningCurves(treatment, set, outcome, evidence);
   const theirs = learningCurves(control, set, outcome, evidence);
   const differences = (read: (curve: LearningCurve) => number, scale?: number): SeedSample => {
@@ -77,7 +84,10 @@ function contrastCurves({ treatment, control, set }: Sides, outcome: CurveOutcom
   };
   const curves = [...ours.values(), ...theirs.values()];
   if (outcome.kind === "area") {
-    const highest = curves.reduce((most, { points }) => Math.max(most, ...points.map(({ value }) => Math.abs(value))), 1);
+    const highest = curves.reduce(
+      (most, { points }) => Math.max(most, ...points.map(({ value }) => Math.abs(value))),
+      1,
+    );
     return { sample: differences(areaUnder, highest), whereBaselineFails: [] };
   }
   // Both sides get the longer one's steps, or the shorter would gain from stopping early.
@@ -100,7 +110,10 @@ function contrastPassRates({ treatment, control, set }: Sides, k: number, eviden
   const [ourPaper, theirPaper] = [treatment, control].map((plan) => paperOf(plan, set.evaluation.name));
   return {
     sample: problemDifferences(ours, theirs),
-    paper: k > 1 || ourPaper === undefined || theirPaper === undefined ? undefined : rounded(ourPaper - theirPaper),
+    paper:
+      k > 1 || ourPaper === undefined || theirPaper === undefined
+        ? undefined
+        : rounded(ourPaper - theirPaper),
     whereBaselineFails: baselineFailures(set).map(({ keep, ...rest }) => ({
       ...rest,
       difference: estimateOf(problemDifferences(keep(ours), keep(theirs))),
@@ -108,8 +121,12 @@ function contrastPassRates({ treatment, control, set }: Sides, k: number, eviden
   };
 }
 
-function contrastOf({ treatment, control, evaluation, outcome }: Omit<Planned, "name">, evidence: Evidence): Contrast {
-  const conditionNamed = (wanted: string): ConditionOutline => evidence.conditions.find(({ name }) => name === wanted)!;
+function contrastOf(
+  { treatment, control, evaluation, outcome }: Omit<Planned, "name">,
+  evidence: Evidence,
+): Contrast {
+  const conditionNamed = (wanted: string): ConditionOutline =>
+    evidence.conditions.find(({ name }) => name === wanted)!;
   const sides = {
     treatment: conditionNamed(treatment),
     control: conditionNamed(control),
@@ -135,7 +152,9 @@ function sweepOf(plan: SweepPlan, evidence: Evidence): { sweep: StudySweep; conf
   const { control, validation, test, outcome } = plan;
   const points = plan.points.map((point) => ({
     ...point,
-    difference: estimateOf(contrastOf({ treatment: point.condition, control, evaluation: validation, outcome }, evidence).sample),
+    difference: estimateOf(
+      contrastOf({ treatment: point.condition, control, evaluation: validation, outcome }, evidence).sample,
+    ),
   }));
   const gain = ({ difference }: (typeof points)[number]): number => betterSign(outcome) * difference.mean;
   const chosen = points.reduce((best, point) => (gain(point) > gain(best) ? point : best)).condition;

@@ -19,7 +19,11 @@ export function recordsOf(id: string, { seeds }: Evidence): StageRecord[] {
   return [...seeds.values()].map((records) => records.get(id)!);
 }
 
-export function measurementsOf(plan: ConditionOutline, set: ProblemSet, evidence: Evidence): Map<number, Measurement> {
+export function measurementsOf(
+  plan: ConditionOutline,
+  set: ProblemSet,
+  evidence: Evidence,
+): Map<number, Measurement> {
   const stage = plan.measuring.find(({ evaluations }) => evaluations.includes(set.evaluation.name))!;
   const place = stage.evaluations.indexOf(set.evaluation.name);
   return new Map(recordsOf(stage.id, evidence).map(({ seed, measurements }) => [seed, measurements[place]!]));
@@ -50,7 +54,8 @@ export function baselineFailures({ baselines }: ProblemSet): BaselineFailures[] 
     .map(({ name, failures = [] }): BaselineFailures => ({
       baseline: name,
       problems: failures.length,
-      keep: (values) => new Map([...values].map(([seed, row]) => [seed, failures.map((place) => row[place]!)])),
+      keep: (values) =>
+        new Map([...values].map(([seed, row]) => [seed, failures.map((place) => row[place]!)])),
     }))
     .filter(({ problems }) => problems > 0);
 }

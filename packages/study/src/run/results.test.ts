@@ -71,6 +71,7 @@ test("sums up accuracy, backtracks, reasons, baselines, compute and the paper's 
     "after against before",
     "countdown",
     expect.stringMatching(/^\+81.3 \[/),
+    "[+2.2, +100.0]",
     "+13.0",
     "higher",
   ]);

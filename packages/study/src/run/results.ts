@@ -15,7 +15,14 @@ import {
 import { describeProblemSet, type ProblemSet } from "../data/problem-set.ts";
 import type { ConditionOutline, StageOutline } from "../plan/outline.ts";
 import { compare } from "./comparisons.ts";
-import { baselineFailures, type Evidence, measurementsOf, paperOf, recordsOf, talliesOf } from "./evidence.ts";
+import {
+  baselineFailures,
+  type Evidence,
+  measurementsOf,
+  paperOf,
+  recordsOf,
+  talliesOf,
+} from "./evidence.ts";
 import { sortReasons } from "./measure.ts";
 import type { SeedRecords } from "./run-folder.ts";
 import { type Measurement, RECORD_VERSION, recordSchema } from "./stage-record.ts";
@@ -25,15 +32,20 @@ export type { Evidence };
 /** Over the seeds that recorded it. */
 function cutOffShare(measurements: Measurement[]): number | undefined {
   const known = measurements.filter(({ cutOff }) => cutOff);
-  const total = (key: "cutOff" | "rollouts"): number => sumOf(known.flatMap((measurement) => measurement[key]!));
+  const total = (key: "cutOff" | "rollouts"): number =>
+    sumOf(known.flatMap((measurement) => measurement[key]!));
   return known.length === 0 ? undefined : rounded(total("cutOff") / total("rollouts"));
 }
 
 function probesOf(bySeed: Map<number, Measurement>): StudyScore["probes"] {
-  const counts = [...bySeed].flatMap(([seed, { probes = [] }]) => probes.map((probe) => ({ seed, ...probe })));
+  const counts = [...bySeed].flatMap(([seed, { probes = [] }]) =>
+    probes.map((probe) => ({ seed, ...probe })),
+  );
   const probes = [...new Set(counts.map(({ name }) => name))].map((name) => ({
     name,
-    bySeed: counts.filter((count) => count.name === name).map(({ seed, tries, right }) => ({ seed, tries, right })),
+    bySeed: counts
+      .filter((count) => count.name === name)
+      .map(({ seed, tries, right }) => ({ seed, tries, right })),
   }));
   return probes.length > 0 ? probes : undefined;
 }
@@ -90,17 +102,21 @@ function stageOf(stage: StageOutline, evidence: Evidence): StudyStage {
     ...stage,
     compute: computeOf([stage.id], evidence),
     settings: records[0]!.settings,
-    runs: records.map(({ seed, device, wallSeconds, cpuSeconds, curves, warnings, compute, measurements }, place) => ({
-      seed,
-      device,
-      wallSeconds,
-      cpuSeconds,
-      curves,
-      warnings,
-      compute,
-      // Only the lowest seed's examples are ever shown.
-      measurements: measurements.map((measurement) => (place === 0 ? measurement : { ...measurement, examples: [] })),
-    })),
+    runs: records.map(
+      ({ seed, device, wallSeconds, cpuSeconds, curves, warnings, compute, measurements }, place) => ({
+        seed,
+        device,
+        wallSeconds,
+        cpuSeconds,
+        curves,
+        warnings,
+        compute,
+        // Only the lowest seed's examples are ever shown.
+        measurements: measurements.map((measurement) =>
+          place === 0 ? measurement : { ...measurement, examples: [] },
+        ),
+      }),
+    ),
   };
 }
 
@@ -129,7 +145,11 @@ export function recordsIn({ name, stages }: StudyResults): Map<number, SeedRecor
   for (const { id, label, settings, runs } of stages) {
     for (const run of runs.filter(({ measurements }) => measurements)) {
       const complain = complainAt(`The results of ${name}, seed ${run.seed}, ${label}`);
-      const record = checkSchema(recordSchema, { formatVersion: RECORD_VERSION, id, settings, ...run }, complain);
+      const record = checkSchema(
+        recordSchema,
+        { formatVersion: RECORD_VERSION, id, settings, ...run },
+        complain,
+      );
       bySeed.set(run.seed, (bySeed.get(run.seed) ?? new Map()).set(id, record));
     }
   }
