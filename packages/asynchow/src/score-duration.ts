@@ -1,8 +1,9 @@
 import {
   accept,
+  type Answer,
   type AnswerFormat,
   blankLatex,
-  extractAnswer,
+  judgeAnswer,
   parseNumeral,
   type Range,
   Rational,
@@ -11,6 +12,7 @@ import {
   type Verdict,
 } from "@crosstrain/core";
 import { withoutFormatExample } from "./answer-request.ts";
+import { durationAround } from "./boxed-duration.ts";
 import { type DurationPart, type DurationText, matchAt, readDuration } from "./read-duration.ts";
 import { SECONDS, UNIT_PATTERN } from "./units.ts";
 
@@ -26,6 +28,7 @@ const FORMAT: AnswerFormat = {
     String.raw`(?<![\d.]|\d[,/])(?:\d[\d,.]* ?(?:[-–]|to|or) ?|[-−.])?${PART}(?:,? *(?:and )?${PART})*`,
     "gi",
   ),
+  widen: durationAround,
 };
 
 /** Words that a sentence may put around its one value without changing it. */
@@ -117,9 +120,7 @@ function whyUnreadable(text: string): string {
   return /^[\d.,]{1,20} ?(?:[-–]|to\b|or\b) ?\d|^between\b/i.test(text) ? "several_answers" : "bad_format";
 }
 
-export function scoreDuration([low, high]: Range, completion: string, options: ScoreOptions): Verdict {
-  const answer = extractAnswer(withoutFormatExample(completion), options, FORMAT);
-  if ("reason" in answer) return answer;
+function judgeDuration([low, high]: Range, answer: Answer): Verdict {
   const text = blankLatex(answer.text);
   const start = matchAt(LEAD, text, 0)![0].length;
   let value = readStatement(text, start);
@@ -144,4 +145,8 @@ export function scoreDuration([low, high]: Range, completion: string, options: S
     isBetween(secondsIn(parts, month), Rational.of(low), Rational.of(high)),
   );
   return isRight ? accept(answer.end) : reject("wrong_answer", answer.start);
+}
+
+export function scoreDuration(seconds: Range, completion: string, options: ScoreOptions): Verdict {
+  return judgeAnswer(withoutFormatExample(completion), options, FORMAT, (answer) => judgeDuration(seconds, answer));
 }

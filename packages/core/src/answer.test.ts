@@ -19,12 +19,11 @@ describe("extractAnswer", () => {
     "\\boxed {83}",
     "\\boxed{\\ \\color{red}{\\bf 83}\\ }",
     "<answer>The final expression is <b>\u200b83</b> ✅</answer>",
-    "\\boxed{1} } { \\boxed{83} }",
+    "\\boxed{1} } no { \\boxed{83} }",
     "\\boxed{\\boxed{83}}",
     "\\boxed{\\displaystyle \\mathbf{\\text{ 83 }}}",
     "\\boxed{<answer>83</answer>}",
     "\\boxed{ never closed \\boxed{83}",
-    "\\boxed{83} and then \\boxed{4",
     "<answer>**$83$**.</answer>",
     "<answer>\\(83\\)</answer>",
     "<answer>```text\n83\n```</answer>",
@@ -45,7 +44,8 @@ describe("extractAnswer", () => {
     ["so <think>\\boxed{83}", "unclosed_think@3"],
     ["so <answer>83", "unclosed_answer@3"],
     ["so \\boxed{\\text{83}", "unclosed_answer@3"],
-    ["\\boxed{83} \\boxed{ }", "empty_answer@18"],
+    ["\\boxed{ }", "empty_answer@7"],
+["\\boxed{83} and then \\boxed{4", "unclosed_answer@20"],
     [`\\boxed{${"1".repeat(2001)}}`, "answer_too_long@2007"],
     ["<answer>\\boxed{41} \\boxed{83}</answer>", "several_answers@26"],
     ["<answer>41 or \\boxed{83}</answer>", "several_answers@21"],
@@ -59,6 +59,32 @@ describe("extractAnswer", () => {
     expect(read(completion)).toBe(expected);
   });
 
+  it.each([
+    "_ Q _",
+    "Q . .\n. . Q\n. Q .",
+    "#..\n.#.\n...",
+    ". - .",
+    "...",
+    "answer",
+    "no",
+    "tag",
+    "1 2\n3 4",
+    '{"a": 1}',
+    "{1, 2}",
+    "cats or dogs",
+    "admin\nuser\nassistant\nguest",
+    "That is wrong, said she",
+  ])("leaves the free text %j as it is", (text) => {
+    expect(read(`<think>Hm.</think><answer>${text}</answer>`)).toBe(text);
+  });
+
+  it("gives the exact content on request, by the same choice of mark", () => {
+    const verbatim = (completion: string) => extractAnswer(completion, {}, { verbatim: true });
+    expect(verbatim('\\boxed{1} No: <answer> **"a."**\n</answer>')).toMatchObject({ text: ' **"a."**\n' });
+    expect(verbatim("<answer>1 or \\boxed{2}</answer>")).toMatchObject({ text: "1 or \\boxed{2}" });
+    expect(verbatim("\\boxed{a} or \\boxed{b}")).toMatchObject({ reason: "several_answers" });
+  });
+
   it("ends just past the closing mark", () => {
     expect(extractAnswer("x</think>\\boxed{83} tail")).toMatchObject({ end: 19 });
   });
@@ -68,7 +94,7 @@ describe("extractAnswer", () => {
     ["The answer is 83, which divides 249.", "83"],
     ["Perhaps the answer is 41.\nNo, it is 83.", "83"],
     ["<answer>83", "83"],
-    ["\\boxed{41} or 83", "41"],
+    ["\\boxed{41}, which with 42 makes 83", "41"],
     ["It is one of 1 2 83", "several_answers@17"],
     ["The answer is 83 or 41", "several_answers@14"],
     ["It is \\sqrt{83}", "bad_format@12"],

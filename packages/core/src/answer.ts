@@ -1,4 +1,12 @@
-import { blankLatex, type Excerpt, peelMarkup, plainCharacters } from "./markup.ts";
+// The answer is the last value that the model marks in its reply, if that value stands alone and is not taken back.
+
+import { findWithdrawal, isDenied, type Link, linkOf, REACH, valuesBeside } from "./answer-context.ts";
+import { findMarks, isPlaceholder, type Mark } from "./answer-marks.ts";
+import { contentOf, type MarkedText, type Reading, readMark } from "./answer-reading.ts";
+import { valueInSentence } from "./answer-sentence.ts";
+import { blankLatex, endOf, type Excerpt } from "./markup.ts";
+import { parseNumeral } from "./numeral.ts";
+import { findReply } from "./reply.ts";
 import { findUnmarkedAnswer } from "./unmarked-answer.ts";
 import { reject, type ScoreOptions, type Verdict } from "./verdict.ts";
 
@@ -12,118 +20,190 @@ export interface Answer extends Excerpt {
 }
 
 export interface AnswerFormat {
-  /** Matches one value in running text, for lenient mode. It needs the `g` flag and should not backtrack. */
+  /** Matches one value in running text. It needs the `g` flag and should not backtrack. */
   unmarked?: RegExp;
+  /** Matches where a sentence repeats the question's own values, which are no answers. It needs the `g` flag. */
+  givens?: RegExp;
+  /**
+   * Where a box from `from` to `to` holds only part of a value, such as an amount without its unit, gives the
+   * whole value's place, and its `text` if that is not one stretch. The markup in `plain` is blanked.
+   */
+  widen?(plain: string, from: number, to: number): { from: number; to: number; text?: string } | undefined;
   /** Default `MAX_ANSWER_LENGTH`. */
   maxLength?: number;
+  /** Gives exactly what stands inside the tags or the box, for answers in which space, quotes or stars matter. */
+  verbatim?: boolean;
 }
 
-/** A marked stretch: its content runs from `start` up to `close`, and its closing mark up to `end`. */
-interface Marked {
-  start: number;
-  close: number;
-  end: number;
-}
+/** Gives the verdict on one value. */
+export type Judge = (answer: Answer) => Verdict;
 
-const BOX = "\\boxed";
+/** How many earlier marks are compared with the last. */
+const MAX_RIVALS = 32;
+const NUMBER = /(?<![\w.^])[-−]?\d+(?:\.\d+)?(?![\w^])/g;
+/** Most marks end the reply and follow a plain statement, so that nothing near them needs reading. */
+const STATED = /(?<=(?:^|\bis|:|[a-z)] ?=|\.\s)(?:[\s$]|\\[([]|\*\*){0,8})/y;
+const ENDS_TEXT = /(?:[\s$.]|\\[)\]]|\*\*){0,12}$/y;
 
-function lastTags(text: string): Marked | undefined {
-  const lastClose = text.lastIndexOf("</answer>");
-  const open = lastClose < 0 ? -1 : text.lastIndexOf("<answer>", lastClose);
-  if (open < 0) return undefined;
-  const close = text.indexOf("</answer>", open);
-  return { start: open + "<answer>".length, close, end: close + "</answer>".length };
-}
+const compact = (text: string): string => blankLatex(text).replace(/\s+/g, "").toLowerCase();
 
-/** The offset of the brace that opens the next box, or -1. */
-function nextBox(text: string, from: number): number {
-  for (let at = text.indexOf(BOX, from); at >= 0; at = text.indexOf(BOX, at + BOX.length)) {
-    const brace = at + BOX.length + (text[at + BOX.length] === " " ? 1 : 0);
-    if (text[brace] === "{") return brace;
+/** Finds the answer among the marks of one completion. */
+class AnswerFinder {
+  constructor(
+    private readonly format: AnswerFormat,
+    private readonly judge: Judge | undefined,
+  ) {}
+
+  private reasonFor(text: string): string | undefined {
+    return this.judge?.({ text, start: 0, end: 0 }).reason;
   }
-  return -1;
-}
 
-/** The box that closes last, which of nested boxes is the outermost. One pass, by native searches. */
-function lastBox(text: string): Marked | undefined {
-  let box = nextBox(text, 0);
-  if (box < 0) return undefined;
-  const open: { brace: number; depth: number }[] = [];
-  let found: Marked | undefined;
-  let depth = 0;
-  let brace = box;
-  for (let close = text.indexOf("}", box); close >= 0; close = text.indexOf("}", close + 1)) {
-    for (; brace >= 0 && brace < close; brace = text.indexOf("{", brace + 1), depth++) {
-      if (brace !== box) continue;
-      open.push({ brace, depth });
-      box = nextBox(text, brace);
+  /** Whether another value is the answer again. The task knows spellings that comparing texts cannot. */
+  private agrees(answer: string, other: string): boolean {
+    if (other === answer || compact(other) === compact(answer)) return true;
+    const number = parseNumeral(answer);
+    if (number && parseNumeral(other)?.equals(number)) return true;
+    const isRight = (text: string): boolean => this.reasonFor(text) === "correct";
+return (isRight(answer) && isRight(other)) || isRight(`${answer} or ${other}`);
+  }
+
+  /** Whether an unmarked value could be an answer at all, and is not a line of the working. */
+  private isCandidate(text: string): boolean {
+    return ["correct", "wrong_answer", undefined].includes(this.reasonFor(text));
+  }
+
+  /** Tags that hold boxes stand for the last of them. */
+  private read(marked: MarkedText, index: number): Answer | Verdict {
+    const mark = marked.marks[index]!;
+    const content = marked.text.slice(mark.from, mark.to);
+    const start = marked.start + mark.from;
+    const end = marked.start + mark.end;
+    const boxes = mark.isBox || this.format.verbatim || !content.includes("ox") ? [] : findMarks(content).closed;
+    if (boxes.length > 0) {
+      const inner = this.last({ text: content, start, marks: boxes, isInTags: true }, "");
+      if (inner) return "reason" in inner ? inner : { ...inner, end };
     }
-    if (--depth !== open[open.length - 1]!.depth) continue;
-    found = { start: open.pop()!.brace + 1, close, end: close + 1 };
-    if (open.length > 0) continue;
-    // Braces between boxes do not matter.
-    if (box < 0) break;
-    brace = close = box;
+    const { maxLength = MAX_ANSWER_LENGTH } = this.format;
+    if (content.length > maxLength) return reject("answer_too_long", start + maxLength);
+    const value = this.format.verbatim ? { text: content, start } : contentOf(marked, mark);
+    return { text: value.text, start: value.start, end };
   }
-  return found;
+
+  /** Whether the marks before `index` offer another value along with this one. */
+  private hasRival(marked: MarkedText, index: number, answer: string, reading: Reading): boolean {
+    const { text, marks, isInTags } = marked;
+    let next = reading.start;
+    for (let i = index - 1; i >= Math.max(0, index - MAX_RIVALS); i--) {
+      const mark = marks[i]!;
+      if (mark.end > next || isPlaceholder(text, mark)) continue;
+      const own = this.read(marked, i);
+      if ("reason" in own || isDenied(text, mark.start)) return false;
+      const rival = readMark(marked, i, this.format);
+      const link: Link = linkOf(blankLatex(text.slice(Math.max(rival.end, next - REACH), next)), rival.before);
+      if (link === "correction" || (link === "none" && !isInTags)) return false;
+      const other = mark.isBox || this.format.verbatim ? rival.value.text : own.text;
+      // A box next to tags is often a step of the working, such as the target or an amount with no unit.
+      const mayBeWorking = link === "list" && mark.isBox !== marks[index]!.isBox;
+      if (!this.agrees(answer, other) && (!mayBeWorking || this.reasonFor(other) === "wrong_answer")) return true;
+      next = rival.start;
+    }
+    return false;
+  }
+
+  /** After a whole answer, a box may repeat just its result or its amount. */
+  private isEcho(marked: MarkedText, index: number, number: string): boolean {
+    if (index === 0 || !this.judge || !parseNumeral(number)) return false;
+    const earlier = this.read(marked, index - 1);
+    if ("reason" in earlier || this.reasonFor(number) === "correct") return false;
+    return earlier.text.startsWith(`${number} `) || this.reasonFor(`${earlier.text} = ${number}`) === "correct";
+  }
+
+  /** Undefined if no mark offers a value. `afterwards` is reasoning that follows the text. */
+  last(marked: MarkedText, afterwards: string): Answer | Verdict | undefined {
+    const { text, marks, isInTags } = marked;
+    const denied: Excerpt[] = [];
+    for (let index = marks.length - 1; index >= 0; index--) {
+      const mark = marks[index]!;
+      if (isPlaceholder(text, mark)) continue;
+      const isStated = endOf(STATED, text, mark.start) >= 0;
+      if (!isStated && isDenied(text, mark.start)) {
+        if (denied.push(contentOf(marked, mark)) > MAX_RIVALS) break;
+        continue;
+      }
+      let answer = this.read(marked, index);
+      if ("reason" in answer) return answer;
+      const isAlone = marks.length === 1 && !isInTags && afterwards === "" && endOf(ENDS_TEXT, text, mark.end) >= 0;
+      if (isAlone && (mark.isBox ? isStated && !this.format.widen : isStated || text[mark.start - 1] === "\n")) return answer;
+
+      const reading = readMark(marked, index, this.format);
+      if (mark.isBox && !this.format.verbatim) answer = { ...answer, ...reading.value };
+      if (mark.isBox && index === marks.length - 1 && this.isEcho(marked, index, answer.text)) continue;
+      const value = this.format.verbatim ? reading.value.text : answer.text;
+      const beside = valuesBeside(reading.before, reading.after, this.format.unmarked ?? NUMBER, isInTags);
+      if (beside.some((other) => this.isCandidate(other) && !this.agrees(value, other)) || this.hasRival(marked, index, value, reading))
+        return reject("several_answers", answer.start);
+      if (reading.isPartOfTerm) return reject("bad_format", answer.start);
+      const denial = denied.find((other) => compact(other.text) === compact(value));
+      if (denial) return reject("withdrawn_answer", denial.start);
+      const withdrawal = findWithdrawal((text.slice(reading.end, reading.end + REACH) + afterwards).slice(0, REACH), value);
+      return withdrawal < 0 ? answer : reject("withdrawn_answer", marked.start + reading.end + withdrawal);
+    }
+    return denied[0] && reject("bad_format", denied[0].start);
+  }
 }
 
-function peeled(text: string, { start, close }: Marked, offset: number): Excerpt {
-  return peelMarkup({ text: text.slice(start, close), start: offset + start });
+/** A mark that is cut off was to replace the one before it, unless it had already said the same. */
+function replaces(reply: Excerpt, unclosed: Mark, last: Mark): boolean {
+  if (unclosed.start < last.end) return false;
+  if (Math.max(unclosed.to - unclosed.from, last.to - last.from) > MAX_ANSWER_LENGTH) return true;
+  return contentOf(reply, unclosed).text !== contentOf(reply, last).text;
 }
 
-/** Tags may hold a sentence around their box, but no second value, and nothing that changes this one. */
-function boxWithinTags({ text, start }: Excerpt, box: Marked): Excerpt | Verdict {
-  const value = peeled(text, box, start);
-  const before = text.slice(0, text.lastIndexOf(BOX, box.start));
-  const after = text.slice(box.end);
-  for (const piece of before.split(BOX).slice(1)) {
-    const other = lastBox(BOX + piece);
-    if (other && peeled(BOX + piece, other, 0).text !== value.text)
-      return reject("several_answers", value.start);
+function findAnswer(completion: string, options: ScoreOptions, format: AnswerFormat, judge?: Judge): Answer | Verdict {
+  const reply = findReply(completion);
+  const { text, start, openReasoning } = reply;
+  const { closed, unclosed } = findMarks(text);
+  const last = closed[closed.length - 1];
+  if (last) {
+    if (unclosed && replaces(reply, unclosed, last)) return reject("unclosed_answer", start + unclosed.start);
+    const afterwards = openReasoning === undefined ? "" : completion.slice(openReasoning, openReasoning + REACH);
+    const found = new AnswerFinder(format, judge).last({ text, start, marks: closed, isInTags: false }, afterwards);
+    if (found) return "reason" in found || found.text !== "" ? found : reject("empty_answer", start + last.from);
   }
-  if (/(?:\bor\W{0,8}|\d[,;/] *)$/.test(before) || /^\W{0,8}(?:or\b|[,;/] *\d)/.test(after)) {
-    return reject("several_answers", value.start);
+
+  const { unmarked, maxLength = MAX_ANSWER_LENGTH } = format;
+  // Only after the last empty mark, since an echoed prompt ends with one and may hold an example.
+  const from = last?.end ?? 0;
+  const found = options.lenient && unmarked && findUnmarkedAnswer({ text: text.slice(from), start: start + from }, unmarked, maxLength);
+  if (found) return found;
+  if (last) {
+    // With no other answer, what looks like a placeholder may be one: "answer" is a word, and "..." is Morse.
+    const value = format.verbatim ? { text: text.slice(last.from, last.to), start: start + last.from } : contentOf(reply, last);
+    return value.text.trim() === "" ? reject("empty_answer", start + last.from) : { ...value, end: start + last.end };
   }
-  if (/(?:\bnot\W{0,8}|[-−\d])$/.test(before)) return reject("bad_format", value.start);
-  const hasUnitOutside = /^[ $]*[a-z]+\.?\s*$/i.test(after);
-  if (!hasUnitOutside) return value;
-  return peelMarkup({ text: blankLatex(text.slice(before.length)), start: start + before.length });
+  if (openReasoning !== undefined) return reject("unclosed_think", openReasoning);
+  return unclosed ? reject("unclosed_answer", start + unclosed.start) : reject("no_answer", completion.length);
 }
 
 /**
- * Finds the answer that counts: the last `<answer>…</answer>` or `\boxed{…}` outside the reasoning. Returns a
- * verdict where there is none, with the reason `no_answer`, `unclosed_think`, `unclosed_answer`,
- * `empty_answer`, `answer_too_long` or `several_answers`. Tell the two apart with `"reason" in result`.
+ * Finds the answer that counts: the last `<answer>…</answer>` or `\boxed{…}` in the model's reply. Returns a
+ * verdict where there is none, or where it is hedged, withdrawn or part of a larger term. Tell the two apart
+ * with `"reason" in result`.
  */
-export function extractAnswer(
-  completion: string,
-  options: ScoreOptions = {},
-  { unmarked, maxLength = MAX_ANSWER_LENGTH }: AnswerFormat = {},
-): Answer | Verdict {
-  const thinkClose = completion.lastIndexOf("</think>");
-  const offset = thinkClose < 0 ? 0 : thinkClose + "</think>".length;
-  const thinkOpen = completion.indexOf("<think>", offset);
-  const reply = completion.slice(offset, thinkOpen < 0 ? completion.length : thinkOpen);
+export function extractAnswer(completion: string, options: ScoreOptions = {}, format: AnswerFormat = {}): Answer | Verdict {
+  return findAnswer(completion, options, format);
+}
 
-  const tags = lastTags(reply);
-  const box = lastBox(reply);
-  const marked = tags && (!box || tags.end > box.end) ? tags : box;
-  if (!marked) {
-    const found =
-      options.lenient && unmarked && findUnmarkedAnswer({ text: reply, start: offset }, unmarked, maxLength);
-    if (found) return found;
-    if (thinkOpen >= 0) return reject("unclosed_think", thinkOpen);
-    const opener = Math.max(reply.lastIndexOf("<answer>"), reply.lastIndexOf(`${BOX}{`));
-    return opener < 0 ? reject("no_answer", completion.length) : reject("unclosed_answer", offset + opener);
-  }
-
-  const start = offset + marked.start;
-  if (marked.close - marked.start > maxLength) return reject("answer_too_long", start + maxLength);
-  const content = { text: plainCharacters(reply.slice(marked.start, marked.close)), start };
-  const inner = box && marked === tags ? lastBox(content.text) : undefined;
-  const value = inner ? boxWithinTags(content, inner) : peelMarkup(content);
-  if ("reason" in value) return value;
-  if (value.text === "") return reject("empty_answer", start);
-  return { text: value.text, start: value.start, end: offset + marked.end };
+/**
+ * Finds the answer as `extractAnswer` does, and judges it. With a judge at hand, one value in two spellings is
+ * no hedge, and a sentence around the value is read.
+ */
+export function judgeAnswer(completion: string, options: ScoreOptions, format: AnswerFormat, judge: Judge): Verdict {
+  const answer = findAnswer(completion, options, format, judge);
+  if ("reason" in answer) return answer;
+  const verdict = judge(answer);
+  if (verdict.reason !== "bad_format" && verdict.reason !== "several_answers") return verdict;
+  const value = valueInSentence(answer, format);
+  const second = value && judge({ ...answer, ...value });
+  return second && second.reason !== "bad_format" ? second : verdict;
 }

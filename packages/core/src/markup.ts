@@ -4,8 +4,22 @@ export interface Excerpt {
   start: number;
 }
 
+/** Where a sticky pattern's match at `at` ends, or -1. */
+export function endOf(pattern: RegExp, text: string, at: number): number {
+  pattern.lastIndex = at;
+  return pattern.test(text) ? pattern.lastIndex : -1;
+}
+
+/** The place of a global pattern's match that covers the stretch from `from` to `to`. */
+export function matchAround(pattern: RegExp, text: string, from: number, to: number): { from: number; to: number } | undefined {
+  for (const { index, 0: match } of text.matchAll(pattern)) {
+    if (index <= from && index + match.length >= to) return { from: index, to: index + match.length };
+  }
+  return undefined;
+}
+
 const STYLES =
-  "text(?:bf|it|rm|tt|sf|normal)?|math(?:bf|it|rm|tt|sf)|mbox|boxed|fbox|bm|boldsymbol|operatorname|underline|emph";
+  "text(?:bf|it|rm|tt|sf|normal)?|math(?:bf|it|rm|tt|sf)|mbox|boxed|fbox|framebox|bm|boldsymbol|operatorname|underline|emph";
 const STYLE_OPENER = new RegExp(String.raw`^(?:\\(?:${STYLES}) *)?\{`);
 const INNER_MARKUP = new RegExp(
   String.raw`\\(?:${STYLES}) *\{|[{}$~]|\\[ ,;:!()[\]\\]|\\(?:q?quad|displaystyle|left|right)(?![a-z])`,
@@ -24,6 +38,7 @@ const WRAPPERS = [
   ...["answer", "b", "strong"].map((tag) => [`<${tag}>`, `</${tag}>`] as const),
   ...["$", "*", "_", "`", '"', "'"].map((mark) => [mark, mark] as const),
   ["“", "”"],
+  ["<|begin_of_box|>", "<|end_of_box|>"],
 ] as const;
 
 const LATEX_SWITCH = String.raw`\\(?:displaystyle|bf|rm|large|huge)(?![a-z])|\\(?:text)?color\{\w+\}|\\[ ,;:!]`;
@@ -32,6 +47,9 @@ const LABEL =
   String.raw`(?:answer|result|solution|expression|equation|assignment)(?: is:?|\*{0,2}:)(?:\*\*(?=\s))?`;
 const LEAD_IN = new RegExp(`^(?:${LATEX_SWITCH}|\`\`\`[a-z]+\\n|${LABEL})`, "i");
 const TRAILER = /(?:[.。✓✔✅\\]|\ufe0f|\\[,;:!]|\\checkmark|\n```)$/;
+/** The braces of a set or of JSON are part of the value, and so is the last dot of a grid or of Morse code. */
+const COLLECTION = /^\{\}$|:|, /;
+const DOTS_ARE_CELLS = /^[^\p{L}\d]*$|^\.\D|\n[^\n]*\.[^\n]*\.$|\n(?:\S )+\.$|\.\n[^\n ]*\.$/u;
 const BARE = /^[\d(](?:[^]*[\d)])?$/;
 const MAX_LAYERS = 16;
 
@@ -50,13 +68,17 @@ function outerLayer(text: string): readonly [front: number, back: number] | unde
   for (const [opener, closer] of WRAPPERS) {
     if (!text.startsWith(opener)) continue;
     const wrapsAll = text.indexOf(closer, opener.length) === text.length - closer.length;
+    // A row of cells, such as `_ Q _`, is not emphasis.
+    if (wrapsAll && /^[_*] /.test(text)) return undefined;
     if (wrapsAll && !/^```[a-z]+\n/.test(text)) return [opener.length, closer.length];
   }
   const style = STYLE_OPENER.exec(text)?.[0];
-  if (style && closesAtEnd(text, style.length)) return [style.length, 1];
+  const isCollection = style === "{" && COLLECTION.test(text);
+  if (style && !isCollection && closesAtEnd(text, style.length)) return [style.length, 1];
   const leadIn = LEAD_IN.exec(text)?.[0];
   if (leadIn) return [leadIn.length, 0];
   const trailer = TRAILER.exec(text)?.[0];
+  if (trailer === "." && DOTS_ARE_CELLS.test(text)) return undefined;
   return trailer ? [0, trailer.length] : undefined;
 }
 

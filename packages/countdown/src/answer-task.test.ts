@@ -1,9 +1,8 @@
 import { randomStream, Rational } from "@crosstrain/core";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { countdownAnswer as task } from "./answer-task.ts";
+import { countdownAnswer as task, countdownTrace } from "./search.ts";
 import { countdownProblem } from "./problem.ts";
-import { countdownTrace } from "./trace-task.ts";
 
 const stream = randomStream(1, "test");
 const { easy } = task.levels;

@@ -11,7 +11,7 @@ const TOKEN = new RegExp(
     String.raw`\d{1,3}(?:(?:,|\{,\}|\\[,! ]|[\u2009\u202f])\d{3})+(?!\d)(?:\.0+)?`,
     String.raw`\d+(?:\.\d+)?`,
     String.raw`\\(?:[a-z]+|\S)`,
-    String.raw`equals|[-=]>|==|\S`,
+    String.raw`equals|gives|makes|[-=]>|==|\S`,
   ].join("|"),
   "gi",
 );
@@ -27,7 +27,7 @@ const SPELLINGS = new Map(
     "-": "− – — ‐ ‑ － ➖",
     "*": String.raw`× · ⋅ ∗ ∙ ✕ ✖ ＊ x X \times \cdot \ast \*`,
     "/": String.raw`÷ ∕ ⁄ ／ ➗ \div`,
-    "=": String.raw`＝ == equals → ⇒ -> => \to \rightarrow \Rightarrow \implies`,
+    "=": String.raw`＝ == equals gives makes → ⇒ -> => \to \rightarrow \Rightarrow \implies`,
     "(": "（",
     ")": "）",
     frac: String.raw`\frac \dfrac \tfrac \cfrac`,

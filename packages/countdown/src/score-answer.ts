@@ -2,7 +2,8 @@ import {
   accept,
   type Answer,
   type AnswerFormat,
-  extractAnswer,
+  judgeAnswer,
+  matchAround,
   reject,
   type ScoreOptions,
   type Verdict,
@@ -11,11 +12,17 @@ import { offsetOfToken, tokenize } from "./expression-tokens.ts";
 import { equalsWhole, ExpressionParser } from "./expression.ts";
 import type { CountdownProblem } from "./problem.ts";
 
-// For lenient mode, where LaTeX has been overwritten with spaces.
+// LaTeX has been overwritten with spaces by the time these match.
 const NUMERAL = String.raw`(?:[([] {0,8}|\\d?frac\{){0,12}-?\d{1,16}(?:\.\d{1,16})?(?: {0,8}[)\]}]){0,12}`;
-const OPERATOR = String.raw`(?: {0,12}(?:[-+*/=−–×÷·x]|\\(?:times|cdot|div)) {0,12}|\{)`;
+const OPERATOR = String.raw`(?: {0,24}(?:[-+*/=−–×÷·x→]|\\(?:times|cdot|div)|equals|gives|makes) {0,24}|\{)`;
 
-const FORMAT: AnswerFormat = { unmarked: new RegExp(`${NUMERAL}(?:${OPERATOR}${NUMERAL}){1,40}`, "g") };
+const EXPRESSION = new RegExp(`${NUMERAL}(?:${OPERATOR}${NUMERAL}){1,40}`, "g");
+
+const FORMAT: AnswerFormat = {
+  unmarked: EXPRESSION,
+  /** A boxed result stands for its equation, as in `(19 - 13) + 6 = \boxed{12}`. */
+  widen: (plain, from, to) => /^\d+$/.test(plain.slice(from, to)) ? matchAround(EXPRESSION, plain, from, to) : undefined,
+};
 
 /** After a whole expression, these begin another. */
 const SECOND_ANSWER = /^(?:[,;]|(?:or|and)\b)/;
@@ -38,14 +45,7 @@ function usesAll(numbers: readonly number[], operands: number[]): boolean {
  * The answer may be an equation, as in `(19 - 13) + 6 = 6 + 6 = 12`. One side must use the numbers, and every
  * side must equal the target, so that `=` cannot join several guesses.
  */
-export function scoreExpression(
-  problem: CountdownProblem,
-  completion: string,
-  options: ScoreOptions,
-): Verdict {
-  const answer = extractAnswer(completion, options, FORMAT);
-  if ("reason" in answer) return answer;
-
+function judgeExpression(problem: CountdownProblem, answer: Answer): Verdict {
   const tokens = tokenize(answer.text);
   const parser = new ExpressionParser(tokens, problem.numbers.length);
   let usesNumbers = false;
@@ -65,4 +65,8 @@ export function scoreExpression(
   }
   if (!usesNumbers) return reject("wrong_numbers", answer.start);
   return hitsTarget ? accept(answer.end) : reject("wrong_answer", answer.start);
+}
+
+export function scoreExpression(problem: CountdownProblem, completion: string, options: ScoreOptions): Verdict {
+  return judgeAnswer(completion, options, FORMAT, (answer) => judgeExpression(problem, answer));
 }

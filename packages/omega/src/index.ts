@@ -2,4 +2,4 @@ import type { Family } from "@crosstrain/core";
 import { compTask } from "./comp.ts";
 import { gcdTask } from "./gcd.ts";
 
-export const omega: Family = { name: "omega", revision: 1, tasks: [gcdTask, compTask] };
+export const omega: Family = { name: "omega", revision: 2, tasks: [gcdTask, compTask] };

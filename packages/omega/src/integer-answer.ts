@@ -1,9 +1,10 @@
 import {
   accept,
+  type Answer,
   type AnswerFormat,
   blankLatex,
   DECIMAL_PATTERN,
-  extractAnswer,
+  judgeAnswer,
   InputError,
   parseNumeral,
   peelMarkup,
@@ -11,14 +12,22 @@ import {
   Rational,
   reject,
   type Scorer,
+  type Verdict,
 } from "@crosstrain/core";
 import { GCD_NAME } from "./question.ts";
 
 /** Of a split, so that always giving the commonest answer earns next to nothing. */
 export const MAX_ANSWER_SHARE = 0.03;
 
+/** As the questions write one: `414`, or `105 * |n|`. */
+const OPERAND = String.raw`\d(?:,?\d){0,300}(?: *(?:[*×·]|\\cdot|\\times)? *\| *[a-z] *\|)?`;
+
 const FORMAT: AnswerFormat = {
   unmarked: new RegExp(String.raw`(?<![\w.^])[-−]?${DECIMAL_PATTERN}(?![\w^])`, "g"),
+  givens: new RegExp(
+    String.raw`(?<=\b(?:of|divides|dividing|both|numbers|integers|between|for) +)${OPERAND}(?: *,| +and) +${OPERAND}|(?<=\bgcd *)\([^()]{1,700}\)`,
+    "gi",
+  ),
 };
 
 /** Such as `x =`, `\gcd(249, 166) =` or `The GCD of 249 and 166 is`. */
@@ -35,6 +44,17 @@ function withoutLabel(answer: string): string {
   return peelMarkup({ text: text.replace(LABELS, "").replace(BRACKETED, "$1$2"), start: 0 }).text;
 }
 
+function judgeInteger(groundTruth: string, answer: Answer): Verdict {
+      if (answer.text === groundTruth) return accept(answer.end);
+
+      const text = /^\d+$/.test(answer.text) ? answer.text : withoutLabel(answer.text);
+      const value = parseNumeral(SPACED_THOUSANDS.test(text) ? text.replaceAll(" ", "") : text);
+      if (!value) return reject(SECOND_VALUE.test(text) ? "several_answers" : "bad_format", answer.start);
+      return value.equals(Rational.of(BigInt(groundTruth)))
+        ? accept(answer.end)
+        : reject("wrong_answer", answer.start);
+}
+
 export function integerScorer(id: string): Scorer {
   return {
     id,
@@ -44,16 +64,7 @@ export function integerScorer(id: string): Scorer {
           `Bad ground truth for ${id}, ${quote(groundTruth)}: it is not a whole number. A valid one is 83.`,
         );
       }
-      const answer = extractAnswer(completion, options, FORMAT);
-      if ("reason" in answer) return answer;
-      if (answer.text === groundTruth) return accept(answer.end);
-
-      const text = /^\d+$/.test(answer.text) ? answer.text : withoutLabel(answer.text);
-      const value = parseNumeral(SPACED_THOUSANDS.test(text) ? text.replaceAll(" ", "") : text);
-      if (!value) return reject(SECOND_VALUE.test(text) ? "several_answers" : "bad_format", answer.start);
-      return value.equals(Rational.of(BigInt(groundTruth)))
-        ? accept(answer.end)
-        : reject("wrong_answer", answer.start);
+      return judgeAnswer(completion, options, FORMAT, (answer) => judgeInteger(groundTruth, answer));
     },
   };
 }

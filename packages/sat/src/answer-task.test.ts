@@ -1,6 +1,6 @@
 import { randomStream } from "@crosstrain/core";
 import { describe, expect, test } from "vitest";
-import { satAnswer as task } from "./answer-task.ts";
+import { satAnswer as task } from "./search.ts";
 
 const stream = randomStream(1, "test");
 const r = String.raw;

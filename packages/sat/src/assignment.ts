@@ -1,4 +1,5 @@
 // v1=T v2=F · v_1 = \text{true}, … · {"v1": true, …} · v1 = v2 = T · (v1, v2) = (T, F) · v1 !v2 · 1 -2 0 · T F
+// 10 · {1: true, …} · true: v1, false: v2 · v1 and v2 are true · a table, in Markdown or LaTeX
 
 import type { Literal } from "./formula.ts";
 
@@ -6,18 +7,19 @@ const SUBSCRIPTS = "₀₁₂₃₄₅₆₇₈₉";
 
 /** Tried in this order. A word must not run on into other letters. */
 const TOKEN_PATTERNS = {
-  variable: String.raw`[vx]\}?(?:\\?_\{?)?(?:\d{1,9}(?!\d)|[₀-₉]{1,9})`,
+  variable: String.raw`[vx]\}?(?:\\?_\{?|\[(?=\d{1,9}\]))?(?:\d{1,9}(?!\d)|[₀-₉]{1,9})|\d{1,9}(?=["']? ?[:=])`,
   true: String.raw`(?:true|t|\\top)(?![a-z])|⊤`,
   false: String.raw`(?:false|f|\\bot)(?![a-z])|⊥`,
   free: String.raw`(?:any|either|free)(?![a-z])`,
-  link: String.raw`[-=]>|:?=|[:→↦←]|(?:is|\\to|\\mapsto|\\rightarrow|\\gets)(?![a-z])`,
+  link: String.raw`[-=]>|<-|==|:?=|[:→↦←]|(?:is|to|\\to|\\leftarrow|\\mapsto|\\rightarrow|\\gets)(?![a-z])`,
+  linkOfAll: String.raw`are(?![a-z])`,
   listNumber: String.raw`^ *\d{1,4}[.)] `,
   number: String.raw`[-−]?\d{1,9}(?!\d)`,
-  not: String.raw`[!¬]|(?:not|\\neg|\\lnot)(?![a-uwyz])`,
+  not: String.raw`[!¬]|(?:not|\\neg|\\lnot|\\overline|\\bar)(?![a-uwyz])`,
   // A bullet and LaTeX's fixed space look like these, so they negate only a variable that has no value.
   dash: String.raw`[-−~](?=[vx])`,
   or: String.raw`[|∨/]|(?:or|\\lor|\\vee)(?![a-z])`,
-  filler: String.raw`[ ,;.()[\]{}"'\x60*$&∧•]+|[\s~-]|\\[^a-z]|\\(?:begin|end)\{[a-z*]{1,12}\}|(?:and|\\(?:(?:text|math)[a-z]{0,6}|q?quad|land|wedge|left|right))(?![a-z])`,
+  filler: String.raw`[ ,;.()[\]{}"'\x60*$&∧•]+|[\s~-]|\\[^a-z]|\\(?:begin|end)\{[a-z*]{1,12}\}(?:\{[lcr| ]{1,200}\})?|(?:and|set|let|both|variables?|values?|(?:truth )?assignment|\\(?:hline|displaystyle|bf|rm|(?:text|math)[a-z]{0,6}|q?quad|land|wedge|left|right))(?![a-z])`,
   unknown: "[^]",
 };
 type Kind = keyof typeof TOKEN_PATTERNS;
@@ -37,9 +39,20 @@ export interface AssignmentFault {
   at: number;
 }
 
+/** A row of a Markdown table, whose bars are no "or". */
+const TABLE_ROW = /^ *\|.*\| *$/gm;
+/** What a solver prints before its model. */
+const SOLVER_HEAD = /^(?:s )?SAT(?:ISFIABLE)?\b:?|^v(?= -?\d)/gim;
+const BITS = /^(?:[01]+|[TF]+)$/i;
+
+function withoutLayout(text: string): string {
+  const blank = (mark: string): string => " ".repeat(mark.length);
+  return text.replace(SOLVER_HEAD, blank).replace(TABLE_ROW, (row) => row.replace(/\||:?-{2,}:?|:-:/g, blank));
+}
+
 function tokenize(text: string): Token[] | AssignmentFault {
   const tokens: Token[] = [];
-  for (const match of text.matchAll(TOKEN)) {
+  for (const match of withoutLayout(text).matchAll(TOKEN)) {
     const kind = KINDS[match.indexOf(match[0], 1) - 1]!;
     if (kind === "or") return { reason: "several_answers", at: match.index };
     if (kind === "unknown") return { reason: "bad_format", at: match.index };
@@ -97,6 +110,8 @@ function readGroups(tokens: Token[]): Group[] | AssignmentFault {
       if (!isSingle) return { reason: "bad_format", at: token.at };
     } else if (group && token.kind === "link" && group.signs.length === 0) {
       group.links++;
+    } else if (group && token.kind === "linkOfAll" && group.signs.length === 0) {
+      group.links = group.names.length;
     } else if (group && sign !== undefined) {
       group.signs.push(sign);
     } else {
@@ -104,6 +119,19 @@ function readGroups(tokens: Token[]): Group[] | AssignmentFault {
     }
   }
   return groups;
+}
+
+/** Turns `true: v1, v2` into `v1 is true, v2 is true`. */
+function valuesLast(tokens: Token[]): Token[] {
+  const isHeading = (index: number): boolean =>
+    ["true", "false"].includes(tokens[index]?.kind ?? "") && tokens[index + 1]?.kind === "link";
+  if (!isHeading(0)) return tokens;
+  let value = tokens[0]!;
+  return tokens.flatMap((token, index) => {
+    if (isHeading(index)) value = token;
+    else if (!isHeading(index - 1)) return token.kind === "variable" ? [token, value] : [token];
+    return [];
+  });
 }
 
 function literalsOf({ names, signs, links }: Group): Literal[] | undefined {
@@ -116,7 +144,8 @@ function literalsOf({ names, signs, links }: Group): Literal[] | undefined {
 
 /** The literals that a text makes true. `lastVariable` is the formula's highest. */
 export function readAssignment(text: string, lastVariable: number): Set<Literal> | AssignmentFault {
-  const tokens = tokenize(text);
+  const isBits = text.length === lastVariable && BITS.test(text);
+  const tokens = tokenize(isBits ? [...text].join(" ") : text);
   if ("reason" in tokens) return tokens;
   const chosen = new Set<Literal>();
   const add = (literals: Literal[], at: number): AssignmentFault | undefined => {
@@ -131,7 +160,7 @@ export function readAssignment(text: string, lastVariable: number): Set<Literal>
     const literals = readUnnamed(tokens, lastVariable);
     return "reason" in literals ? literals : (add(literals, 0) ?? chosen);
   }
-  const groups = readGroups(tokens);
+  const groups = readGroups(valuesLast(tokens));
   if ("reason" in groups) return groups;
   for (const group of groups) {
     // After `v1=T`, a bare `v2` has lost its value. It is not a literal.

@@ -1,6 +1,8 @@
 import {
   accept,
-  extractAnswer,
+  type AnswerFormat,
+  judgeAnswer,
+  matchAround,
   MAX_ANSWER_LENGTH,
   reject,
   type ScoreOptions,
@@ -17,6 +19,12 @@ const UNMARKED = new RegExp(
   "gi",
 );
 
+const ONE_VALUE = new RegExp(`^(?:${PAIR}|true|false|[tf01])$`, "i");
+
+/** A box around one variable's value stands for the whole list, as in `v1 = \boxed{T}, v2 = \boxed{F}`. */
+const widen: AnswerFormat["widen"] = (plain, from, to) =>
+  ONE_VALUE.test(plain.slice(from, to)) ? matchAround(UNMARKED, plain, from, to) : undefined;
+
 /** Room for such spellings as `v_{100} = \text{False},\quad`. */
 const LENGTH_PER_VARIABLE = 32;
 
@@ -30,12 +38,12 @@ export function scoreAssignment(
     MAX_ANSWER_LENGTH,
     LENGTH_PER_VARIABLE * Math.min(variables.length, MAX_SOLVED_VARIABLES),
   );
-  const answer = extractAnswer(completion, options, { unmarked: UNMARKED, maxLength });
-  if ("reason" in answer) return answer;
+  return judgeAnswer(completion, options, { unmarked: UNMARKED, widen, maxLength }, (answer) => {
   const chosen = readAssignment(answer.text, variables.at(-1)!);
   if ("reason" in chosen) return reject(chosen.reason, answer.start + chosen.at);
 
   const holds = (clause: Literals): boolean =>
     clause.some((literal) => chosen.has(literal)) || clause.some((literal) => clause.includes(-literal));
   return clauses.every(holds) ? accept(answer.end) : reject("wrong_answer", answer.start);
+});
 }
