@@ -84,11 +84,17 @@ export const CODECS: Record<DatasetFormat, Codec> = {
   },
 };
 
+async function* batchesOf(rows: readonly ProblemRow[]): Batches {
+  for (let first = 0; first < rows.length; first += ROW_GROUP_ROWS)
+    yield toRecordBatch("problems", rows.slice(first, first + ROW_GROUP_ROWS));
+}
+
 /** One file of problem rows, outside any dataset folder. */
 export function writeParquet(file: string, rows: readonly ProblemRow[]): Promise<void> {
-  async function* batches(): Batches {
-    for (let first = 0; first < rows.length; first += ROW_GROUP_ROWS)
-      yield toRecordBatch("problems", rows.slice(first, first + ROW_GROUP_ROWS));
-  }
-  return writeAtomic(file, parquetChunks(batches()));
+  return writeAtomic(file, parquetChunks(batchesOf(rows)));
+}
+
+/** As `writeParquet`. */
+export function writeArrow(file: string, rows: readonly ProblemRow[]): Promise<void> {
+  return writeAtomic(file, arrowChunks(batchesOf(rows)));
 }

@@ -1,7 +1,7 @@
 export type { BenchmarkFiles, BenchmarkMatch, BenchmarkOverlap } from "./against.ts";
 export { buildDataset, type BuildOptions } from "./build.ts";
 export { type DatasetRow, isProblemRow } from "./columns.ts";
-export { writeParquet } from "./formats.ts";
+export { writeArrow, writeParquet } from "./formats.ts";
 export { importDataset, type ImportDatasetOptions } from "./import-dataset.ts";
 export { apportion, interleave } from "./interleave.ts";
 export {
