@@ -12,7 +12,9 @@ export const durationAround: NonNullable<AnswerFormat["widen"]> = (plain, from, 
   const boxed = plain.slice(from, to);
   const isAmount = parseNumeral(boxed) !== undefined;
   const lineStart = plain.lastIndexOf("\n", from) + 1;
-  const earlier = [...plain.slice(lineStart, from).matchAll(AMOUNT_START)].map(({ index }) => lineStart + index);
+  const earlier = [...plain.slice(lineStart, from).matchAll(AMOUNT_START)].map(
+    ({ index }) => lineStart + index,
+  );
   for (const start of [...earlier, from]) {
     const end = readDuration(plain, start)?.end ?? 0;
     if (end < to || (start === from && end === to)) continue;

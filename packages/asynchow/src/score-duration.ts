@@ -148,5 +148,7 @@ function judgeDuration([low, high]: Range, answer: Answer): Verdict {
 }
 
 export function scoreDuration(seconds: Range, completion: string, options: ScoreOptions): Verdict {
-  return judgeAnswer(withoutFormatExample(completion), options, FORMAT, (answer) => judgeDuration(seconds, answer));
+  return judgeAnswer(withoutFormatExample(completion), options, FORMAT, (answer) =>
+    judgeDuration(seconds, answer),
+  );
 }

@@ -46,7 +46,9 @@ export function isOperand(plain: string, from: number, to: number): boolean {
 }
 
 export function touchesTerm(text: string, start: number, end: number | undefined): boolean {
-  return endOf(TOUCHES_BEFORE, text, start) >= 0 || (end !== undefined && endOf(TOUCHES_AFTER, text, end) >= 0);
+  return (
+    endOf(TOUCHES_BEFORE, text, start) >= 0 || (end !== undefined && endOf(TOUCHES_AFTER, text, end) >= 0)
+  );
 }
 
 const WRONG = String.raw`(?:\w+ly )?(?:wrong|incorrect|false|invalid|not (?:quite )?(?:right|correct|it|the answer)|an? (?:mistake|error|slip|typo))`;
@@ -68,7 +70,8 @@ const WITHDRAWAL = new RegExp(
   ].join("|"),
   "gi",
 );
-const REAFFIRMED = /\b(?:it|that|I|answer|result)(?:['’]s| is| was)(?: indeed| still)? (?:right|correct)\b(?! that)|\b(?:answer|result|it) (?:still )?(?:stands|holds)\b/i;
+const REAFFIRMED =
+  /\b(?:it|that|I|answer|result)(?:['’]s| is| was)(?: indeed| still)? (?:right|correct)\b(?! that)|\b(?:answer|result|it) (?:still )?(?:stands|holds)\b/i;
 const RESTATED = /(?:\bis|['’]s|\bbe)(?: indeed| still)? [$*]*([^\n]{1,200}?)[$*]*(?:[.!](?!\d)|$)/g;
 
 /** Where the text after an answer takes it back and leaves it so, or -1. */
@@ -85,13 +88,15 @@ const HEDGES = String.raw`or|maybe|perhaps|possibly|probably|alternatively|other
 const CORRECTIONS = String.raw`no|nope|wait|actually|rather|instead|sorry|oops|correct\w*|mistake|wrong|incorrect|error|slip|typo|meant?|scratch|second thought|so|therefore|thus|hence`;
 const CUE = new RegExp(String.raw`\b(?:(${HEDGES})|${CORRECTIONS})\b`, "gi");
 const FEW_WORDS = /^[^\w.=]*(?:(?:\.(?!\s+[A-Z])|[\w'’]+\b(?: *=)?)[^\w.=]*){0,7}$/;
-const LIST_WORDS = /\b(?:and|also|item|option|candidate|guess|first|second|third|[a-z]|\d{1,2}(?= *[.):]))\b/gi;
+const LIST_WORDS =
+  /\b(?:and|also|item|option|candidate|guess|first|second|third|[a-z]|\d{1,2}(?= *[.):]))\b/gi;
 const MAX_LINK = 200;
 
 /** How one answer leads to the next. */
 export type Link = "hedge" | "list" | "correction" | "none";
 
-const wordsOf = (text: string): string => (text.replace(LIST_WORDS, "").match(/[\p{L}\d]+/gu) ?? []).join(" ");
+const wordsOf = (text: string): string =>
+  (text.replace(LIST_WORDS, "").match(/[\p{L}\d]+/gu) ?? []).join(" ");
 
 /** `gap` stands between the two answers, and `lead` before the first. Both have their markup blanked. */
 export function linkOf(gap: string, lead: string): Link {
@@ -120,11 +125,17 @@ export function valuesBeside(before: string, after: string, value: RegExp, isInT
   const previous = [...before.matchAll(value)].at(-1);
   if (previous && STANDS_ALONE_BEFORE.test(before.slice(0, previous.index))) {
     const gap = before.slice(previous.index + previous[0].length);
-    const endsSentence = /^ *\n/.test(gap) && /[a-z]/i.test(before.slice(before.lastIndexOf("\n", previous.index) + 1, previous.index));
+    const endsSentence =
+      /^ *\n/.test(gap) &&
+      /[a-z]/i.test(before.slice(before.lastIndexOf("\n", previous.index) + 1, previous.index));
     if (joins(gap) && !endsSentence) values.push(previous[0].trim());
   }
   const [next] = after.matchAll(value);
-  if (next && joins(after.slice(0, next.index)) && STANDS_ALONE_AFTER.test(after.slice(next.index + next[0].length)))
+  if (
+    next &&
+    joins(after.slice(0, next.index)) &&
+    STANDS_ALONE_AFTER.test(after.slice(next.index + next[0].length))
+  )
     values.push(after.slice(0, next.index).includes("(") ? next[0].replace(/ *\)$/, "") : next[0].trim());
   return values;
 }

@@ -26,7 +26,8 @@ const BOX_NAME =
 const BRACE = /\*?(?:\[[^\]\n]{0,40}\]){0,2}\s{0,8}\\?\{/y;
 const COLOURS = /(?:\{[^{}]{1,20}\}){1,2}(?=\{)/y;
 /** `\boxed 46`, as TeX allows, and `\boxed(46)`. */
-const UNBRACED = / (-?\d[\d,.]{0,40}(?<=\d))(?![\w^]| ?[-+*/\\] ?\w)|\(([^()\n]{1,200})\)|\[([^[\]\n]{1,200})\]/y;
+const UNBRACED =
+  / (-?\d[\d,.]{0,40}(?<=\d))(?![\w^]| ?[-+*/\\] ?\w)|\(([^()\n]{1,200})\)|\[([^[\]\n]{1,200})\]/y;
 const TEXT_END = /\s{0,8}$/y;
 const GLM_BOX = ["<|begin_of_box|>", "<|end_of_box|>"] as const;
 
@@ -46,7 +47,9 @@ function openBoxes(text: string): Mark[] {
       const from = at + "ox|>".length;
       const next = text.indexOf("<|", from);
       const isClosed = next >= 0 && text.startsWith(GLM_BOX[1], next);
-      boxes.push(isClosed ? markOf(true, at - 12, from, next, next + GLM_BOX[1].length) : markOf(true, at - 12, from));
+      boxes.push(
+        isClosed ? markOf(true, at - 12, from, next, next + GLM_BOX[1].length) : markOf(true, at - 12, from),
+      );
       continue;
     }
     BOX_NAME.lastIndex = at;
@@ -55,7 +58,11 @@ function openBoxes(text: string): Mark[] {
     const front = (name[1] ?? name[2])!;
     const start = at - front.length;
     const nameEnd = at + name[0].length;
-    const from = endOf(BRACE, text, front.includes("color") ? Math.max(nameEnd, endOf(COLOURS, text, nameEnd)) : nameEnd);
+    const from = endOf(
+      BRACE,
+      text,
+      front.includes("color") ? Math.max(nameEnd, endOf(COLOURS, text, nameEnd)) : nameEnd,
+    );
     UNBRACED.lastIndex = nameEnd;
     const unbraced = from < 0 && UNBRACED.exec(text);
     if (unbraced) {

@@ -37,7 +37,9 @@ function withoutMarks({ text, marks }: MarkedText, index: number, low: number, h
     plain += text.slice(mark.from, mark.to) + " ".repeat(mark.end - mark.to);
     at = mark.end;
   }
-  return blankLatex(plainCharacters((plain + text.slice(at, high)).replace(/\*\*(?= )|(?<= )\*\*(?![^ ])/g, "  ")));
+  return blankLatex(
+    plainCharacters((plain + text.slice(at, high)).replace(/\*\*(?= )|(?<= )\*\*(?![^ ])/g, "  ")),
+  );
 }
 
 /** For a task that widens no box: `<answer>\boxed{80} minutes</answer>` keeps its unit. */
@@ -48,7 +50,10 @@ export function readMark(marked: MarkedText, index: number, { widen }: AnswerFor
   const low = Math.max(0, mark.start - MARGIN);
   const plain = withoutMarks(marked, index, low, Math.min(marked.text.length, mark.end + MARGIN));
   const inner = plain.slice(mark.from - low, mark.to - low);
-  const own = { from: mark.to - low - inner.trimStart().length, to: mark.from - low + inner.trimEnd().length };
+  const own = {
+    from: mark.to - low - inner.trimStart().length,
+    to: mark.from - low + inner.trimEnd().length,
+  };
 
   let wide = mark.isBox ? widen?.(plain, own.from, own.to) : undefined;
   const unit = marked.isInTags && !widen && LAST_WORD.exec(plain.slice(own.to));
@@ -57,7 +62,10 @@ export function readMark(marked: MarkedText, index: number, { widen }: AnswerFor
   const to = Math.max(mark.end - low, wide?.to ?? 0);
   return {
     value: wide
-      ? peelMarkup({ text: wide.text ?? plain.slice(wide.from, wide.to), start: marked.start + low + wide.from })
+      ? peelMarkup({
+          text: wide.text ?? plain.slice(wide.from, wide.to),
+          start: marked.start + low + wide.from,
+        })
       : contentOf(marked, mark),
     start: low + from,
     end: low + to,
@@ -65,6 +73,7 @@ export function readMark(marked: MarkedText, index: number, { widen }: AnswerFor
     after: plain.slice(to),
     isPartOfTerm:
       mark.isBox &&
-      (isOperand(plain, from, to) || touchesTerm(marked.text, low + from, low + to === mark.end ? mark.end : undefined)),
+      (isOperand(plain, from, to) ||
+        touchesTerm(marked.text, low + from, low + to === mark.end ? mark.end : undefined)),
   };
 }

@@ -17,7 +17,10 @@ const QUALIFIERS =
  * The value in a sentence such as "The longest path takes 90 minutes", or undefined if the text is no such
  * sentence. It runs from the first value to the last, so the task still sees every value that is offered.
  */
-export function valueInSentence({ text, start }: Excerpt, { unmarked, givens }: AnswerFormat): Excerpt | undefined {
+export function valueInSentence(
+  { text, start }: Excerpt,
+  { unmarked, givens }: AnswerFormat,
+): Excerpt | undefined {
   if (!unmarked) return undefined;
   const plain = blankLatex(text);
   const words = givens ? plain.replace(givens, (given) => "x".repeat(given.length)) : plain;

@@ -45,7 +45,7 @@ describe("extractAnswer", () => {
     ["so <answer>83", "unclosed_answer@3"],
     ["so \\boxed{\\text{83}", "unclosed_answer@3"],
     ["\\boxed{ }", "empty_answer@7"],
-["\\boxed{83} and then \\boxed{4", "unclosed_answer@20"],
+    ["\\boxed{83} and then \\boxed{4", "unclosed_answer@20"],
     [`\\boxed{${"1".repeat(2001)}}`, "answer_too_long@2007"],
     ["<answer>\\boxed{41} \\boxed{83}</answer>", "several_answers@26"],
     ["<answer>41 or \\boxed{83}</answer>", "several_answers@21"],

@@ -64,7 +64,7 @@ class AnswerFinder {
     const number = parseNumeral(answer);
     if (number && parseNumeral(other)?.equals(number)) return true;
     const isRight = (text: string): boolean => this.reasonFor(text) === "correct";
-return (isRight(answer) && isRight(other)) || isRight(`${answer} or ${other}`);
+    return (isRight(answer) && isRight(other)) || isRight(`${answer} or ${other}`);
   }
 
   /** Whether an unmarked value could be an answer at all, and is not a line of the working. */
@@ -78,7 +78,8 @@ return (isRight(answer) && isRight(other)) || isRight(`${answer} or ${other}`);
     const content = marked.text.slice(mark.from, mark.to);
     const start = marked.start + mark.from;
     const end = marked.start + mark.end;
-    const boxes = mark.isBox || this.format.verbatim || !content.includes("ox") ? [] : findMarks(content).closed;
+    const boxes =
+      mark.isBox || this.format.verbatim || !content.includes("ox") ? [] : findMarks(content).closed;
     if (boxes.length > 0) {
       const inner = this.last({ text: content, start, marks: boxes, isInTags: true }, "");
       if (inner) return "reason" in inner ? inner : { ...inner, end };
@@ -99,12 +100,16 @@ return (isRight(answer) && isRight(other)) || isRight(`${answer} or ${other}`);
       const own = this.read(marked, i);
       if ("reason" in own || isDenied(text, mark.start)) return false;
       const rival = readMark(marked, i, this.format);
-      const link: Link = linkOf(blankLatex(text.slice(Math.max(rival.end, next - REACH), next)), rival.before);
+      const link: Link = linkOf(
+        blankLatex(text.slice(Math.max(rival.end, next - REACH), next)),
+        rival.before,
+      );
       if (link === "correction" || (link === "none" && !isInTags)) return false;
       const other = mark.isBox || this.format.verbatim ? rival.value.text : own.text;
       // A box next to tags is often a step of the working, such as the target or an amount with no unit.
       const mayBeWorking = link === "list" && mark.isBox !== marks[index]!.isBox;
-      if (!this.agrees(answer, other) && (!mayBeWorking || this.reasonFor(other) === "wrong_answer")) return true;
+      if (!this.agrees(answer, other) && (!mayBeWorking || this.reasonFor(other) === "wrong_answer"))
+        return true;
       next = rival.start;
     }
     return false;
@@ -115,7 +120,9 @@ return (isRight(answer) && isRight(other)) || isRight(`${answer} or ${other}`);
     if (index === 0 || !this.judge || !parseNumeral(number)) return false;
     const earlier = this.read(marked, index - 1);
     if ("reason" in earlier || this.reasonFor(number) === "correct") return false;
-    return earlier.text.startsWith(`${number} `) || this.reasonFor(`${earlier.text} = ${number}`) === "correct";
+    return (
+      earlier.text.startsWith(`${number} `) || this.reasonFor(`${earlier.text} = ${number}`) === "correct"
+    );
   }
 
   /** Undefined if no mark offers a value. `afterwards` is reasoning that follows the text. */
@@ -132,20 +139,31 @@ return (isRight(answer) && isRight(other)) || isRight(`${answer} or ${other}`);
       }
       let answer = this.read(marked, index);
       if ("reason" in answer) return answer;
-      const isAlone = marks.length === 1 && !isInTags && afterwards === "" && endOf(ENDS_TEXT, text, mark.end) >= 0;
-      if (isAlone && (mark.isBox ? isStated && !this.format.widen : isStated || text[mark.start - 1] === "\n")) return answer;
+      const isAlone =
+        marks.length === 1 && !isInTags && afterwards === "" && endOf(ENDS_TEXT, text, mark.end) >= 0;
+      if (
+        isAlone &&
+        (mark.isBox ? isStated && !this.format.widen : isStated || text[mark.start - 1] === "\n")
+      )
+        return answer;
 
       const reading = readMark(marked, index, this.format);
       if (mark.isBox && !this.format.verbatim) answer = { ...answer, ...reading.value };
       if (mark.isBox && index === marks.length - 1 && this.isEcho(marked, index, answer.text)) continue;
       const value = this.format.verbatim ? reading.value.text : answer.text;
       const beside = valuesBeside(reading.before, reading.after, this.format.unmarked ?? NUMBER, isInTags);
-      if (beside.some((other) => this.isCandidate(other) && !this.agrees(value, other)) || this.hasRival(marked, index, value, reading))
+      if (
+        beside.some((other) => this.isCandidate(other) && !this.agrees(value, other)) ||
+        this.hasRival(marked, index, value, reading)
+      )
         return reject("several_answers", answer.start);
       if (reading.isPartOfTerm) return reject("bad_format", answer.start);
       const denial = denied.find((other) => compact(other.text) === compact(value));
       if (denial) return reject("withdrawn_answer", denial.start);
-      const withdrawal = findWithdrawal((text.slice(reading.end, reading.end + REACH) + afterwards).slice(0, REACH), value);
+      const withdrawal = findWithdrawal(
+        (text.slice(reading.end, reading.end + REACH) + afterwards).slice(0, REACH),
+        value,
+      );
       return withdrawal < 0 ? answer : reject("withdrawn_answer", marked.start + reading.end + withdrawal);
     }
     return denied[0] && reject("bad_format", denied[0].start);
@@ -159,30 +177,49 @@ function replaces(reply: Excerpt, unclosed: Mark, last: Mark): boolean {
   return contentOf(reply, unclosed).text !== contentOf(reply, last).text;
 }
 
-function findAnswer(completion: string, options: ScoreOptions, format: AnswerFormat, judge?: Judge): Answer | Verdict {
+function findAnswer(
+  completion: string,
+  options: ScoreOptions,
+  format: AnswerFormat,
+  judge?: Judge,
+): Answer | Verdict {
   const reply = findReply(completion);
   const { text, start, openReasoning } = reply;
   const { closed, unclosed } = findMarks(text);
   const last = closed[closed.length - 1];
   if (last) {
     if (unclosed && replaces(reply, unclosed, last)) return reject("unclosed_answer", start + unclosed.start);
-    const afterwards = openReasoning === undefined ? "" : completion.slice(openReasoning, openReasoning + REACH);
-    const found = new AnswerFinder(format, judge).last({ text, start, marks: closed, isInTags: false }, afterwards);
-    if (found) return "reason" in found || found.text !== "" ? found : reject("empty_answer", start + last.from);
+    const afterwards =
+      openReasoning === undefined ? "" : completion.slice(openReasoning, openReasoning + REACH);
+    const found = new AnswerFinder(format, judge).last(
+      { text, start, marks: closed, isInTags: false },
+      afterwards,
+    );
+    if (found)
+      return "reason" in found || found.text !== "" ? found : reject("empty_answer", start + last.from);
   }
 
   const { unmarked, maxLength = MAX_ANSWER_LENGTH } = format;
   // Only after the last empty mark, since an echoed prompt ends with one and may hold an example.
   const from = last?.end ?? 0;
-  const found = options.lenient && unmarked && findUnmarkedAnswer({ text: text.slice(from), start: start + from }, unmarked, maxLength);
+  const found =
+    options.lenient &&
+    unmarked &&
+    findUnmarkedAnswer({ text: text.slice(from), start: start + from }, unmarked, maxLength);
   if (found) return found;
   if (last) {
     // With no other answer, what looks like a placeholder may be one: "answer" is a word, and "..." is Morse.
-    const value = format.verbatim ? { text: text.slice(last.from, last.to), start: start + last.from } : contentOf(reply, last);
-    return value.text.trim() === "" ? reject("empty_answer", start + last.from) : { ...value, end: start + last.end };
+    const value = format.verbatim
+      ? { text: text.slice(last.from, last.to), start: start + last.from }
+      : contentOf(reply, last);
+    return value.text.trim() === ""
+      ? reject("empty_answer", start + last.from)
+      : { ...value, end: start + last.end };
   }
   if (openReasoning !== undefined) return reject("unclosed_think", openReasoning);
-  return unclosed ? reject("unclosed_answer", start + unclosed.start) : reject("no_answer", completion.length);
+  return unclosed
+    ? reject("unclosed_answer", start + unclosed.start)
+    : reject("no_answer", completion.length);
 }
 
 /**
@@ -190,7 +227,11 @@ function findAnswer(completion: string, options: ScoreOptions, format: AnswerFor
  * verdict where there is none, or where it is hedged, withdrawn or part of a larger term. Tell the two apart
  * with `"reason" in result`.
  */
-export function extractAnswer(completion: string, options: ScoreOptions = {}, format: AnswerFormat = {}): Answer | Verdict {
+export function extractAnswer(
+  completion: string,
+  options: ScoreOptions = {},
+  format: AnswerFormat = {},
+): Answer | Verdict {
   return findAnswer(completion, options, format);
 }
 
@@ -198,7 +239,12 @@ export function extractAnswer(completion: string, options: ScoreOptions = {}, fo
  * Finds the answer as `extractAnswer` does, and judges it. With a judge at hand, one value in two spellings is
  * no hedge, and a sentence around the value is read.
  */
-export function judgeAnswer(completion: string, options: ScoreOptions, format: AnswerFormat, judge: Judge): Verdict {
+export function judgeAnswer(
+  completion: string,
+  options: ScoreOptions,
+  format: AnswerFormat,
+  judge: Judge,
+): Verdict {
   const answer = findAnswer(completion, options, format, judge);
   if ("reason" in answer) return answer;
   const verdict = judge(answer);

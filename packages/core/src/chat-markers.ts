@@ -70,7 +70,8 @@ const SINGLES = {
   turnEnd: `<|im_end|> <|endoftext|> <|end_of_text|> <|eot_id|> <|eom_id|> <|eot|> <|eom|> <|end|> <|return|> <|call|>
     <｜end▁of▁sentence｜> <end_of_turn> <turn|> <eos> </s> <seed:eos> <|end_of_turn_token|> <|end_of_turn|>
     <|assistant_end|> <|end_of_msg|> <|role_end|> <end_of_utterance> [|endofturn|] [e~[`,
-  model: "<|assistant|> <｜assistant｜> <|im_assistant|> <|chatbot_token|> <|assistant_start|> [|assistant|] [/inst]",
+  model:
+    "<|assistant|> <｜assistant｜> <|im_assistant|> <|chatbot_token|> <|assistant_start|> [|assistant|] [/inst]",
   tool: "<|observation|> <|tool|> <|tool_response|> [|tool|]",
   other: `<|user|> <|system|> <｜user｜> <|im_user|> <|im_system|> <|user_token|> <|system_token|> <|user_start|>
     [|user|] [inst]`,
@@ -174,7 +175,8 @@ export function isNamedOnly(text: string, start: number, end: number): boolean {
 /** In order. It searches for each lead natively, since a pattern run over the whole text is slow in QuickJS. */
 export function findMarkers(text: string): Marker[] {
   const markers: Marker[] = [];
-  if (BARE_ANALYSIS.test(text)) markers.push(placed({ kind: "reasoning", pair: CHANNEL }, 0, "analysis".length));
+  if (BARE_ANALYSIS.test(text))
+    markers.push(placed({ kind: "reasoning", pair: CHANNEL }, 0, "analysis".length));
   for (const lead of LEADS) {
     for (let at = text.indexOf(lead); at >= 0; at = text.indexOf(lead, at + lead.length)) {
       const marker = markerAt(text, at, lead);

@@ -11,7 +11,12 @@ export function endOf(pattern: RegExp, text: string, at: number): number {
 }
 
 /** The place of a global pattern's match that covers the stretch from `from` to `to`. */
-export function matchAround(pattern: RegExp, text: string, from: number, to: number): { from: number; to: number } | undefined {
+export function matchAround(
+  pattern: RegExp,
+  text: string,
+  from: number,
+  to: number,
+): { from: number; to: number } | undefined {
   for (const { index, 0: match } of text.matchAll(pattern)) {
     if (index <= from && index + match.length >= to) return { from: index, to: index + match.length };
   }

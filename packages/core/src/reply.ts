@@ -97,7 +97,8 @@ class ReplyReader {
     if (place === "reply") stretches.push([entry?.end ?? 0, text.length]);
     const start = stretches[0]?.[0] ?? 0;
     let reply = "";
-    for (const [from, to] of stretches) reply += "\n".repeat(Math.max(0, from - start - reply.length)) + text.slice(from, to);
+    for (const [from, to] of stretches)
+      reply += "\n".repeat(Math.max(0, from - start - reply.length)) + text.slice(from, to);
     return { text: reply, start, openReasoning: place === "reasoning" ? entry!.start : undefined };
   }
 }

@@ -21,7 +21,8 @@ const EXPRESSION = new RegExp(`${NUMERAL}(?:${OPERATOR}${NUMERAL}){1,40}`, "g");
 const FORMAT: AnswerFormat = {
   unmarked: EXPRESSION,
   /** A boxed result stands for its equation, as in `(19 - 13) + 6 = \boxed{12}`. */
-  widen: (plain, from, to) => /^\d+$/.test(plain.slice(from, to)) ? matchAround(EXPRESSION, plain, from, to) : undefined,
+  widen: (plain, from, to) =>
+    /^\d+$/.test(plain.slice(from, to)) ? matchAround(EXPRESSION, plain, from, to) : undefined,
 };
 
 /** After a whole expression, these begin another. */
@@ -67,6 +68,10 @@ function judgeExpression(problem: CountdownProblem, answer: Answer): Verdict {
   return hitsTarget ? accept(answer.end) : reject("wrong_answer", answer.start);
 }
 
-export function scoreExpression(problem: CountdownProblem, completion: string, options: ScoreOptions): Verdict {
+export function scoreExpression(
+  problem: CountdownProblem,
+  completion: string,
+  options: ScoreOptions,
+): Verdict {
   return judgeAnswer(completion, options, FORMAT, (answer) => judgeExpression(problem, answer));
 }

@@ -45,14 +45,14 @@ function withoutLabel(answer: string): string {
 }
 
 function judgeInteger(groundTruth: string, answer: Answer): Verdict {
-      if (answer.text === groundTruth) return accept(answer.end);
+  if (answer.text === groundTruth) return accept(answer.end);
 
-      const text = /^\d+$/.test(answer.text) ? answer.text : withoutLabel(answer.text);
-      const value = parseNumeral(SPACED_THOUSANDS.test(text) ? text.replaceAll(" ", "") : text);
-      if (!value) return reject(SECOND_VALUE.test(text) ? "several_answers" : "bad_format", answer.start);
-      return value.equals(Rational.of(BigInt(groundTruth)))
-        ? accept(answer.end)
-        : reject("wrong_answer", answer.start);
+  const text = /^\d+$/.test(answer.text) ? answer.text : withoutLabel(answer.text);
+  const value = parseNumeral(SPACED_THOUSANDS.test(text) ? text.replaceAll(" ", "") : text);
+  if (!value) return reject(SECOND_VALUE.test(text) ? "several_answers" : "bad_format", answer.start);
+  return value.equals(Rational.of(BigInt(groundTruth)))
+    ? accept(answer.end)
+    : reject("wrong_answer", answer.start);
 }
 
 export function integerScorer(id: string): Scorer {

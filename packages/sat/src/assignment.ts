@@ -47,7 +47,9 @@ const BITS = /^(?:[01]+|[TF]+)$/i;
 
 function withoutLayout(text: string): string {
   const blank = (mark: string): string => " ".repeat(mark.length);
-  return text.replace(SOLVER_HEAD, blank).replace(TABLE_ROW, (row) => row.replace(/\||:?-{2,}:?|:-:/g, blank));
+  return text
+    .replace(SOLVER_HEAD, blank)
+    .replace(TABLE_ROW, (row) => row.replace(/\||:?-{2,}:?|:-:/g, blank));
 }
 
 function tokenize(text: string): Token[] | AssignmentFault {

@@ -39,11 +39,11 @@ export function scoreAssignment(
     LENGTH_PER_VARIABLE * Math.min(variables.length, MAX_SOLVED_VARIABLES),
   );
   return judgeAnswer(completion, options, { unmarked: UNMARKED, widen, maxLength }, (answer) => {
-  const chosen = readAssignment(answer.text, variables.at(-1)!);
-  if ("reason" in chosen) return reject(chosen.reason, answer.start + chosen.at);
+    const chosen = readAssignment(answer.text, variables.at(-1)!);
+    if ("reason" in chosen) return reject(chosen.reason, answer.start + chosen.at);
 
-  const holds = (clause: Literals): boolean =>
-    clause.some((literal) => chosen.has(literal)) || clause.some((literal) => clause.includes(-literal));
-  return clauses.every(holds) ? accept(answer.end) : reject("wrong_answer", answer.start);
-});
+    const holds = (clause: Literals): boolean =>
+      clause.some((literal) => chosen.has(literal)) || clause.some((literal) => clause.includes(-literal));
+    return clauses.every(holds) ? accept(answer.end) : reject("wrong_answer", answer.start);
+  });
 }
