@@ -22,7 +22,7 @@ export interface Marks {
  * `\b` of `\boxed` into a backspace, and the `\f` of `\fbox` into a form feed.
  */
 const BOX_NAME =
-  /(?<=(\\A?[bB]|\x08|(?<![a-zA-Z\\])\/?b(?=oxed\{)))oxed(?![a-z])|(?<=(\\(?:f|frame|oval|double|shadow|b|color|fcolor)b|\fb))ox(?![a-z])/y;
+  /(?<=(\\A?[bB]|[\b]|(?<![a-zA-Z\\])\/?b(?=oxed\{)))oxed(?![a-z])|(?<=(\\(?:f|frame|oval|double|shadow|b|color|fcolor)b|\fb))ox(?![a-z])/y;
 const BRACE = /\*?(?:\[[^\]\n]{0,40}\]){0,2}\s{0,8}\\?\{/y;
 const COLOURS = /(?:\{[^{}]{1,20}\}){1,2}(?=\{)/y;
 /** `\boxed 46`, as TeX allows, and `\boxed(46)`. */
