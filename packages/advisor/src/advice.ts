@@ -40,6 +40,8 @@ const candidateSchema = z.object({
   reason: z.string(),
   /** How many sequences of steps its training data gave. */
   trainingExamples: count,
+  /** Present if it or the target has no step labels, so that `subSkills` and `coverage` say nothing. */
+  unlabelled: z.literal(true).optional(),
   /** The steps of the target's references, by whether the candidate's data shows them. */
   subSkills: z.object({ shared: z.array(z.string()), missing: z.array(z.string()) }),
   /** Each transition of the target's references is in just one of the three parts. */
@@ -62,6 +64,8 @@ const candidateSchema = z.object({
       rollouts: count,
       /** Of the problems tried more than once, those whose rewards differ. Null if none was tried twice. */
       gradientShare: share.nullable(),
+      /** Present if any rollout stopped at the token limit: their share, and the top of the interval had they all been solved. */
+      cutOff: z.object({ share, highIfSolved: share }).optional(),
     }),
   ]),
 });

@@ -52,7 +52,7 @@ test("reads unmarked answers only when asked", async () => {
 });
 
 test("names each bad rollout by its line", async () => {
-  const rows = [tryOf(7), tryOf(7, { ground_truth: "seven" }), tryOf(7, { completion: null })];
+  const rows = [tryOf(7), tryOf(7, { ground_truth: "seven" }), tryOf(7, { completion: undefined })];
   await expect(withRollouts(rows)).rejects.toThrow(/2 bad lines:\n.*line 2: .*\n.*line 3: "completion"/);
   await expect(withRollouts([])).rejects.toThrow(/rollouts.jsonl: no rollouts/);
 });
@@ -62,7 +62,6 @@ test.each([
   [{ target: "omega/comp:medium" }, "unknown level. Use one of: easy, hard"],
   [{ target: "sat/snippet" }, "must be problems with full solutions"],
   [{ count: 0 }, "whole number of 1 or more"],
-  [{ tasks: [{ ...gcd, steps: undefined }] }, "does not label the steps"],
   [{ tasks: [{ ...gcd, generate: () => undefined }] }, "gave no problem in 100000 tries"],
 ])("refuses %j", async (options, message) => {
   await expect(forComp(options)).rejects.toThrow(message);

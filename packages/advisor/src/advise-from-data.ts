@@ -1,5 +1,7 @@
-import { InputError, type OnProgress, quote, type Task } from "@crosstrain/core";
-import { writeAtomic } from "@crosstrain/files";
+import type { Catalog, CatalogOptions } from "@crosstrain/catalog";
+import { InputError, type OnProgress, quote } from "@crosstrain/core";
+import { type TextOptions, writeAtomic } from "@crosstrain/files";
+import { openCatalog } from "@crosstrain/plugins";
 import type { Advice } from "./advice.ts";
 import { datasetCatalogue } from "./dataset-catalogue.ts";
 import type { EvidenceLine, StepsEvidence } from "./evidence.ts";
@@ -13,7 +15,7 @@ import { type AdviseOptions, checkAdviseOptions, weighEvidence } from "./weigh-e
  * A name is a task or corpus source, with a level or without: `sat/trace`, `omega/gcd:easy`, `sat/snippet`.
  * With `dataset` it can also be a config, or one source within it: `no-dfs`, `with-dfs:countdown/trace`.
  */
-export interface DataAdviseOptions extends AdviseOptions {
+export interface DataAdviseOptions extends AdviseOptions, CatalogOptions, TextOptions {
   /** Names of the training data that the target already has. Default: none, as in RL. */
   trainedOn?: readonly string[];
   /** A built dataset's folder. Default: generate problems. */
@@ -26,8 +28,8 @@ export interface DataAdviseOptions extends AdviseOptions {
   seed?: number;
   /** Also read unmarked final answers in the rollouts. */
   lenient?: boolean;
-  /** Tasks of your own, each with `steps`. */
-  tasks?: readonly Task[];
+  /** The task of rollout rows that name none. */
+  task?: string;
   /** A file to write the derived evidence to, as `adviseFromEvidence` reads it. */
   saveEvidence?: string;
   onProgress?: OnProgress;
@@ -40,34 +42,35 @@ interface Reading extends Omit<StepsEvidence, "steps"> {
   selection: Selection;
 }
 
-async function catalogueFor({ dataset, count, seed = 0, tasks = [] }: DataAdviseOptions): Promise<Catalogue> {
+async function catalogueFor({ dataset, count, seed = 0 }: DataAdviseOptions, catalog: Catalog): Promise<Catalogue> {
   if (count !== undefined && !(Number.isInteger(count) && count >= 1)) {
     throw new InputError(`The count is ${count}. Give a whole number of 1 or more.`);
   }
   return dataset === undefined
-    ? generatedCatalogue({ count: count ?? DEFAULT_COUNT, seed, tasks })
-    : datasetCatalogue({ folder: dataset, count: count ?? Infinity, tasks });
+    ? generatedCatalogue({ count: count ?? DEFAULT_COUNT, seed, catalog })
+    : datasetCatalogue({ folder: dataset, count: count ?? Infinity, catalog });
 }
 
 async function* readSteps(
   readings: readonly Reading[],
   onProgress?: OnProgress,
-): AsyncGenerator<StepsEvidence> {
+): AsyncGenerator<EvidenceLine> {
   const total = readings.reduce((sum, { selection }) => sum + selection.rows, 0);
   let done = 0;
   for (const { task, role, selection } of readings) {
     for await (const steps of selection.read()) {
       if (done++ % ROWS_PER_PROGRESS === 0) onProgress?.({ label: selection.name, done, total });
-      yield { task, role, steps };
+      yield steps ? { task, role, steps } : { task, role: "unlabelled" };
     }
   }
 }
 
 /** Ranks the candidates for a target, from the steps that our solvers take on generated or stored problems. */
 export async function adviseFromData(options: DataAdviseOptions): Promise<Advice> {
-  const { trainedOn = [], rollouts: files = [], lenient, tasks, saveEvidence } = options;
+  const { trainedOn = [], rollouts: files = [], lenient, task, encoding, saveEvidence } = options;
   checkAdviseOptions(options);
-  const catalogue = await catalogueFor(options);
+  const catalog = await openCatalog(options);
+  const catalogue = await catalogueFor(options, catalog);
   const target = catalogue.select(options.target);
   if (target.tasks.length === 0) {
     throw new InputError(
@@ -94,7 +97,7 @@ export async function adviseFromData(options: DataAdviseOptions): Promise<Advice
     gradeRollouts({
       files,
       candidates,
-      scoring: { lenient, tasks },
+      reading: { task, encoding, scoring: { lenient, catalog } },
       warn: (warning) => warnings.push(warning),
     }),
     readSteps(readings, options.onProgress),

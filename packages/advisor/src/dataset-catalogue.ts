@@ -1,3 +1,4 @@
+import { type Catalog, DEFAULT_CATALOG } from "@crosstrain/catalog";
 import {
   type CorpusRow,
   InputError,
@@ -5,12 +6,10 @@ import {
   quote,
   type Split,
   SPLITS,
-  type Task,
 } from "@crosstrain/core";
-import { type Manifest, type ManifestPart, readManifest, readRows } from "@crosstrain/dataset";
-import { findCorpusSource, findTask } from "@crosstrain/rewards";
+import { type Manifest, type ManifestPart, pluginsOf, readManifest, readRows } from "@crosstrain/dataset";
 import { located } from "./located.ts";
-import { type Catalogue, levelIn, type Selection, splitName, withSteps } from "./selection.ts";
+import { type Catalogue, levelIn, type Selection, splitName } from "./selection.ts";
 
 /** Some or all of the parts of one config's split. */
 interface Slice {
@@ -24,7 +23,7 @@ export interface DatasetReading {
   folder: string;
   /** The most rows to read of each task or corpus source, at each level, in a config. */
   count: number;
-  tasks: readonly Task[];
+  catalog: Catalog;
 }
 
 /** Each config's training split; or, where it has none, the first that it has. */
@@ -67,14 +66,23 @@ function slicesNamed(name: string, all: readonly Slice[], folder: string): Slice
   return (own.length > 0 ? own : [problems[0] ?? holders[0]!]).map((slice) => narrowed(slice, isWanted));
 }
 
-function stepsOfRow(row: ProblemRow | CorpusRow, tasks: readonly Task[]): string[] {
-  if ("text" in row) return withSteps(findCorpusSource(row.source)).steps(row.text);
-  const task = withSteps(findTask(row.data_source, tasks));
-  const prompt = row.prompt.findLast(({ role }) => role === "user")?.content ?? "";
-  return task.steps(task.parse(prompt), row.solution);
+function stepsOfRow(row: ProblemRow | CorpusRow, catalog: Catalog): string[] | null {
+  if ("text" in row) return catalog.source(row.source).steps?.(row.text) ?? null;
+  const task = catalog.task(row.data_source);
+  if (!task.steps) return null;
+  let problem: unknown;
+  try {
+    const prompt = row.prompt.findLast(({ role }) => role === "user")?.content ?? "";
+    problem = task.recall ? task.recall(prompt, row.reward_model.ground_truth) : task.parse(prompt);
+  } catch (error) {
+    // A task that ships reads any prompt of its own, so the row is damaged. Another need not read prompts at all.
+    if (error instanceof InputError && !DEFAULT_CATALOG.has(task.id)) return null;
+    throw error;
+  }
+  return task.steps(problem, row.solution);
 }
 
-async function* readSlice(slice: Slice, { folder, count, tasks }: DatasetReading): AsyncGenerator<string[]> {
+async function* readSlice(slice: Slice, { folder, count, catalog }: DatasetReading): AsyncGenerator<string[] | null> {
   const { config, split } = slice;
   const quotas = slice.parts.map((part) => ({ ...part, left: Math.min(part.rows, count) }));
   let index = -1;
@@ -84,14 +92,18 @@ async function* readSlice(slice: Slice, { folder, count, tasks }: DatasetReading
     const quota = quotas.find((part) => part.source === source && part.level === level && part.left > 0);
     if (!quota) continue;
     quota.left--;
-    yield located(`${folder}: ${config}/${split}, row ${index}`, () => stepsOfRow(row, tasks));
+    const steps = located(`${folder}: ${config}/${split}, row ${index}`, () => stepsOfRow(row, catalog));
+    if (steps === null) quota.left = 0;
+    yield steps;
     if (quotas.every(({ left }) => left === 0)) return;
   }
 }
 
 /** Names are a config, one source within a config, or a task: `no-dfs`, `with-dfs:countdown/trace`, `omega/gcd:easy`. */
 export async function datasetCatalogue(reading: DatasetReading): Promise<Catalogue> {
-  const all = slicesOf(await readManifest(reading.folder));
+  const manifest = await readManifest(reading.folder);
+  reading.catalog.requirePlugins(pluginsOf(manifest), `The dataset ${reading.folder}`);
+  const all = slicesOf(manifest);
   return {
     select(name): Selection {
       const slices = slicesNamed(name, all, reading.folder);

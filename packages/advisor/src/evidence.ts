@@ -5,7 +5,8 @@
  *     {"task": "gcd", "role": "training", "steps": ["euclid", "euclid"]}
  *     {"task": "gcd", "role": "rollout", "id": "problem-7", "acc": 1}
  */
-import { checkSchema, complainAt } from "@crosstrain/files";
+import { checkSchema, complainAt, decodeCell, type Fields, NamedColumns, readRecords, type RecordFault, type TextOptions } from "@crosstrain/files";
+import { isCutOff } from "@crosstrain/rewards";
 import { z } from "zod";
 
 /** A full solution of a target (`reference`), or what a task's training data shows (`training`). */
@@ -23,16 +24,24 @@ export interface RolloutEvidence {
   acc: number | boolean;
   /** The reward, where it is not `acc`. A group whose rewards differ carries a gradient. */
   score?: number;
+  /** `length` for a try that stopped at the token limit. */
+  finish_reason?: string;
 }
 
-export type EvidenceLine = StepsEvidence | RolloutEvidence;
+/** Says that a task's solutions have no step labels, which is not the same as sharing none. */
+export interface UnlabelledEvidence {
+  task: string;
+  role: "unlabelled";
+}
+
+export type EvidenceLine = StepsEvidence | RolloutEvidence | UnlabelledEvidence;
 
 const task = z.string().min(1);
 
 // Other keys are ignored, so that users can keep notes of their own on a line.
 const stepsSchema = z.object({
   task,
-  role: z.enum(["reference", "training", "rollout"]),
+  role: z.enum(["reference", "training", "rollout", "unlabelled"]),
   steps: z.array(z.string()),
 });
 
@@ -46,9 +55,43 @@ const rolloutSchema = z.object({
   score: z.number().optional(),
 });
 
+const unlabelledSchema = z.object({ task, role: z.literal("unlabelled") });
+
 export function checkEvidenceLine(value: unknown, place: string): EvidenceLine {
-  const isRollout = (value as { role?: unknown } | null | undefined)?.role === "rollout";
-  return isRollout
-    ? checkSchema(rolloutSchema, value, complainAt(place))
-    : (checkSchema(stepsSchema, value, complainAt(place)) as StepsEvidence);
+  const role = (value as { role?: unknown } | null | undefined)?.role;
+  if (role === "unlabelled") return checkSchema(unlabelledSchema, value, complainAt(place));
+  if (role !== "rollout") return checkSchema(stepsSchema, value, complainAt(place)) as StepsEvidence;
+  const line = checkSchema(rolloutSchema, value, complainAt(place));
+  return isCutOff(value as Fields) ? { ...line, finish_reason: "length" } : line;
+}
+
+const SHAPE = new NamedColumns([["task"], ["role"]], ["steps", "id", "acc", "score", "finish_reason"]);
+
+function numberOfCell(cell: unknown): unknown {
+  if (typeof cell !== "string") return cell;
+  const text = cell.trim().toLowerCase().replace(/^(-?\d+),(\d{1,2})$/, "$1.$2");
+  if (text === "true" || text === "false") return Number(text === "true");
+  return text === "" ? undefined : Number.isNaN(Number(text)) ? cell : Number(text);
+}
+
+/** Streams a file's rows, unchecked. Tables and columnar files pad the keys that a row lacks, and tables hold only text. */
+export async function* readEvidenceRows(
+  file: string,
+  { encoding }: TextOptions,
+): AsyncGenerator<{ line: number; value: Fields } | RecordFault> {
+  for await (const record of readRecords(file, { shape: SHAPE, encoding })) {
+    if ("fault" in record) {
+      yield record;
+      continue;
+    }
+    const value = { ...SHAPE.respelt(record.value) };
+    if (value.score === null || Number.isNaN(value.score)) value.score = undefined;
+    if (typeof value.id === "bigint") value.id = String(value.id);
+    if (record.isTable) {
+      for (const key of ["task", "role", "id"]) value[key] = String(value[key] ?? "").trim() || undefined;
+      for (const key of ["acc", "score"]) value[key] = numberOfCell(value[key]);
+      value.steps = decodeCell(value.steps);
+    }
+    yield { line: record.line, value };
+  }
 }

@@ -1,3 +1,4 @@
+import type { Catalog } from "@crosstrain/catalog";
 import {
   type CorpusSource,
   FailureError,
@@ -9,14 +10,13 @@ import {
   randomStream,
   type Task,
 } from "@crosstrain/core";
-import { CORPUS_SOURCES, TASKS } from "@crosstrain/rewards";
-import { type Catalogue, levelIn, splitName, withSteps } from "./selection.ts";
+import { type Catalogue, levelIn, splitName } from "./selection.ts";
 
 export interface Generation {
   /** Problems for each name, shared between its levels. */
   count: number;
   seed: number;
-  tasks: readonly Task[];
+  catalog: Catalog;
 }
 
 /** One bounded try, which may miss. */
@@ -24,21 +24,19 @@ type Draw = (random: Random, level: Level) => string[] | undefined;
 
 const MAX_MISSES_IN_A_ROW = 100_000;
 
-function drawFromTask(bare: Task): Draw {
-  const task = withSteps(bare);
+function drawFromTask(task: Task): Draw {
   return (random, level) => {
     const problem = task.generate(random, task.levels[level]);
     if (problem === undefined) return undefined;
     const solution = task.solve(problem, random, task.levels[level]);
-    return "unsolved" in solution ? undefined : task.steps(problem, solution.text);
+    return "unsolved" in solution ? undefined : task.steps!(problem, solution.text);
   };
 }
 
-function drawFromCorpus(bare: CorpusSource): Draw {
-  const source = withSteps(bare);
+function drawFromCorpus(source: CorpusSource): Draw {
   return (random, level) => {
     const document = source.draw(random, source.levels[level]);
-    return document && source.steps(document.text);
+    return document && source.steps!(document.text);
   };
 }
 
@@ -61,18 +59,18 @@ function* drawMany(name: string, draw: Draw, { count, seed }: Generation): Gener
 
 /** Names are a task or a corpus source, with a level or without: `omega/gcd:easy`, `sat/snippet`. */
 export function generatedCatalogue(generation: Generation): Catalogue {
-  const tasks = [...generation.tasks, ...TASKS];
+  const { catalog } = generation;
   return {
     select(name) {
       const [id] = splitName(name);
-      const task = tasks.find((known) => known.id === id);
-      const source = CORPUS_SOURCES.find((known) => known.id === id);
+      const task = catalog.has(id) ? catalog.task(id) : undefined;
+      const source = catalog.sources.find((known) => known.id === id);
       const draw = task ? drawFromTask(task) : source && drawFromCorpus(source);
       if (!draw) {
-        const ids = new Set([...tasks, ...CORPUS_SOURCES].map((known) => known.id));
+        const ids = new Set([...catalog.tasks, ...catalog.sources].map((known) => known.id));
         throw new InputError(
           `Unknown task ${quote(id)}. Use one of: ${[...ids].join(", ")}. ` +
-            "For a config of a dataset, add --data; for tasks of your own, --evidence.",
+            "For a config of a dataset, add --data; for tasks of your own, --plugin or --evidence.",
         );
       }
       const level = levelIn(name);
@@ -80,12 +78,10 @@ export function generatedCatalogue(generation: Generation): Catalogue {
         name,
         tasks: task ? [{ id, level }] : [],
         rows: generation.count,
-        read: () => drawMany(name, draw, generation),
+        read: () => ((task ?? source!).steps ? drawMany(name, draw, generation) : [null]),
       };
     },
     alternativesTo: (target) =>
-      tasks
-        .filter(({ id, steps }) => steps && !target.tasks.some((own) => own.id === id))
-        .map(({ id }) => id),
+      catalog.tasks.map(({ id }) => id).filter((id) => !target.tasks.some((own) => own.id === id)),
   };
 }

@@ -1,6 +1,7 @@
 import { counted, InputError, type RolloutRow } from "@crosstrain/core";
 import { displayName } from "@crosstrain/files";
-import { problemKeyOfRollout, readRollout, type RewardOptions, score } from "@crosstrain/rewards";
+import { type GradedRollout, gradeRolloutFile, type GradingOptions } from "@crosstrain/importers";
+import { ProblemKeys } from "@crosstrain/rewards";
 import type { RolloutEvidence } from "./evidence.ts";
 import { located } from "./located.ts";
 import { readCheckedLines } from "./read-checked-lines.ts";
@@ -10,7 +11,7 @@ import { listed } from "./wording.ts";
 export interface Grading {
   files: readonly string[];
   candidates: readonly Selection[];
-  scoring: RewardOptions;
+  reading: GradingOptions;
   warn(warning: string): void;
 }
 
@@ -41,7 +42,7 @@ function candidatesFor({ data_source, level }: RolloutRow, candidates: readonly 
 export async function* gradeRollouts({
   files,
   candidates,
-  scoring,
+  reading,
   warn,
 }: Grading): AsyncGenerator<RolloutEvidence> {
   const unmatched = new Set<string>();
@@ -51,8 +52,8 @@ export async function* gradeRollouts({
   const greedy: RolloutEvidence[] = [];
   const sampledCandidates = new Set<string>();
 
-  const grade = (value: unknown): RolloutEvidence[] => {
-    const row = readRollout(value);
+  const keys = new ProblemKeys(reading.scoring?.catalog);
+  const grade = ({ rollout: row, verdict }: GradedRollout): RolloutEvidence[] => {
     const matches = candidatesFor(row, candidates);
     counts.rows++;
     if (matches.length === 0) {
@@ -60,18 +61,19 @@ export async function* gradeRollouts({
       unmatched.add(row.level === undefined ? row.data_source : `${row.data_source}:${row.level}`);
       return [];
     }
-    const { acc, score: reward } = score(row.data_source, row.ground_truth, row.completion, scoring);
-    const key = problemKeyOfRollout(row);
     // A candidate may pool tasks and levels, whose ids can coincide.
-    const id = key === undefined ? ++counts.ungrouped : [row.data_source, row.level, key].join(":");
+    const scope = `${row.data_source}:${row.level ?? ""}`;
+    const key = keys.keyOf({ ...row, id: row.id && `${scope}:${row.id}` });
+    const id = key === undefined ? ++counts.ungrouped : `${scope}:${key}`;
     const lines = matches.map(({ name }): RolloutEvidence => ({
       task: name,
       role: "rollout",
       id,
-      acc,
-      score: reward,
+      acc: verdict.acc,
+      score: verdict.score,
+      ...(row.cutOff && { finish_reason: "length" }),
     }));
-    if ((value as { mode?: unknown }).mode === "greedy") {
+    if (row.mode === "greedy") {
       greedy.push(...lines);
       return [];
     }
@@ -79,7 +81,12 @@ export async function* gradeRollouts({
     return lines;
   };
 
-  const graded = readCheckedLines(files, (value, place) => located(place, () => grade(value)));
+  const isWanted = (task: string): boolean => candidates.some(({ tasks }) => tasks.some(({ id }) => id === task));
+  const graded = readCheckedLines(
+    files,
+    (file) => gradeRolloutFile(file, { ...reading, isWanted, onWarning: warn }),
+    (entry, place) => located(place, () => grade(entry)),
+  );
   for await (const lines of graded) yield* lines;
   yield* greedy.filter(({ task }) => !sampledCandidates.has(task));
 
@@ -91,6 +98,8 @@ export async function* gradeRollouts({
       `Left out ${counted(counts.unmatched, "rollout")} of no candidate's problems: ${listed([...unmatched])}.`,
     );
   }
+  if (keys.reusedIds > 0)
+    warn(`${counted(keys.reusedIds, "id")} came with more than one ground truth. Each truth counts as a problem.`);
   if (counts.ungrouped > 0) {
     warn(
       `Counted ${counted(counts.ungrouped, "rollout")} without an id or a prompt as a problem each. ` +

@@ -1,25 +1,26 @@
 import { counted, InputError } from "@crosstrain/core";
-import { displayName, readJsonLines } from "@crosstrain/files";
+import { displayName, type RecordFault } from "@crosstrain/files";
 
 const MAX_NAMED = 20;
 
 /**
- * Streams JSON Lines through `check`, which throws an `InputError` that opens with `place`. Bad lines are named
+ * Streams the rows of files through `check`, which throws an `InputError` that opens with `place`. Bad lines are named
  * together at the end, and fail the run: a verdict on part of the evidence could be the opposite of the true one.
  */
-export async function* readCheckedLines<T>(
+export async function* readCheckedLines<Row extends { line: number }, T>(
   files: readonly string[],
-  check: (value: unknown, place: string) => T,
+  read: (file: string) => AsyncIterable<Row | RecordFault>,
+  check: (row: Row, place: string) => T,
 ): AsyncGenerator<T> {
   const faults: string[] = [];
   let count = 0;
   for (const file of new Set(files)) {
-    for await (const entry of readJsonLines(file)) {
+    for await (const entry of read(file)) {
       const place = `${displayName(file)}, line ${entry.line}`;
       let checked: T;
       try {
-        if ("fault" in entry) throw new InputError(`${place}: ${entry.fault}. Give one JSON object a line.`);
-        checked = check(entry.value, place);
+        if ("fault" in entry) throw new InputError(`${place}: ${entry.fault}`);
+        checked = check(entry, place);
       } catch (error) {
         if (!(error instanceof InputError)) throw error;
         if (++count <= MAX_NAMED) faults.push(error.message);

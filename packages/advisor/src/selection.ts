@@ -1,4 +1,4 @@
-import { type CorpusSource, InputError, type Level, LEVELS, quote, type Task } from "@crosstrain/core";
+import { InputError, type Level, LEVELS, quote } from "@crosstrain/core";
 
 /** The data that a name on the command line stands for. */
 export interface Selection {
@@ -6,8 +6,8 @@ export interface Selection {
   /** The tasks whose rollouts speak for it, at one level or any. A corpus has none: it is read, not attempted. */
   tasks: { id: string; level?: Level }[];
   rows: number;
-  /** The step labels of each row. */
-  read(): Iterable<string[]> | AsyncIterable<string[]>;
+  /** The step labels of each row, and `null` once for each part of the data that has none. */
+  read(): Iterable<string[] | null> | AsyncIterable<string[] | null>;
 }
 
 /** Where names are looked up: a dataset folder, or the generators. */
@@ -28,11 +28,4 @@ export function levelIn(name: string): Level | undefined {
   const level = LEVELS.find((known) => known === tail);
   if (tail === undefined || level) return level;
   throw new InputError(`${quote(name)} has an unknown level. Use one of: ${LEVELS.join(", ")}.`);
-}
-
-export function withSteps<T extends Task | CorpusSource>(maker: T): T & Required<Pick<T, "steps">> {
-  if (maker.steps) return maker as T & Required<Pick<T, "steps">>;
-  throw new InputError(
-    `${quote(maker.id)} does not label the steps of its solutions. Give it a "steps" function, or write its evidence by hand.`,
-  );
 }

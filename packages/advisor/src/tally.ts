@@ -7,7 +7,12 @@ export interface TaskTally {
   trainingExamples: number;
   trainedSteps: Set<number>;
   trainedTransitions: Set<number>;
+  isUnlabelled: boolean;
   problems: ProblemTallies;
+  /** Rollouts that stopped at the token limit. */
+  cutOff: number;
+  /** `problems`, had those all been solved. */
+  problemsAtBest: ProblemTallies;
 }
 
 /** One distinct reference solution, as its transitions. */
@@ -37,6 +42,11 @@ export class Tally {
     const task = this.taskOf(line.task);
     if (line.role === "rollout") {
       task.problems.add(String(line.id), { acc: Number(line.acc), score: line.score });
+      const isCutOff = line.finish_reason === "length";
+      task.cutOff += Number(isCutOff);
+      task.problemsAtBest.add(String(line.id), { acc: isCutOff ? 1 : Number(line.acc) });
+    } else if (line.role === "unlabelled") {
+      task.isUnlabelled = true;
     } else if (line.role === "training") {
       task.trainingExamples++;
       for (const transition of this.walk(line.steps, task.trainedSteps))
@@ -88,7 +98,10 @@ export class Tally {
         trainingExamples: 0,
         trainedSteps: new Set(),
         trainedTransitions: new Set(),
+        isUnlabelled: false,
         problems: new ProblemTallies(),
+        cutOff: 0,
+        problemsAtBest: new ProblemTallies(),
       };
       this.tasks.set(name, task);
     }

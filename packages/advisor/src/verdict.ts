@@ -12,11 +12,37 @@ function fills({ candidateOnly, neither }: CandidateAdvice["coverage"]): string 
   return `It covers ${amount} transition${lacking === 1 ? "" : "s"} that the target's data lacks`;
 }
 
+type Judgement = Pick<CandidateAdvice, "verdict" | "reason">;
+
+/** What the base model's pass rate says on its own. The reason is a clause. */
+function reachOf(solvability: Criteria["solvability"] & { status: "measured" }, threshold: number): Judgement {
+  const { interval: [low, high], cutOff } = solvability;
+  const bar = `the ${percent(threshold)} threshold`;
+  if (low >= threshold) return { verdict: "helps", reason: `the base model's pass@1 clears ${bar}.` };
+  if (high >= threshold) {
+    const reason = `the interval of its pass@1 spans ${bar}. Rollouts of more problems would narrow it.`;
+    return { verdict: "inconclusive", reason };
+  }
+  if (cutOff && cutOff.highIfSolved >= threshold) {
+    const reason =
+      `${percent(cutOff.share)} of its rollouts were cut off at the token limit, enough to explain a pass@1 ` +
+      `below ${bar}. Sample again with more tokens.`;
+    return { verdict: "inconclusive", reason };
+  }
+  return { verdict: "out-of-reach", reason: `the base model's pass@1 lies below ${bar}.` };
+}
+
+/** Without labels, only the third criterion can be judged, and it alone never shows that a task helps. */
+export function verdictWithoutLabels(who: string, { solvability }: Criteria, threshold: number): Judgement {
+  const unknown = `${who} has no step labels, so what the two share is unknown.`;
+  if (solvability.status === "unmeasured")
+    return { verdict: "inconclusive", reason: `${unknown} Whether the base model can solve it is unmeasured.` };
+  const { verdict, reason } = reachOf(solvability, threshold);
+  return { verdict: verdict === "helps" ? "inconclusive" : verdict, reason: `${unknown} As for solving it, ${reason}` };
+}
+
 /** The first of the paper's three criteria that fails gives the verdict. */
-export function verdictOf(
-  { trainingExamples, subSkills, coverage, solvability }: Criteria,
-  threshold: number,
-): Pick<CandidateAdvice, "verdict" | "reason"> {
+export function verdictOf({ trainingExamples, subSkills, coverage, solvability }: Criteria, threshold: number): Judgement {
   if (subSkills.shared.length === 0) {
     const reason =
       trainingExamples === 0
@@ -38,19 +64,8 @@ export function verdictOf(
       reason: `${fills(coverage)}. Whether the base model can solve it is unmeasured.`,
     };
   }
-  const [low, high] = solvability.interval;
-  const bar = `the ${percent(threshold)} threshold`;
-  if (high < threshold) {
-    return {
-      verdict: "out-of-reach",
-      reason: `${fills(coverage)}, but the base model's pass@1 lies below ${bar}.`,
-    };
-  }
-  if (low < threshold) {
-    const reason = `${fills(coverage)}, but the interval of its pass@1 spans ${bar}. Rollouts of more problems would narrow it.`;
-    return { verdict: "inconclusive", reason };
-  }
-  return { verdict: "helps", reason: `${fills(coverage)}, and the base model's pass@1 clears ${bar}.` };
+  const { verdict, reason } = reachOf(solvability, threshold);
+  return { verdict, reason: `${fills(coverage)}, ${verdict === "helps" ? "and" : "but"} ${reason}` };
 }
 
 function surePassRate({ solvability }: CandidateAdvice): number {

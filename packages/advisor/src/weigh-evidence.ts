@@ -8,7 +8,7 @@ import {
 import { compareText, coverageOf, type TargetPath, targetPathOf } from "./coverage.ts";
 import { solvabilityOf } from "./solvability.ts";
 import type { Tally, TaskTally } from "./tally.ts";
-import { compareCandidates, verdictOf } from "./verdict.ts";
+import { compareCandidates, verdictOf, verdictWithoutLabels } from "./verdict.ts";
 import { listed } from "./wording.ts";
 
 export interface AdviseOptions {
@@ -22,7 +22,7 @@ export interface AdviseOptions {
 function targetOf({ target, tasks, referenceSteps }: Tally): TaskTally {
   if (tasks.size === 0) throw new InputError("The evidence is empty.");
   const own = tasks.get(target);
-  if (own && referenceSteps.size > 0) return own;
+  if (own && (referenceSteps.size > 0 || own.isUnlabelled)) return own;
   if (own && own.references > 0) throw new InputError(`No reference line of ${quote(target)} has a step.`);
   const others = [...tasks].filter(([, { references }]) => references > 0).map(([name]) => name);
   throw new InputError(
@@ -44,7 +44,7 @@ function candidatesOf({ target, tasks }: Tally, chosen: readonly string[] = []):
 }
 
 function judge(task: string, path: TargetPath, threshold: number): CandidateAdvice {
-  const { tasks, labels, referenceSteps } = path.tally;
+  const { target, tasks, labels, referenceSteps } = path.tally;
   const candidate = tasks.get(task)!;
   const stepsWhere = (shown: boolean): string[] =>
     [...referenceSteps]
@@ -55,9 +55,12 @@ function judge(task: string, path: TargetPath, threshold: number): CandidateAdvi
     trainingExamples: candidate.trainingExamples,
     subSkills: { shared: stepsWhere(true), missing: stepsWhere(false) },
     coverage: coverageOf(path, candidate),
-    solvability: solvabilityOf(candidate.problems),
+    solvability: solvabilityOf(candidate),
   };
-  return { task, ...verdictOf(criteria, threshold), ...criteria };
+  const lacksLabels = tasks.get(target)!.isUnlabelled ? "The target" : candidate.isUnlabelled && "It";
+  return lacksLabels
+    ? { task, ...verdictWithoutLabels(lacksLabels, criteria, threshold), unlabelled: true, ...criteria }
+    : { task, ...verdictOf(criteria, threshold), ...criteria };
 }
 
 /** The first spellings found that differ only in case, outer spaces or Unicode form. */
@@ -74,12 +77,20 @@ function lookalikesAmong(names: Iterable<string>): string[] | undefined {
 
 function warningsOn(path: TargetPath, candidates: readonly CandidateAdvice[]): string[] {
   const warnings: string[] = [];
-  if (path.transitions.length === 0) {
+  const { target, tasks } = path.tally;
+  const unlabelled = [target, ...candidates.map(({ task }) => task)].filter((task) => tasks.get(task)!.isUnlabelled);
+  if (unlabelled.length > 0) {
+    warnings.push(
+      `There are no step labels for ${listed(unlabelled)}. To have shared steps and coverage judged, give such a ` +
+        'task a "steps" function (with --data, also a "parse"), or write its labels as evidence.',
+    );
+  }
+  if (path.transitions.length === 0 && !unlabelled.includes(target)) {
     warnings.push(
       "No reference has two steps, so there is no transition to cover. Label the steps more finely.",
     );
   }
-  const empty = candidates.filter(({ trainingExamples }) => trainingExamples === 0).map(({ task }) => task);
+  const empty = candidates.filter((candidate) => candidate.trainingExamples === 0 && !candidate.unlabelled).map(({ task }) => task);
   if (empty.length > 0) {
     warnings.push(
       `There are no training lines for ${listed(empty)}, so "unrelated" only reflects the lack of data. ` +

@@ -1,4 +1,5 @@
 import type { Family } from "@crosstrain/core";
+import { planImporter } from "./importer.ts";
 import { asynchowGraph, asynchowLanguage } from "./tasks.ts";
 
 export {
@@ -18,5 +19,6 @@ export const asynchow: Family = {
   name: "asynchow",
   revision: 2,
   tasks: [asynchowLanguage, asynchowGraph],
+  importer: planImporter,
   reasons: { no_unit: "The duration has no unit." },
 };

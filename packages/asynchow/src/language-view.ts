@@ -12,6 +12,7 @@
 import { InputError, quote, type Random } from "@crosstrain/core";
 import { ANSWER_REQUESTS } from "./answer-request.ts";
 import { followersOf, makePlan, type NamedStep, type Plan } from "./plan.ts";
+import { readRule } from "./read-rule.ts";
 import { parseStepDuration } from "./step-duration.ts";
 import { durationText } from "./units.ts";
 
@@ -78,33 +79,23 @@ export function renderLanguage(plan: Plan, random: Random): string {
   ].join("\n");
 }
 
-const STEP_LINE = /^Step (\d+)[.:] /;
-const RULE_PATTERNS = RULES.map(({ others, words: [start, middle, end] }) => ({
-  others,
-  pattern: new RegExp(
-    `^${start}(\\d+)${middle}steps? (\\d+(?:(?:,| and|, and) (?:step )?\\d+)*)${end.slice(0, -1)}\\.?$`,
-    "i",
-  ),
-}));
+const STEP_LINE = /^Step ?(\d+) ?[.:)]/i;
+
+/** The last is what the original benchmark's script leaves where a plan has no rule. */
+const SAYS_NO_RULES = [NO_RULES, "All steps can be executed in parallel.", "[ORDERING CONSTRAINTS]"];
+
+/** The original benchmark may say its rules again as a graph: lists, a dict or a sparse matrix. */
+const GRAPH_LINE = /^(?:(?:Values|Row indices|Column indices): )?[[{].*[\]}]$/;
 
 /** The text may hold brackets and durations of its own; the step's duration is in the last pair. */
 function readStep(line: string, [prefix, name]: RegExpExecArray): NamedStep & { after: string[] } {
   const open = line.lastIndexOf("(");
-  if (open < 0 || !line.endsWith(")")) {
+  const close = line.length - (line.endsWith(".") ? 2 : 1);
+  if (open < 0 || line[close] !== ")") {
     throw new InputError(`Step ${name} does not end with a duration in brackets, such as (10 minutes).`);
   }
-  const duration = parseStepDuration(line.slice(open + 1, -1));
+  const duration = parseStepDuration(line.slice(open + 1, close));
   return { name: name!, text: line.slice(prefix.length, open), duration, after: [] };
-}
-
-/** Pairs of an earlier and a later step. */
-function readRule(line: string): (readonly [string, string])[] | undefined {
-  for (const { others, pattern } of RULE_PATTERNS) {
-    const [, step, list] = pattern.exec(line) ?? [];
-    if (step === undefined) continue;
-    return list!.match(/\d+/g)!.map((other) => (others === "later" ? [step, other] : [other, step]));
-  }
-  return undefined;
 }
 
 function readGoal(line: string): string | undefined {
@@ -116,15 +107,16 @@ function readGoal(line: string): string | undefined {
 
 /** A blank line, a heading, a question or a request for the answer: none of them orders steps. */
 function isFraming(line: string): boolean {
-  return line === "" || line === NO_RULES || line.endsWith(":") || /\?|<answer>|\\boxed/.test(line);
+  return line === "" || line.endsWith(":") || /\?|<answer>|\\boxed/.test(line);
 }
 
-/** Reads our wordings and the official one. */
+/** Reads our wordings and the official ones. */
 export function parseLanguage(prompt: string): Plan {
   const steps: ReturnType<typeof readStep>[] = [];
   const edges: (readonly [string, string])[][] = [];
   let goal: string | undefined;
   let isAsked = false;
+  let isFree = false;
   for (const line of prompt.split(/[\r\n]+/).map((text) => text.trim())) {
     const start = STEP_LINE.exec(line);
     const rule = start ? undefined : readRule(line);
@@ -132,6 +124,8 @@ export function parseLanguage(prompt: string): Plan {
     else if (rule) edges.push(rule);
     else if (steps.length === 0) goal ??= readGoal(line);
     else if (line.startsWith("Question:")) isAsked = true;
+    else if (SAYS_NO_RULES.includes(line)) isFree = true;
+    else if (GRAPH_LINE.test(line) && (isFree || edges.length > 0)) continue;
     else if (/\bsteps? \d/i.test(line) || !(isAsked || isFraming(line))) {
       // Passing over it would drop a constraint and give a wrong label.
       throw new InputError(`Cannot read the rule ${quote(line)}. Write it as "Step 1 must precede step 2."`);
@@ -140,6 +134,7 @@ export function parseLanguage(prompt: string): Plan {
   if (steps.length === 0) {
     throw new InputError('The prompt has no line such as "Step 1. Boil the water. (4 minutes)".');
   }
+  if (isFree && edges.length > 0) throw new InputError("The prompt says that no step waits, and also gives a rule.");
   const byName = new Map(steps.map((step) => [step.name, step]));
   for (const [earlier, later] of edges.flat()) {
     const step = byName.get(later);

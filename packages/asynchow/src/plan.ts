@@ -1,4 +1,4 @@
-import { InputError } from "@crosstrain/core";
+import { ImportError, InputError } from "@crosstrain/core";
 import { type Duration, secondsOf } from "./units.ts";
 
 export const MAX_PLAN_STEPS = 1000;
@@ -66,7 +66,11 @@ export function workingOrder({ steps }: Plan, nameOf = (step: number): string =>
 }
 
 /** A plan with a cycle. Importers count it as unsolvable, and not as a damaged file. */
-export class PlanCycleError extends InputError {}
+export class PlanCycleError extends ImportError {
+  constructor(message: string) {
+    super(message, { reason: "cycle" });
+  }
+}
 
 export interface NamedStep {
   /** How the source refers to this step, such as `3` or `knead`. */

@@ -6,6 +6,7 @@ export * from "./family.ts";
 export * from "./first-seen.ts";
 export * from "./ground-truth.ts";
 export * from "./hash.ts";
+export * from "./importer.ts";
 export * from "./markup.ts";
 export * from "./numeral.ts";
 export * from "./progress.ts";

@@ -1,4 +1,5 @@
 import type { Family } from "@crosstrain/core";
+import { countdownImporter } from "./importer.ts";
 import { countdownSearch } from "./search.ts";
 
 export { type CountdownProblem, countdownProblem, MAX_COUNTDOWN_NUMBERS } from "./problem.ts";
@@ -6,6 +7,7 @@ export { type CountdownProblem, countdownProblem, MAX_COUNTDOWN_NUMBERS } from "
 export const countdown: Family = {
   ...countdownSearch,
   revision: 2,
+  importer: countdownImporter,
   reasons: {
     wrong_numbers: "The expression does not use each of the numbers exactly once, and no others.",
     division_by_zero: "The expression divides by zero.",

@@ -1,6 +1,6 @@
+import type { Catalog } from "@crosstrain/catalog";
 import { idOf, InputError, type Split, type Task } from "@crosstrain/core";
-import { type ImportOptions, readProblems } from "@crosstrain/importers";
-import { findTask, TASKS } from "@crosstrain/rewards";
+import { type ImportOptions, readProblems, type ReadProblemsOptions } from "@crosstrain/importers";
 import { type Manifest, manifestEntries } from "./manifest.ts";
 import { sightings } from "./overlaps.ts";
 import type { Locate } from "./read-rows.ts";
@@ -28,7 +28,7 @@ export interface BenchmarkOverlap {
 
 type Benchmark = { file: string; task: Task; problems: BenchmarkMatch[] };
 
-async function readBenchmark(task: Task, file: string, options?: ImportOptions): Promise<Benchmark> {
+async function readBenchmark(task: Task, file: string, options: ReadProblemsOptions): Promise<Benchmark> {
   const problems: BenchmarkMatch[] = [];
   for await (const { line, problem } of readProblems(task, file, options))
     problems.push({ line, id: idOf(task, problem), seenIn: [] });
@@ -38,7 +38,7 @@ async function readBenchmark(task: Task, file: string, options?: ImportOptions):
 async function readWithAnyTask(
   tasks: readonly Task[],
   file: string,
-  options?: ImportOptions,
+  options: ReadProblemsOptions,
 ): Promise<Benchmark> {
   const readings = new Map<string, Benchmark>();
   const causes = new Set<string>();
@@ -65,14 +65,17 @@ export async function findBenchmarkOverlaps(
   manifest: Manifest,
   locate: Locate,
   { files, task, options }: BenchmarkFiles,
-  own: readonly Task[],
+  catalog: Catalog,
 ): Promise<BenchmarkOverlap[]> {
   const benchmarks: Benchmark[] = [];
+  const reading = { ...options, catalog };
+  // A task that takes any question and answer on trust would read every file, so it reads only where it is named.
+  const readers = catalog.tasks.filter(({ recall }) => !recall);
   for (const file of files) {
     benchmarks.push(
       await (task
-        ? readBenchmark(findTask(task, own), file, options)
-        : readWithAnyTask([...own, ...TASKS], file, options)),
+        ? readBenchmark(catalog.task(task), file, reading)
+        : readWithAnyTask(readers, file, reading)),
     );
   }
   const seenIn = new Map<string, BenchmarkMatch["seenIn"]>();
@@ -81,7 +84,7 @@ export async function findBenchmarkOverlaps(
     seenIn.set(problem.id, problem.seenIn);
   }
   const training = manifestEntries(manifest).filter(({ split }) => split === "train");
-  for await (const { place, row, id } of sightings(training, locate)) {
+  for await (const { place, row, id } of sightings(training, locate, catalog)) {
     const places = seenIn.get(id);
     if (places && places.at(-1)?.config !== place.name)
       places.push({ config: place.name, split: place.split, row });

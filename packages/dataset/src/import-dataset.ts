@@ -1,11 +1,12 @@
 import { basename } from "node:path";
+import type { Catalog } from "@crosstrain/catalog";
 import { InputError, type Split, SPLITS } from "@crosstrain/core";
 import { checkSchema, complainAt } from "@crosstrain/files";
 import type { ImportOptions } from "@crosstrain/importers";
-import { findTask } from "@crosstrain/rewards";
+import { openCatalog } from "@crosstrain/plugins";
 import { z } from "zod";
 import { writeDataset } from "./build.ts";
-import { configName, type DatasetFormat, type Manifest } from "./manifest.ts";
+import { configName, type DatasetFormat, type Manifest, pluginsOf } from "./manifest.ts";
 import { addTaskTokens, planCopy } from "./plan-configs.ts";
 import type { ConfigPlan, Part, Plan } from "./plan.ts";
 import { formatsSchema, recipeSchema, seedSchema } from "./recipe-schema.ts";
@@ -36,11 +37,12 @@ const argumentsSchema = z.object({
 });
 
 async function planImport(
-  request: ImportDatasetOptions & { config: string },
+  request: ImportDatasetOptions & { config: string; catalog: Catalog },
   previous?: Manifest,
 ): Promise<Plan> {
-  const { split, out, config, credit, options = {} } = request;
-  const task = findTask(request.task, request.tasks);
+  const { split, out, config, credit, catalog, options = {} } = request;
+  const task = catalog.task(request.task);
+  if (previous) catalog.requirePlugins(pluginsOf(previous), `The dataset ${out}`);
   const recipe = previous?.recipe ?? { version: 1, configs: {} };
   const checked = checkSchema(recipeSchema, recipe, complainAt(`The recipe in ${out}`));
   const written = Object.hasOwn(checked.configs, config) ? checked.configs[config] : undefined;
@@ -87,9 +89,11 @@ async function planImport(
 
 /** Writes other people's problems as one split of a dataset folder, labelled by our solver. */
 export async function importDataset(options: ImportDatasetOptions): Promise<Manifest> {
+  const catalog = await openCatalog(options);
   const request = {
     ...options,
-    config: options.config ?? findTask(options.task, options.tasks).id.replaceAll("/", "-"),
+    catalog,
+    config: options.config ?? catalog.task(options.task).id.replaceAll("/", "-"),
   };
   checkSchema(argumentsSchema, request, complainAt("import"));
   return writeDataset(request.out, request, (previous) => planImport(request, previous));

@@ -99,7 +99,7 @@ export async function verifyDataset(folder: string, options: VerifyOptions = {})
   const overlaps = faultCount === 0 ? await findOverlaps(manifest, locate, catalog) : undefined;
   const against =
     faultCount === 0 && options.against
-      ? await findBenchmarkOverlaps(manifest, locate, options.against, options.tasks ?? [])
+      ? await findBenchmarkOverlaps(manifest, locate, options.against, catalog)
       : [];
   const warnings = places.flatMap((place) => {
     const repeats = verdicts[jobs.findIndex(({ job }) => job.entry === place.entry)]?.repeats ?? 0;

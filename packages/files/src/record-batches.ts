@@ -4,7 +4,7 @@ import { InputError, messageOf } from "@crosstrain/core";
 import type { RecordBatch } from "apache-arrow";
 import { explainSystemError } from "./system-error.ts";
 
-// Both libraries load on first use, since most commands that read files never need them.
+// The libraries load on first use, since most commands that read files never need them.
 
 async function* parquetBatches(file: string): AsyncGenerator<RecordBatch> {
   const [{ tableFromIPC }, { ParquetFile }] = await Promise.all([
@@ -22,7 +22,14 @@ async function* parquetBatches(file: string): AsyncGenerator<RecordBatch> {
 }
 
 async function* arrowBatches(file: string): AsyncGenerator<RecordBatch> {
-  const { RecordBatchReader } = await import("apache-arrow");
+  const [{ compressionRegistry, CompressionType, RecordBatchReader }, { default: lz4 }, zstd] = await Promise.all([
+    import("apache-arrow"),
+    import("lz4js"),
+    import("fzstd"),
+  ]);
+  compressionRegistry.set(CompressionType.LZ4_FRAME, { decode: (bytes) => lz4.decompress(bytes) });
+  // Arrow views a buffer as wider numbers, so it must start at an aligned address, as a copy does.
+  compressionRegistry.set(CompressionType.ZSTD, { decode: (bytes) => zstd.decompress(bytes).slice() });
   const bytes = createReadStream(file, { highWaterMark: 2 ** 20 });
   try {
     yield* await RecordBatchReader.from(bytes as AsyncIterable<Uint8Array>);
@@ -41,14 +48,14 @@ async function isParquet(file: string): Promise<boolean> {
   }
 }
 
-/** Streams a Parquet or Arrow file, told apart by content. */
-export async function* readRecordBatches(file: string): AsyncGenerator<RecordBatch> {
+/** Streams a Parquet or Arrow file, told apart by content. `name` opens any message. */
+export async function* readRecordBatches(file: string, name = file): AsyncGenerator<RecordBatch> {
   try {
     yield* (await isParquet(file)) ? parquetBatches(file) : arrowBatches(file);
   } catch (error) {
     const explained = explainSystemError(error, file);
     if (explained !== error) throw explained;
-    throw new InputError(`${file}: cut short, damaged, or neither Arrow nor Parquet (${messageOf(error)}).`);
+    throw new InputError(`${name}: cut short, damaged, or neither Arrow nor Parquet (${messageOf(error)}).`);
   }
 }
 

@@ -1,54 +1,55 @@
-import { InputError, quote } from "@crosstrain/core";
-import type { ColumnRole, ImportOptions } from "./options.ts";
+import { type Importer, type ImportRow, InputError, quote } from "@crosstrain/core";
+import { foundNames, plainName, type RecordShape } from "@crosstrain/files";
+import type { ImportOptions } from "./options.ts";
 
-/** The usual names for each role, between spaces, the likeliest first. A regular expression may match several. */
-export type UsualNames = Partial<Record<ColumnRole, string>>;
+/** The file's columns for each role. */
+export type Columns = Partial<Record<string, readonly string[]>>;
 
-/** The file's columns for each role. Only `numbers` makes use of more than one. */
-export type Columns = Partial<Record<ColumnRole, readonly string[]>>;
+const COMMON_NAMES = {
+  question: "question prompt problem query messages input instruction q".split(" "),
+  answer: "answer ground_truth final_answer reward_model_ground_truth label solution".split(" "),
+  split: ["extra_info_split", "split"],
+};
 
-export const COMMON_NAMES = {
-  question: "question prompt problem query messages input instruction q",
-  answer: "answer ground_truth final_answer reward_model_ground_truth label solution",
-  split: "extra_info_split split",
-} satisfies UsualNames;
+/** In a file of questions alone, these can be nothing else. */
+const PLAIN_ANSWERS = ["output", "target", "result"];
 
-/** Without case, spaces or punctuation, so `Depends on ` is `depends_on`. */
-export function plainName(name: string): string {
-  return name
-    .normalize("NFKC")
-    .toLowerCase()
-    .replace(/[^\p{L}\p{N}#]/gu, "");
-}
-
-export interface LayoutSpec {
-  names: UsualNames;
-  /** A record can be read when it has every role of any one of these. */
-  shapes: readonly (readonly ColumnRole[])[];
+/** The family's own roles come first, so that they have the first pick of the columns. */
+function usualNames({ columns = { answer: PLAIN_ANSWERS } }: Importer): Map<string, readonly string[]> {
+  const names = new Map(Object.entries(columns).filter(([role]) => !Object.hasOwn(COMMON_NAMES, role)));
+  for (const [role, common] of Object.entries(COMMON_NAMES)) names.set(role, [...common, ...(columns[role] ?? [])]);
+  return names;
 }
 
 /** Matches a file's column names to what one family needs. */
-export class Layout {
-  private readonly spec: LayoutSpec;
-  private readonly chosen: [ColumnRole, string][];
-  private readonly usual: [ColumnRole, RegExp[]][];
+export class Layout implements RecordShape {
+  private readonly names: ReadonlyMap<string, readonly string[]>;
+  private readonly dataLayouts: readonly (readonly string[])[];
+  /** A record can be read when it has every role of any one of these. */
+  private readonly shapes: readonly (readonly string[])[];
+  private readonly chosen: [role: string, name: string][];
+  private readonly usual: [role: string, RegExp[]][];
   private last?: { key: string; columns: Columns };
 
-  constructor(spec: LayoutSpec, { columns = {} }: ImportOptions) {
-    this.spec = spec;
-    this.chosen = Object.entries(columns) as [ColumnRole, string][];
-    this.usual = (Object.entries(spec.names) as [ColumnRole, string][])
-      .filter(([role]) => !(role in columns))
-      .map(([role, names]) => [
-        role,
-        names.split(" ").map((name) => new RegExp(`^(?:${name.replaceAll("_", "")})$`)),
-      ]);
-    const unused = this.chosen.find(([role]) => !(role in spec.names));
+  constructor(importer: Importer, { columns = {} }: ImportOptions) {
+    this.names = usualNames(importer);
+    this.dataLayouts = importer.layouts ?? [];
+    this.shapes = [...this.dataLayouts, ["question"]];
+    this.chosen = Object.entries(columns) as [string, string][];
+    this.usual = [...this.names]
+      .filter(([role]) => !Object.hasOwn(columns, role))
+      .map(([role, names]) => [role, names.map((name) => new RegExp(`^(?:${name.replaceAll("_", "")})$`))]);
+    const unused = this.chosen.find(([role]) => !this.names.has(role));
     if (unused) {
       throw new InputError(
-        `This task has no use for a ${unused[0]} column. Its roles are: ${Object.keys(spec.names).join(", ")}.`,
+        `This task has no use for a ${unused[0]} column. Its roles are: ${[...this.names.keys()].join(", ")}.`,
       );
     }
+  }
+
+  /** Whether a row gives its problem as data, and not as a question. */
+  holdsData(row: ImportRow): boolean {
+    return this.dataLayouts.some((roles) => roles.every((role) => row.columns(role).length > 0));
   }
 
   columnsIn(names: readonly string[]): Columns {
@@ -63,32 +64,26 @@ export class Layout {
 
   fits(names: readonly string[]): boolean {
     const columns = this.columnsIn(names);
-    const has = (role: ColumnRole): boolean => role in columns;
-    return this.chosen.every(([role]) => has(role)) && this.spec.shapes.some((shape) => shape.every(has));
+    const has = (role: string): boolean => role in columns;
+    return this.chosen.every(([role]) => has(role)) && this.shapes.some((shape) => shape.every(has));
   }
 
   whyUnfit(names: readonly string[]): string {
     const columns = this.columnsIn(names);
-    const shown = names.filter(Boolean);
-    const found = `Found: ${
-      shown
-        .slice(0, 12)
-        .map((name) => quote(name, 30))
-        .join(", ") || "nothing"
-    }${shown.length > 12 ? ", …" : ""}.`;
+    const found = foundNames(names);
     const absent = this.chosen.find(([role]) => !(role in columns));
     if (absent) return `No column is named ${quote(absent[1])}. ${found}`;
-    const met = (shape: readonly ColumnRole[]): number => shape.filter((role) => role in columns).length;
-    const nearest = this.spec.shapes.reduce((best, shape) => (met(shape) > met(best) ? shape : best));
+    const met = (shape: readonly string[]): number => shape.filter((role) => role in columns).length;
+    const nearest = this.shapes.reduce((best, shape) => (met(shape) > met(best) ? shape : best));
     const role = nearest.find((needed) => !(needed in columns))!;
-    const usual = this.spec.names[role]!.split(" ", 4);
+    const usual = this.names.get(role)?.slice(0, 4) ?? [];
     return `No ${role} column (${usual.join(", ")}, …). ${found} Add a header, or name it with --column ${role}=NAME.`;
   }
 
   private match(names: readonly string[]): Columns {
     const columns: Columns = {};
     const free = new Map(names.map((name) => [name, plainName(name)]));
-    const take = (role: ColumnRole, matches: string[]): boolean => {
+    const take = (role: string, matches: string[]): boolean => {
       for (const name of matches) free.delete(name);
       if (matches.length > 0) columns[role] = matches;
       return matches.length > 0;
@@ -99,7 +94,7 @@ export class Layout {
       free.has(wanted) ? [wanted] : where((plain) => plain === plainName(wanted)).slice(0, 1);
 
     for (const [role, wanted] of this.chosen) {
-      const parts = (role === "numbers" && !free.has(wanted) ? wanted.split("+") : [wanted]).map(named);
+      const parts = (named(wanted).length > 0 ? [wanted] : wanted.split("+")).map(named);
       if (parts.every((part) => part.length > 0)) take(role, parts.flat());
     }
     for (const [role, patterns] of this.usual) {

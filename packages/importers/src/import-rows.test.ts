@@ -103,7 +103,7 @@ describe("Countdown", () => {
         "4 needs_fractions",
         '5 unreadable: The target "1.000" is ambiguous',
         '6 unreadable: The numbers "1,000 2 3" are ambiguous',
-        "7 unreadable: The row has 4 cells and the header 3",
+        "7 unreadable: The row has 5 cells and the header 3",
         '8 unreadable: The number "x" is not a whole number',
         "9 unreadable: The target is missing",
         "10 too_large",
@@ -141,7 +141,7 @@ describe("Countdown", () => {
   });
 
   test.each([
-    ["a.csv", "", "a.csv: the file is empty"],
+    ["a.csv", "", "a.csv: the file holds no problems"],
     ["a.csv", "nums,target\n", "a.csv: the file holds no problems"],
     [
       "a.csv",
@@ -152,8 +152,8 @@ describe("Countdown", () => {
     ["a.csv", "nums,Target,target\n1 2,3,4", 'a.csv:1: two columns are named "target"'],
     ["a.csv", 'nums,target\n1 2,3\n"1 2,3\n1 2,3', "a.csv:3: a quote opens in this row and never closes"],
     ["a.json", '[{"nums":[1,2],"target":3},\n{"nums":', "a.json:2: the JSON is cut short"],
-    ["a.json", "[".repeat(1e6), "nested deeper than the limit of 64"],
-    ["a.jsonl", `{"nums":"${"1".repeat(2 ** 24)}"}`, "a.jsonl:1: this row is longer than the limit"],
+    ["a.json", "[".repeat(1e6), "Nested deeper than the limit of 64"],
+    ["a.csv", `nums,target\n"1${"\n1".padEnd(2 ** 12).repeat(2 ** 12)}`, "a.csv:2: This row is longer than the limit"],
     ["a.jsonl", '{"hand":[1,2]}\n'.repeat(11), "a.jsonl:1: No numbers column"],
     ["a.xlsx", "PK\x03\x04", "Save it as CSV"],
     ["a.parquet", "PAR1 and no more", "cut short"],
@@ -296,8 +296,8 @@ describe("a table of steps", () => {
       "twice,A,1,",
       "vague,a,soon,",
       "point,a,1.500,",
-      "sum,a,1,",
-      "sum,Total,1,",
+      "end,a,1,",
+      "end,Total,7,",
     ].join("\n");
     const { truths, notes } = await run("asynchow/nl", "a.csv", csv, { unit: "minutes" });
     expect(truths).toEqual(['{"seconds":[180,180]}']);
@@ -322,8 +322,8 @@ describe("a table of steps", () => {
     expect((await csv("step,duration,after\n1,5,")).notes).toEqual(
       beginning('2 unreadable: The duration "5" has no unit'),
     );
-    expect((await csv(Buffer.from("step,duration,after\nCafé,5 s,", "latin1"))).notes).toEqual(
-      beginning("not UTF-8"),
+    await expect(csv(Buffer.from("step,duration,after\nCafé,5 s,", "latin1"))).rejects.toThrow(
+      /a.csv:2: these bytes are not UTF-8 text.*--encoding/,
     );
   });
 });

@@ -9,29 +9,21 @@ import {
   type Task,
 } from "@crosstrain/core";
 import { displayName, STANDARD_INPUT } from "@crosstrain/files";
-import { splitNamedIn } from "./cells.ts";
-import { familyOf, isTrace } from "./families.ts";
-import { disagreement, disagreementOnUnsolvable } from "./labels.ts";
-import type { ImportNote, ImportOptions } from "./options.ts";
-import { readProblems } from "./read-problems.ts";
+import { isTrace, type Kind, kindOf } from "./families.ts";
+import { doubtOn, doubtOnUnsolvable, type LabelDoubt } from "./labels.ts";
+import type { ImportNote } from "./options.ts";
+import { readProblems, type ReadProblemsOptions } from "./read-problems.ts";
+import { splitNamedIn } from "./row.ts";
 
-export interface ImportRowsOptions extends ImportOptions {
-  /** Default: the split that the row names, else the one in the file's name, else `train`. */
-  split?: Split;
+export interface ImportRowsOptions extends ReadProblemsOptions {
   /** Chooses wordings and the teacher's order of moves. Default 0. */
   seed?: number;
   onNote(note: ImportNote): void;
 }
 
-const WHY_UNSOLVED: Readonly<Record<string, string>> = {
-  unsolvable: "The problem has no solution.",
-  needs_fractions:
-    "Every solution passes through a fraction, which a trace cannot write. countdown/answer takes it.",
-  irrational_root: "The largest root is irrational, so it has no form n/m.",
-};
-
-function whyUnsolved(task: Task, reason: string): string {
-  if (reason !== "too_large") return WHY_UNSOLVED[reason] ?? "Our solver gives no solution.";
+function whyUnsolved({ task, importer }: Kind, reason: string): string {
+  if (reason === "unsolvable") return "The problem has no solution.";
+  if (reason !== "too_large") return importer.whyUnsolved?.[reason] ?? "Our solver gives no solution.";
   return isTrace(task)
     ? "The problem is too large for a trace within the budget and the length limit."
     : "The problem is too large for our solver.";
@@ -41,7 +33,7 @@ function splitOfName(file: string): Split {
   return splitNamedIn(basename(file)) ?? "train";
 }
 
-async function splitOfFile(task: Task, file: string, options: ImportOptions): Promise<Split> {
+async function splitOfFile(task: Task, file: string, options: ReadProblemsOptions): Promise<Split> {
   // A pipe can be read only once.
   const isPipe = file === STANDARD_INPUT || (await stat(file).catch(() => undefined))?.isFIFO();
   if (isPipe) throw new InputError(`${displayName(file)} has no name to take a split from. Give --split.`);
@@ -67,7 +59,7 @@ async function splitOfFile(task: Task, file: string, options: ImportOptions): Pr
 export async function filesBySplit(
   task: Task,
   files: readonly string[],
-  options: ImportOptions = {},
+  options: ReadProblemsOptions = {},
 ): Promise<Map<Split, string[]>> {
   const groups = new Map<Split, string[]>();
   for (const file of files) {
@@ -83,8 +75,8 @@ export async function* importRows(
   files: readonly string[],
   options: ImportRowsOptions,
 ): AsyncGenerator<ProblemRow> {
-  const { budget, seed = 0, onNote } = options;
-  const { withBudget } = familyOf(task);
+  const { budget, seed = 0, onNote, onWarning } = options;
+  const kind = kindOf(task, options.catalog);
   const randomAt = randomStream(seed, `import/${task.problemKind}`);
   const counts = { train: 0, validation: 0, test: 0 };
   for (const path of files) {
@@ -93,7 +85,7 @@ export async function* importRows(
       const split = options.split ?? row.split ?? named;
       const index = counts[split];
       const level = task.levelOf?.(problem) ?? "easy";
-      const posed = budget !== undefined && withBudget ? withBudget(problem, budget) : problem;
+      const posed = budget === undefined ? problem : kind.importer.withBudget!(problem, budget);
       const made = problemRow(task, posed, {
         random: randomAt(index),
         settings: task.levels[level],
@@ -102,19 +94,20 @@ export async function* importRows(
         level,
         prompt,
       });
-      let message: string | undefined;
+      let doubt: LabelDoubt | undefined;
       if ("unsolved" in made) {
         onNote({
           kind: "skipped",
           file,
           line,
           reason: made.unsolved,
-          message: whyUnsolved(task, made.unsolved),
+          message: whyUnsolved(kind, made.unsolved),
         });
         if (label !== undefined && made.unsolved === "unsolvable")
-          message = disagreementOnUnsolvable(task, label);
-      } else if (label !== undefined) message = disagreement(task, problem, label);
-      if (message !== undefined) onNote({ kind: "label", file, line, reason: "wrong_label", message });
+          doubt = doubtOnUnsolvable(kind, problem, label);
+      } else if (label !== undefined) doubt = doubtOn(kind, problem, label);
+      if (doubt?.verdict === "wrong") onNote({ kind: "label", file, line, reason: "wrong_label", message: doubt.message });
+      else if (doubt) onWarning?.({ file, line, reason: "unread_label", message: doubt.message });
       if ("unsolved" in made) continue;
       counts[split]++;
       yield made.row;

@@ -1,63 +1,84 @@
-import { durationOfSeconds, durationText, type Plan, shortestTimeRange } from "@crosstrain/asynchow";
-import { quote, type Range, type Task } from "@crosstrain/core";
-import { isTrace, viewsOf } from "./families.ts";
+import { type LabelVerdict, quote, type Task } from "@crosstrain/core";
+import { attempt } from "./entries.ts";
+import { isTrace, type Kind } from "./families.ts";
 
-const TIMEDELTA = String.raw`(?:datetime\.)?timedelta\((?:0|(?:days=(\d+))?,? ?(?:seconds=(\d+))?)\)`;
-/** The official AsyncHow label: the lowest and the highest reading, as Python prints them. */
-const TIMEDELTA_RANGE = new RegExp(String.raw`^[[(]${TIMEDELTA}, ?${TIMEDELTA}[\])]$`);
-
-function timedeltaRange(label: string): Range | undefined {
-  const [low, lowRest, high, highRest] =
-    TIMEDELTA_RANGE.exec(label)
-      ?.slice(1)
-      .map((digits) => Number(digits ?? 0)) ?? [];
-  return low === undefined ? undefined : [low * 86_400 + lowRest!, high! * 86_400 + highRest!];
+export interface LabelDoubt {
+  verdict: Exclude<LabelVerdict, "right">;
+  message: string;
 }
 
-function rangeText(range: Range): string {
-  return [...new Set(range)].map((seconds) => durationText(durationOfSeconds(seconds))).join(" to ");
-}
+const SAYS_SOLVABLE = /^(?:s )?(?:sat|satisfiable|solvable|true|yes)\.?$/i;
+const SAYS_UNSOLVABLE = /^(?:s )?(?:unsat|unsatisfiable|unsolvable|impossible|no solution|false|no)\.?$/i;
 
-const SAYS_SOLVABLE = /^(?:sat|satisfiable|solvable|true|yes)$/i;
-const SAYS_UNSOLVABLE = /^(?:unsat|unsatisfiable|unsolvable|impossible|no solution|false|no)$/i;
+/** The reasons by which a verifier says that it found no value to judge. */
+const NOT_READ = /^(?:no_|unclosed_|empty_|several_|bad_|.*too_(?:long|deep)$)/;
 
-function claimsSolvable(task: Task, label: string): boolean | undefined {
-  if (task.problemKind === "sat" && /^[01]$/.test(label)) return label === "1";
-  return SAYS_SOLVABLE.test(label) ? true : SAYS_UNSOLVABLE.test(label) ? false : undefined;
+/** Marks the answer within a worked solution. */
+const MARKED = /<answer>|\\boxed/;
+const CUED = /####|\banswer(?: is\b|:)/i;
+
+function claimsSolvable({ importer }: Kind, label: string): boolean | undefined {
+  const usual = SAYS_SOLVABLE.test(label) ? true : SAYS_UNSOLVABLE.test(label) ? false : undefined;
+  return importer.saysSolvable?.(label) ?? usual;
 }
 
 /** A label may be a ground truth of ours, a bare answer, or a worked solution that ends in one. */
-function isRight(task: Task, problem: unknown, label: string): boolean {
-  return viewsOf(task).some((view) => {
-    const truth = view.groundTruth(problem);
-    if (truth === label.replace(/\s/g, "")) return true;
-    const completions = isTrace(view) ? [label] : [`<answer>${label}</answer>`, label];
-    return completions.some((completion) => view.score(truth, completion, { lenient: true }).acc === 1);
-  });
+function scored(view: Task, problem: unknown, label: string): LabelVerdict {
+  const truth = view.groundTruth(problem);
+  if (truth === label || truth === label.replace(/\s/g, "")) return "right";
+  // A guess at a value within prose can confirm a label, but cannot convict it.
+  const readings = isTrace(view)
+    ? [{ text: label, isPlain: /\[EVAL\]/.test(label) }]
+    : [
+        { text: `<answer>${label}</answer>`, isPlain: !MARKED.test(label) },
+        { text: label, isPlain: MARKED.test(label) || CUED.test(label) },
+      ];
+  let verdict: LabelVerdict = "unread";
+  for (const { text, isPlain } of readings) {
+    const { acc, reason } = view.score(truth, text, { lenient: true });
+    if (acc === 1) return "right";
+    if (isPlain && !NOT_READ.test(reason)) verdict = "wrong";
+  }
+  return verdict;
 }
 
-/** Says how a file's label differs from what our solver found for a problem that it solved, if it does. */
-export function disagreement(task: Task, problem: unknown, label: string): string | undefined {
-  const solvable = claimsSolvable(task, label);
-  if (solvable !== undefined) {
-    return solvable ? undefined : `The file says ${quote(label)}, but our solver found a solution.`;
-  }
-  if (task.problemKind === "asynchow") {
-    const ours = rangeText(shortestTimeRange(problem as Plan));
-    const range = timedeltaRange(label);
-    if (range ? rangeText(range) === ours : isRight(task, problem, label)) return undefined;
-    return `The file says ${range ? rangeText(range) : quote(label)}, but our solver gives ${ours}.`;
-  }
-  if (isRight(task, problem, label)) return undefined;
-  const truth = task.groundTruth(problem);
+function judge({ importer, views }: Kind, problem: unknown, label: string): LabelVerdict {
+  const own = importer.judgeLabel?.(problem, label);
+  if (own === "right") return own;
+  const verdicts = views.map((view) => scored(view, problem, label));
+  if (verdicts.includes("right")) return "right";
+  return own ?? (verdicts.includes("wrong") ? "wrong" : "unread");
+}
+
+function unread(label: string): LabelDoubt {
+  return { verdict: "unread", message: `The label ${quote(label)} is in no form that we read, so it was not checked.` };
+}
+
+function wrong(message: string): LabelDoubt {
+  return { verdict: "wrong", message };
+}
+
+/** Says how a file's label stands to what our solver found for a problem that it solved, unless they agree. */
+export function doubtOn(kind: Kind, problem: unknown, label: string): LabelDoubt | undefined {
+  const verdict = judge(kind, problem, label);
+  const solvable = claimsSolvable(kind, label);
+  if (verdict === "right") return undefined;
+  const truth = kind.importer.showAnswer?.(problem) ?? kind.task.groundTruth(problem);
+  // Where "yes" and "no" are the task's answers, they claim nothing about there being one.
+  const isAnswer = SAYS_SOLVABLE.test(truth) || SAYS_UNSOLVABLE.test(truth);
+  if (solvable !== undefined && !isAnswer)
+    return solvable ? undefined : wrong(`The file says ${quote(label)}, but our solver found a solution.`);
+  if (verdict === "unread") return unread(label);
   return truth.startsWith("{")
-    ? `The file's answer ${quote(label)} does not solve the problem.`
-    : `The file says ${quote(label)}, but our solver gives ${truth}.`;
+    ? wrong(`The file's answer ${quote(label)} does not solve the problem.`)
+    : wrong(`The file says ${quote(label, 120)}, but our solver gives ${truth}.`);
 }
 
 /** The same, for a problem that our solver found to have no solution. */
-export function disagreementOnUnsolvable(task: Task, label: string): string | undefined {
-  return claimsSolvable(task, label) === false
-    ? undefined
-    : `The file says ${quote(label)}, but the problem has no solution.`;
+export function doubtOnUnsolvable(kind: Kind, problem: unknown, label: string): LabelDoubt | undefined {
+  const solvable = claimsSolvable(kind, label);
+  if (solvable === false) return undefined;
+  // A view need not have a ground truth for such a problem, so a failure to make one leaves the label unread.
+  const verdict = solvable ? "wrong" : attempt(0, () => judge(kind, problem, label));
+  return verdict === "wrong" ? wrong(`The file says ${quote(label)}, but the problem has no solution.`) : unread(label);
 }

@@ -1,7 +1,7 @@
 import type { Split } from "@crosstrain/core";
 import { z } from "zod";
 
-/** What a column can hold. `--column ROLE=NAME` and a recipe's `columns` name the column for a role. */
+/** What a column can hold for the families that ship. `--column ROLE=NAME` and a recipe's `columns` name the column for a role. */
 export const COLUMN_ROLES = [
   "question",
   "answer",
@@ -21,20 +21,23 @@ export type ColumnRole = (typeof COLUMN_ROLES)[number];
 
 export interface ImportOptions {
   /** The file's own name for a column, by role, such as `{ numbers: "cards" }`. Usual names need no entry. */
-  columns?: Partial<Record<ColumnRole, string>>;
+  columns?: Partial<Record<ColumnRole | (string & {}), string>>;
   /** Countdown: the target of rows that give none. */
   target?: number;
   /** Traces: how many backtracks a trace may take. Default: the task's own budget. */
   budget?: number;
   /** Plan tables: the unit of durations that give none, such as `minutes`. */
   unit?: string;
+  /** Of text files that are not UTF-8 or UTF-16, such as `windows-1252`. */
+  encoding?: string;
 }
 
 export const importOptionsSchema = z.strictObject({
-  columns: z.partialRecord(z.enum(COLUMN_ROLES), z.string().min(1)).optional(),
+  columns: z.record(z.string(), z.string().min(1)).optional(),
   target: z.int().min(0).optional(),
   budget: z.int().min(0).optional(),
   unit: z.string().min(1).optional(),
+  encoding: z.string().min(1).optional(),
 }) satisfies z.ZodType<ImportOptions>;
 
 export interface ImportedProblem {
@@ -60,6 +63,9 @@ export interface ImportNote {
   /** The cause in a sentence, without the file and line. */
   message: string;
 }
+
+/** A doubt that costs no row, such as a label that could not be checked. */
+export type ImportWarning = Omit<ImportNote, "kind">;
 
 /** The reasons that put the fault in the file, and not in the problem. The command exits 2 after one. */
 export const IMPORT_FAULT_REASONS: readonly string[] = ["unreadable", "cycle"];

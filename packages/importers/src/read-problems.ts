@@ -1,40 +1,40 @@
-import { PlanCycleError, unitNamed } from "@crosstrain/asynchow";
-import { InputError, quote, type Task } from "@crosstrain/core";
-import { displayName } from "@crosstrain/files";
-import { TASKS } from "@crosstrain/rewards";
-import { satProblem } from "@crosstrain/sat";
-import { questionOf, type Row, splitNamedIn, textOf } from "./cells.ts";
+import { type Catalog, DEFAULT_CATALOG } from "@crosstrain/catalog";
+import { type ImportContext, ImportError, InputError, type Split, type Task, type TextProblem } from "@crosstrain/core";
+import { displayName, type FileRecord, flatten, type Line, readRecords, type RecordFault } from "@crosstrain/files";
 import { Layout } from "./columns.ts";
-import { looksLikeDimacs, readDimacs } from "./dimacs.ts";
-import { attempt, type FileRecord, type Found, type Skip, unreadable } from "./entries.ts";
-import { familyOf, isTrace, viewsOf } from "./families.ts";
-import { MAX_LEADING_MISFITS, MAX_STEP_ROWS } from "./limits.ts";
+import { attempt, type Found, type Skip, unreadable } from "./entries.ts";
+import { isTrace, type Kind, kindOf } from "./families.ts";
 import {
   IMPORT_FAULT_REASONS,
   type ImportedProblem,
   type ImportNote,
   type ImportOptions,
+  type ImportWarning,
 } from "./options.ts";
-import { isStepRow, PlanRows } from "./plan-table.ts";
-import { isColumnar, readColumnarRecords, readTextRecords } from "./records.ts";
-import { openText } from "./text-source.ts";
+import { RowGroups } from "./row-groups.ts";
+import { Row, splitNamedIn } from "./row.ts";
 
 const ASKS_FOR_MARKED_ANSWER = /<answer>|\\boxed/;
 const ANSWER_REQUEST = "Give the final answer inside <answer></answer> tags.";
 
+/** A file that starts with more rows of another shape is the wrong file, and earns one message for them all. */
+const MAX_LEADING_MISFITS = 10;
+
 /** A trace prompt has one exact form. Any other keeps its words, but must ask for an answer that can be scored. */
 function keptPrompt(task: Task, question: string): string | undefined {
   if (isTrace(task)) return undefined;
-  const isOurs = TASKS.some(({ id }) => id === task.id);
-  return !isOurs || ASKS_FOR_MARKED_ANSWER.test(question)
+  // Only our own tasks are known to want tags or a box.
+  return !DEFAULT_CATALOG.has(task.id) || ASKS_FOR_MARKED_ANSWER.test(question)
     ? question
     : `${question.trim()}\n\n${ANSWER_REQUEST}`;
 }
 
 /** A question in another view of the task's problems is read too, and then worded anew. */
-function readQuestion(task: Task, question: string): Pick<Found, "problem" | "prompt"> {
+function readQuestion({ task, views, importer }: Kind, question: string): Pick<Found, "problem" | "prompt"> {
+  const problem = importer.readQuestion?.(question);
+  if (problem !== undefined) return { problem };
   const faults: InputError[] = [];
-  for (const view of viewsOf(task)) {
+  for (const view of views) {
     try {
       return {
         problem: view.parse(question),
@@ -45,109 +45,105 @@ function readQuestion(task: Task, question: string): Pick<Found, "problem" | "pr
       faults.push(error);
     }
   }
-  throw faults.find((fault) => fault instanceof PlanCycleError) ?? faults[0]!;
+  // A view that gives a reason of its own did understand the question.
+  throw faults.find((fault) => fault instanceof ImportError) ?? faults[0]!;
 }
 
-function readRow(task: Task, row: Row, options: ImportOptions): Found | Skip {
-  const source = TASKS.find(({ id }) => id === row.fields.get("data_source"));
-  if (source && source.problemKind !== task.problemKind) {
-    return { line: row.line, reason: "other_task", message: `The row is one of ${source.id}.` };
-  }
-  const { data } = familyOf(task);
-  return {
-    line: row.line,
-    ...(data && data.role in row.columns
-      ? { problem: data.read(row, options) }
-      : readQuestion(task, questionOf(row))),
-    label: textOf(row, "answer"),
-    split: splitNamedIn(textOf(row, "split") ?? ""),
-  };
-}
-
-interface Reading {
-  task: Task;
+interface Reading extends Kind {
   name: string;
   layout: Layout;
-  options: ImportOptions;
+  context: ImportContext;
 }
 
-async function* readRecords(
-  records: AsyncIterable<FileRecord | Skip>,
-  { task, name, layout, options }: Reading,
+function readRow(row: Row, reading: Reading): Found | Skip {
+  const { task, catalog, importer, layout, context } = reading;
+  const { line } = row;
+  const source = catalog.tasks.find(({ id }) => id === row.fields.get("data_source"));
+  if (source && source.problemKind !== task.problemKind)
+    return { line, reason: "other_task", message: `The row is one of ${source.id}.` };
+  if (row.isTotal) return { line, reason: "total_row", message: "This row is a total, and no problem." };
+  const label = row.text("answer");
+  const split = splitNamedIn(row.text("split") ?? "");
+  if (importer.readRow && layout.holdsData(row)) return { line, problem: importer.readRow(row, context), label, split };
+  // Such a task cannot solve a question, so the file's answer is the ground truth, and no label to check.
+  if (task.recall && label !== undefined) return { line, problem: task.recall(row.question(), label), split };
+  return { line, ...readQuestion(reading, row.question()), label, split };
+}
+
+function refusal(name: string, { line, message }: Skip): InputError {
+  return new InputError(`${name}:${line}: ${message}`);
+}
+
+async function* readEntries(
+  entries: AsyncIterable<FileRecord | RecordFault | TextProblem<unknown>>,
+  reading: Reading,
 ): AsyncGenerator<Found | Skip> {
-  const steps = new PlanRows();
+  const { name, layout, importer, context } = reading;
+  const groups = importer.groups && new RowGroups(name, importer.groups);
   let lost: Skip | undefined;
   let anyFits = false;
   let misfits = 0;
-  for await (const record of records) {
-    const names = "fields" in record ? [...record.fields.keys()] : [];
-    if ("reason" in record || !layout.fits(names)) {
-      const skip = "reason" in record ? record : unreadable(record.line, layout.whyUnfit(names));
+  for await (const entry of entries) {
+    const { line } = entry;
+    if ("read" in entry) {
+      yield attempt(line, () => ({ line, problem: entry.read() }));
+      continue;
+    }
+    const fields = flatten("value" in entry ? entry.value : {});
+    const names = [...fields.keys()];
+    if ("fault" in entry || !layout.fits(names)) {
+      const skip = unreadable(line, "fault" in entry ? entry.fault : layout.whyUnfit(names));
       lost ??= skip;
-      if (!anyFits && ++misfits > MAX_LEADING_MISFITS)
-        throw new InputError(`${name}:${lost.line}: ${lost.message}`);
+      if (!anyFits && ++misfits > MAX_LEADING_MISFITS) throw refusal(name, lost);
       yield skip;
       continue;
     }
-    const row = { ...record, columns: layout.columnsIn(names) };
-    if (!anyFits && "numbers" in row.columns && !row.columns.target && options.target === undefined) {
-      throw new InputError(
-        `${name}:${row.line}: there is no target column. Give --target N, or name the column with --column target=NAME.`,
-      );
+    const row = new Row(entry, fields, layout.columnsIn(names));
+    if (!anyFits && layout.holdsData(row)) {
+      const fault = attempt(line, () => importer.check?.(context, row));
+      if (fault) throw refusal(name, fault);
     }
     anyFits = true;
-    if (isStepRow(row)) steps.add(row);
-    else yield attempt(row.line, () => readRow(task, row, options));
-    if (steps.count > MAX_STEP_ROWS) {
-      throw new InputError(
-        `${name}:${row.line}: more steps than the limit of ${MAX_STEP_ROWS}. Split the file.`,
-      );
-    }
+    if (groups && layout.holdsData(row)) groups.add(row, entry.list);
+    else yield attempt(line, () => readRow(row, reading));
   }
-  if (lost && steps.count > 0) {
-    throw new InputError(
-      `${name}:${lost.line}: ${lost.message} Any plan may lack this step, so none is imported.`,
-    );
+  if (lost && groups?.rows) {
+    throw refusal(name, { ...lost, message: `${lost.message} Any problem may lack this row, so none is imported.` });
   }
-  yield* steps.plans(options);
+  yield* groups?.problems(context) ?? [];
 }
 
-async function* readFile(file: string, reading: Reading): AsyncGenerator<Found | Skip> {
-  if (await isColumnar(file)) return yield* readRecords(readColumnarRecords(file), reading);
-  const source = await openText(file);
-  try {
-    if (source.head.trim() === "") throw new InputError(`${source.name}: the file is empty.`);
-    if (reading.task.problemKind !== "sat" || !looksLikeDimacs(source)) {
-      return yield* readRecords(readTextRecords(source, reading.layout), reading);
-    }
-    for await (const entry of readDimacs(source)) {
-      yield "reason" in entry
-        ? entry
-        : attempt(entry.line, () => ({ line: entry.line, problem: satProblem(entry) }));
-    }
-  } finally {
-    await source.close();
+/** Blank lines, and the fences of text copied from a chat, are left out. */
+async function* filledLines(lines: AsyncIterable<Line>): AsyncGenerator<{ line: number; text: string }> {
+  for await (const entry of lines) {
+    if ("fault" in entry) throw new ImportError(`This line is ${entry.fault}.`, { line: entry.line });
+    const text = entry.text.trim();
+    if (text !== "" && !text.startsWith("```")) yield { line: entry.line, text };
   }
 }
 
 /** An option that would do nothing is a mistake, most likely in the choice of task. */
-function checkOptions(task: Task, { target, budget, unit }: ImportOptions): void {
+function checkOptions({ task, importer, catalog }: Kind, options: ImportOptions): void {
   const refuse = (option: string, use: string): never => {
     throw new InputError(`The option ${option} is for ${use}, and not for ${task.id}. Remove it.`);
   };
-  if (target !== undefined && task.problemKind !== "countdown") refuse("target", "Countdown");
-  if (budget !== undefined && !(isTrace(task) && familyOf(task).withBudget)) refuse("budget", "trace tasks");
-  if (unit !== undefined && task.problemKind !== "asynchow") refuse("unit", "plans");
-  if (unit !== undefined && !unitNamed(unit)) {
-    throw new InputError(
-      `${quote(unit)} is not a unit of time. Give seconds, minutes, hours, days or the like.`,
-    );
+  for (const option of ["target", "unit"] as const) {
+    if (options[option] === undefined || importer.defaults?.includes(option)) continue;
+    const takers = catalog.entries.filter(({ family }) => family.importer?.defaults?.includes(option));
+    refuse(option, `the tasks of ${takers.map(({ family }) => family.name).join(" and ")}`);
   }
+  if (options.budget !== undefined && !(isTrace(task) && importer.withBudget)) refuse("budget", "trace tasks");
+  importer.check?.(options);
 }
 
 export interface ReadProblemsOptions extends ImportOptions {
+  /** From `loadCatalog`. It gives the task's importer and its other views. Default: the families that ship. */
+  catalog?: Catalog;
+  /** Where rows are to go. Default: the split that the row names, else the one in the file's name, else `train`. */
+  split?: Split;
   /** Hears of each row that gives no problem. Without it, a row that cannot be read throws `InputError`. */
   onNote?(note: ImportNote): void;
+  onWarning?(warning: ImportWarning): void;
 }
 
 /** Streams the problems of a file in any format that we read, unsolved and in order. `-` is standard input. */
@@ -156,20 +152,34 @@ export async function* readProblems(
   file: string,
   options: ReadProblemsOptions = {},
 ): AsyncGenerator<ImportedProblem> {
-  checkOptions(task, options);
+  const { target, unit, split, encoding, onNote, onWarning } = options;
+  const kind = kindOf(task, options.catalog);
+  checkOptions(kind, options);
   const name = displayName(file);
+  const layout = new Layout(kind.importer, options);
+  const context: ImportContext = {
+    target,
+    unit,
+    warn: (line, reason, message) => onWarning?.({ file: name, line, reason, message }),
+  };
+  const { text } = kind.importer;
+  const entries = readRecords(file, {
+    encoding,
+    shape: layout,
+    otherText: ({ head, lines }) => (text?.recognises(name, head) ? text.read(filledLines(lines)) : undefined),
+  });
   let isEmpty = true;
-  for await (const entry of readFile(file, {
-    task,
-    name,
-    options,
-    layout: new Layout(familyOf(task).layout, options),
-  })) {
-    isEmpty = false;
-    if (!("reason" in entry)) yield { file: name, ...entry };
-    else if (options.onNote) options.onNote({ kind: "skipped", file: name, ...entry });
-    else if (IMPORT_FAULT_REASONS.includes(entry.reason))
-      throw new InputError(`${name}:${entry.line}: ${entry.message}`);
+  try {
+    for await (const entry of readEntries(entries, { ...kind, name, layout, context })) {
+      isEmpty = false;
+      if (split && "split" in entry && entry.split && entry.split !== split)
+        context.warn(entry.line, "split_overruled", `The row says that it is for ${entry.split}, but goes to ${split}, as was asked.`);
+      if (!("reason" in entry)) yield { file: name, ...entry };
+      else if (onNote) onNote({ kind: "skipped", file: name, ...entry });
+      else if (IMPORT_FAULT_REASONS.includes(entry.reason)) throw refusal(name, entry);
+    }
+  } catch (error) {
+    throw error instanceof ImportError ? refusal(name, unreadable(error.line ?? 1, error.message)) : error;
   }
   if (isEmpty) throw new InputError(`${name}: the file holds no problems.`);
 }

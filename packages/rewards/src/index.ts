@@ -1,7 +1,9 @@
 export * from "./advantages.ts";
 export * from "./bounded-mean.ts";
+export * from "./chat.ts";
 export * from "./explain.ts";
 export * from "./pass-rates.ts";
+export * from "./problem-keys.ts";
 export * from "./rollout.ts";
 export { MAX_COMPLETION_LENGTH, type RewardOptions, score, scoreBatch } from "./score.ts";
 export * from "./search-tree.ts";

@@ -2,15 +2,19 @@ import { resolve } from "node:path";
 import { InputError } from "@crosstrain/core";
 import { type Command, Option } from "commander";
 import { examples, share, wholeNumber } from "../arguments.ts";
+import { catalogFromFlags, type PluginFlags, pluginOption } from "../plugin-option.ts";
 import { note, printJson, withProgress } from "../terminal.ts";
 import { printAdvice } from "./advise-text.ts";
+import { encodingOption } from "./encoding-option.ts";
 
-interface Flags {
+interface Flags extends PluginFlags {
   target: string;
   candidate?: string[];
   trainedOn?: string[];
   data?: string;
   rollouts?: string[];
+  task?: string;
+  encoding?: string;
   evidence?: string[];
   threshold?: number;
   count?: number;
@@ -27,7 +31,7 @@ Names:
   With --data, also a config, or one source within it: no-dfs, with-dfs:countdown/trace.
   With --evidence, whatever its lines call their tasks.`;
 
-const DERIVING_FLAGS = ["data", "trainedOn", "rollouts", "count", "seed", "lenient", "saveEvidence"];
+const DERIVING_FLAGS = ["data", "trainedOn", "rollouts", "task", "count", "seed", "lenient", "saveEvidence"];
 
 function refuseOverwrites({ evidence = [], rollouts = [], saveEvidence, out }: Flags): void {
   const taken = new Set([...evidence, ...rollouts].map((file) => resolve(file)));
@@ -53,10 +57,13 @@ export function addAdvise(program: Command): void {
     )
     .option("--data <dir>", "take the data from this dataset folder (default: generate problems)")
     .option("--rollouts <files...>", "the base model's rollout rows on the candidates, to be scored")
+    .option("--task <id>", "the task of rollout rows that name none")
+    .addOption(pluginOption())
+    .addOption(encodingOption())
     .addOption(
       new Option(
         "--evidence <files...>",
-        "read step labels and graded tries of any tasks, as JSON Lines",
+        "read step labels and graded tries of any tasks",
       ).conflicts(DERIVING_FLAGS),
     )
     .option("--threshold <p>", "the pass@1 that a candidate must clear (default: 0.5)", share)
@@ -86,8 +93,8 @@ export function addAdvise(program: Command): void {
       const advisor = await import("@crosstrain/advisor");
       const advice = evidence
         ? await advisor.adviseFromEvidence({ ...options, candidates, files: evidence })
-        : await withProgress((onProgress) =>
-            advisor.adviseFromData({ ...options, candidates, dataset: data, onProgress }),
+        : await withProgress(async (onProgress) =>
+            advisor.adviseFromData({ ...options, candidates, dataset: data, catalog: await catalogFromFlags(flags), onProgress }),
           );
       await (json ? printJson(advice) : printAdvice(advice, advisor.SOLVABILITY_THRESHOLD_BASIS));
       for (const warning of advice.warnings) note(`Warning: ${warning}`);

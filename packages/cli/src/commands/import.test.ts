@@ -32,7 +32,7 @@ test("a cycle is named and exits 2, and the other plans are kept", () => {
 test.each([
   [["omega/gcd", "no-such.csv"], "no-such.csv: no such file"],
   [["omega/gcd", "-", "--column", "numbers=a"], "no use for a numbers column"],
-  [["omega/gcd", "-", "--target", "24"], "target is for Countdown"],
+  [["omega/gcd", "-", "--target", "24"], "target is for the tasks of countdown"],
   [["sat/answer", "-", "--budget", "5"], "budget is for trace tasks"],
   [["asynchow/nl", "-", "--unit", "parsecs"], "is not a unit of time"],
   [["omega/gcd", "-", "--credit", "Someone"], "Add --out"],

@@ -1,12 +1,17 @@
+import { statSync } from "node:fs";
+import type { Catalog } from "@crosstrain/catalog";
 import { InputError, type Split, SPLITS } from "@crosstrain/core";
 import type { DatasetFormat } from "@crosstrain/dataset";
 import type { ImportNote, ImportOptions } from "@crosstrain/importers";
 import type { Command } from "commander";
 import { columnChoice, examples, formatList, oneOf, wholeNumber } from "../arguments.ts";
 import { printDataset } from "../dataset-summary.ts";
+import { catalogFromFlags, type PluginFlags, pluginOption } from "../plugin-option.ts";
 import { note, printJson, printTable, withProgress } from "../terminal.ts";
+import { encodingOption } from "./encoding-option.ts";
+import { RepeatedNotes } from "./repeated-notes.ts";
 
-interface Flags extends Omit<ImportOptions, "columns"> {
+interface Flags extends Omit<ImportOptions, "columns">, PluginFlags {
   column?: Record<string, string>;
   split?: Split;
   seed?: number;
@@ -21,6 +26,8 @@ interface Request extends Flags {
   task: string;
   files: string[];
   options: ImportOptions;
+  catalog: Catalog;
+  onWarning(warning: Note): void;
 }
 
 type Note = Omit<ImportNote, "kind">;
@@ -33,15 +40,16 @@ function tally(skipped: Skipped, reason: string, count: number, first?: Note): v
   skipped.set(reason, { count: count + (before?.count ?? 0), first: before?.first ?? first });
 }
 
-function showNote({ file, line, reason, message }: Note): void {
-  note(`${file}:${line}: ${message} [${reason}]`);
+function describe({ file, line, reason, message }: Note): string {
+  return `${file}:${line}: ${message} [${reason}]`;
 }
 
-async function toRows({ task, files, options, split, seed, json }: Request): Promise<Skipped> {
-  const [{ importRows }, { findTask }] = await Promise.all([
-    import("@crosstrain/importers"),
-    import("@crosstrain/rewards"),
-  ]);
+function showNote(found: Note): void {
+  note(describe(found));
+}
+
+async function toRows({ task, files, options, split, seed, json, catalog, onWarning }: Request): Promise<Skipped> {
+  const { importRows } = await import("@crosstrain/importers");
   const skipped: Skipped = new Map();
   let corrected = 0;
   const onNote = (found: ImportNote): void => {
@@ -51,7 +59,7 @@ async function toRows({ task, files, options, split, seed, json }: Request): Pro
   };
   const counts = new Map<Split, { easy: number; hard: number }>();
   let rows = 0;
-  for await (const row of importRows(findTask(task), files, { ...options, split, seed, onNote })) {
+  for await (const row of importRows(catalog.task(task), files, { ...options, catalog, split, seed, onNote, onWarning })) {
     const levels = counts.get(row.extra_info.split) ?? { easy: 0, hard: 0 };
     counts.set(row.extra_info.split, levels);
     levels[row.extra_info.level]++;
@@ -74,15 +82,20 @@ async function toRows({ task, files, options, split, seed, json }: Request): Pro
 }
 
 async function toDataset(out: string, request: Request): Promise<Skipped> {
-  const { task, files, options, seed, credit, format, config = task.replaceAll("/", "-") } = request;
-  const [{ importDataset }, { filesBySplit }, { findTask }] = await Promise.all([
+  const { task, files, options, seed, credit, format, catalog, config = task.replaceAll("/", "-") } = request;
+  const [{ importDataset }, { filesBySplit, readProblems }] = await Promise.all([
     import("@crosstrain/dataset"),
     import("@crosstrain/importers"),
-    import("@crosstrain/rewards"),
   ]);
+  // A manifest keeps no warnings, so they come from a first reading. A pipe allows only one.
+  const reading = { ...options, catalog, split: request.split, onWarning: request.onWarning, onNote() {} };
+  for (const file of request.split ? files : []) {
+    if (!statSync(file, { throwIfNoEntry: false })?.isFile()) continue;
+    for await (const problem of readProblems(catalog.task(task), file, reading)) void problem;
+  }
   const groups = request.split
     ? [[request.split, files] as const]
-    : await filesBySplit(findTask(task), files, options);
+    : await filesBySplit(catalog.task(task), files, reading);
   const skipped: Skipped = new Map();
   let manifest;
   for (const [split, group] of groups) {
@@ -97,6 +110,7 @@ async function toDataset(out: string, request: Request): Promise<Skipped> {
         credit,
         formats: format,
         seed,
+        catalog,
         onProgress,
       }),
     );
@@ -116,12 +130,21 @@ async function toDataset(out: string, request: Request): Promise<Skipped> {
 }
 
 async function runImport(task: string, files: string[], flags: Flags): Promise<void> {
-  const { column: columns, target, budget, unit, out } = flags;
+  const { column: columns, target, budget, unit, encoding, out } = flags;
   const needsOut = (["config", "credit", "format"] as const).find((flag) => flags[flag] !== undefined);
   if (needsOut && out === undefined)
     throw new InputError(`--${needsOut} is for a dataset folder. Add --out DIR.`);
-  const request = { ...flags, task, files, options: { columns, target, budget, unit } };
+  const warnings = new RepeatedNotes();
+  const request: Request = {
+    ...flags,
+    task,
+    files,
+    options: { columns, target, budget, unit, encoding },
+    catalog: await catalogFromFlags(flags),
+    onWarning: (found) => warnings.add(`${found.reason} ${found.file}`, `line ${found.line}`, describe(found)),
+  };
   const skipped = await (out === undefined ? toRows(request) : toDataset(out, request));
+  warnings.finish();
   const { IMPORT_FAULT_REASONS } = await import("@crosstrain/importers");
   const faults = IMPORT_FAULT_REASONS.flatMap((reason) => skipped.get(reason) ?? []);
   if (faults.length === 0) return;
@@ -137,7 +160,7 @@ export function addImport(program: Command): void {
     .command("import")
     .summary("turn other people's problem files into rows, labelled by our solvers")
     .description(
-      "Reads CSV, TSV, JSON, JSON Lines, Parquet, Arrow or DIMACS. Every problem that yields no row, and " +
+      "Reads CSV, TSV, JSON, JSON Lines, Parquet, Arrow or DIMACS, plain or gzipped. Every problem that yields no row, and " +
         "every label that disagrees with our solver, is reported. A row that cannot be read costs no other, and the exit code is 2.",
     )
     .argument("<task>", "such as countdown/answer, sat/trace, omega/gcd or asynchow/nl")
@@ -161,6 +184,8 @@ export function addImport(program: Command): void {
       wholeNumber(0),
     )
     .option("--unit <unit>", "plan tables: the unit of durations that give none")
+    .addOption(encodingOption())
+    .addOption(pluginOption())
     .option("--seed <n>", "chooses wordings and the teacher's moves (default: 0)", wholeNumber(0))
     .option("--config <name>", "with --out: the config's name (default: the task's, with - for /)")
     .option("--credit <text>", "with --out: whose data this is and its licence, for the card")

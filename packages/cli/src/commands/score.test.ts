@@ -91,7 +91,7 @@ it("reports each bad line by number, scores the rest and exits 2", () => {
   const good = gcd("a", RIGHT);
   const bad = [
     [],
-    { ...good, completion: null },
+    { ...good, completion: undefined },
     { ...good, data_source: "x" },
     { ...good, ground_truth: "?" },
   ];

@@ -1,18 +1,22 @@
-import { InputError, percent, type RolloutRow, type ScoreOptions } from "@crosstrain/core";
-import { displayName, readJsonLines, STANDARD_INPUT } from "@crosstrain/files";
+import { InputError, type RolloutRow, type ScoreOptions } from "@crosstrain/core";
+import { displayName, STANDARD_INPUT } from "@crosstrain/files";
 import type { ScoreSummary, VerdictExplanation } from "@crosstrain/rewards";
 import { type Command, InvalidArgumentError } from "commander";
 import { commaList, examples, wholeNumber } from "../arguments.ts";
-import { note, print, printJson, printTable } from "../terminal.ts";
+import { catalogFromFlags, type PluginFlags, pluginOption } from "../plugin-option.ts";
+import { note, print, printJson } from "../terminal.ts";
+import { encodingOption } from "./encoding-option.ts";
+import { RepeatedNotes } from "./repeated-notes.ts";
+import { printSummaries } from "./score-tables.ts";
 
-interface Flags extends ScoreOptions {
+interface Flags extends ScoreOptions, PluginFlags {
+  task?: string;
+  encoding?: string;
   json?: boolean;
   summary?: boolean;
   explain?: boolean;
   k?: number[];
 }
-
-const REASONS_SHOWN = 4;
 
 function bonus(text: string): number {
   const value = text.trim() === "" ? Number.NaN : Number(text);
@@ -34,92 +38,52 @@ function printExplanation(line: number, row: RolloutRow, explained: VerdictExpla
   );
 }
 
-function passAtKCell({ passAtK, problems }: ScoreSummary, k: number): string {
-  const rate = passAtK.find((each) => each.k === k);
-  if (!rate) return "-";
-  return percent(rate.value) + (rate.problems < problems ? ` (of ${rate.problems})` : "");
+function noteGrouping(summaries: ScoreSummary[]): void {
+  const total = (key: "ungrouped" | "reusedIds"): number => summaries.reduce((sum, each) => sum + each[key], 0);
+  if (total("ungrouped") > 0)
+    note(`${total("ungrouped")} rollout(s) have no id or prompt, so each counts as a problem of its own.`);
+  if (total("reusedIds") > 0)
+    note(`${total("reusedIds")} id(s) come with more than one ground truth. Each truth counts as a problem of its own.`);
 }
 
-async function printSummaries(summaries: ScoreSummary[], asked: number[] = []): Promise<void> {
-  const found = summaries.flatMap(({ passAtK }) => passAtK.map(({ k }) => k));
-  const ks = [...new Set([...asked, ...found])].filter((k) => k > 1).sort((a, b) => a - b);
-  await printTable(
-    [
-      "Task",
-      "Level",
-      "Problems",
-      "Rollouts",
-      "pass@1",
-      "95% interval",
-      ...ks.map((k) => `pass@${k}`),
-      "Signal",
-    ],
-    summaries.map((summary) => [
-      summary.task,
-      summary.level ?? "-",
-      summary.problems,
-      summary.rollouts,
-      percent(summary.passAt1.value),
-      `${percent(summary.passAt1.low)} to ${percent(summary.passAt1.high)}`,
-      ...ks.map((k) => passAtKCell(summary, k)),
-      percent(summary.signalShare),
-    ]),
-  );
-  await print("\nSignal is the share of problems whose rollouts differ in score, which GRPO needs to learn.");
-
-  const failing = summaries.filter(({ reasons }) => reasons.length > 0);
-  if (failing.length === 0) return;
-  await print("");
-  await printTable(
-    ["Task", "Level", "Commonest reasons for less than full marks"],
-    failing.map(({ task, level, reasons, rollouts }) => [
-      task,
-      level ?? "-",
-      reasons
-        .slice(0, REASONS_SHOWN)
-        .map(({ reason, count }) => `${reason} ${percent(count / rollouts)}`)
-        .join(", "),
-    ]),
-  );
-}
-
-async function run(file: string, { json, summary, explain, k, ...options }: Flags): Promise<void> {
-  const { explainRollout, readRollout, RolloutSummarizer, score } = await import("@crosstrain/rewards");
-  const summarizer = json && !summary ? undefined : new RolloutSummarizer();
+async function run(file: string, flags: Flags): Promise<void> {
+  const { json, summary, explain, k, task, encoding, lenient, strict, terminationBonus } = flags;
+  const [{ RolloutSummarizer }, { gradeRolloutFile }, catalog] = await Promise.all([
+    import("@crosstrain/rewards"),
+    import("@crosstrain/importers"),
+    catalogFromFlags(flags),
+  ]);
+  const summarizer = json && !summary ? undefined : new RolloutSummarizer({ catalog });
   const name = displayName(file);
   if (file === STANDARD_INPUT && process.stdin.isTTY)
     note("Reading rollouts as JSON Lines. End with Ctrl-D.");
 
+  const scoring = { lenient, strict, terminationBonus, catalog };
+  const faults = new RepeatedNotes();
   let lines = 0;
   let badLines = 0;
-  for await (const entry of readJsonLines(file)) {
+  for await (const entry of gradeRolloutFile(file, { task, encoding, explain, scoring, onWarning: note })) {
+    const { line } = entry;
     lines++;
-    try {
-      if ("fault" in entry) throw new InputError(entry.fault);
-      const row = readRollout(entry.value);
-      const explained = explain ? explainRollout(row, options) : undefined;
-      const verdict = explained ?? score(row.data_source, row.ground_truth, row.completion, options);
-      summarizer?.add(row, verdict);
-      if (json && explained) await printJson({ line: entry.line, ...explained });
-      else if (!summarizer) await printJson(verdict);
-      else if (explained && verdict.reason !== "correct") await printExplanation(entry.line, row, explained);
-    } catch (error) {
-      if (!(error instanceof InputError)) throw error;
+    if ("fault" in entry) {
+      faults.add(entry.fault, `line ${line}`, `${name}, line ${line}: ${entry.fault}`);
       badLines++;
-      note(`${name}, line ${entry.line}: ${error.message}`);
+      continue;
     }
+    const { rollout, verdict } = entry;
+    summarizer?.add(rollout, verdict);
+    if (json && explain) await printJson({ line, ...verdict });
+    else if (!summarizer) await printJson(verdict);
+    else if ("meaning" in verdict && verdict.reason !== "correct") await printExplanation(line, rollout, verdict);
   }
+  faults.finish();
   if (lines === 0) throw new InputError(`${name} holds no rollouts.`);
 
   const summaries = summarizer?.summarize({ k }) ?? [];
   if (json) for (const each of summaries) await printJson(each);
   else if (summaries.length > 0) await printSummaries(summaries, k);
-  const ungrouped = summaries.reduce((sum, each) => sum + each.ungrouped, 0);
-  if (ungrouped > 0)
-    note(`${ungrouped} rollout(s) have no id or prompt, so each counts as a problem of its own.`);
-  if (badLines === 0) return;
-  const hint = badLines === lines ? " Rollouts are JSON Lines, with one object on each line." : "";
-  throw new InputError(`${badLines} of ${lines} line(s) could not be scored.${hint}`);
+  noteGrouping(summaries);
+  if (badLines > 0) throw new InputError(`${badLines} of ${lines} line(s) could not be scored.`);
 }
 
 export function addScore(program: Command): void {
@@ -128,9 +92,12 @@ export function addScore(program: Command): void {
     .description("Score rollouts, and sum them up by task and level")
     .argument(
       "[file]",
-      "JSON Lines with data_source, ground_truth, completion, and optionally id and level; - is standard input",
+      "rows with data_source, ground_truth and completion, as JSON Lines, JSON, CSV, Parquet or Arrow; - is standard input",
       STANDARD_INPUT,
     )
+    .option("--task <id>", "the task of rows that name none, as in verl's default dump")
+    .addOption(pluginOption())
+    .addOption(encodingOption())
     .option("--json", "print each rollout's verdict as JSON Lines")
     .option("--summary", "with --json, print the summary of each task and level instead")
     .option("--explain", "show where each completion went wrong")
@@ -146,6 +113,7 @@ export function addScore(program: Command): void {
       "after",
       examples(
         "crosstrain score rollouts.jsonl -k 4,16",
+        "crosstrain score verl/rollouts/40.jsonl --task omega/gcd",
         "crosstrain score rollouts.jsonl --explain | less",
         "crosstrain score rollouts.jsonl --lenient    # how much is lost to the format alone?",
         "cat rollouts.jsonl | crosstrain score --json > verdicts.jsonl",

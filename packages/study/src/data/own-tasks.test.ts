@@ -50,8 +50,8 @@ test("Parquet in verl's layout keeps its nested columns", async () => {
 });
 
 test.each([
-  [`${LINES[0]}\n{"question": "?"}\n`, /train.jsonl:2: prompt /],
-  ["prompt,answer\n", /train.jsonl:1: not JSON/],
+  [`${LINES[0]}\n{"text": "?"}\n`, /train.jsonl:2: No prompt column \(or question, problem\)/],
+  ["prompt,answer\n", /train.jsonl:1: Not JSON/],
   ["\n", /holds no rows/],
 ])("a bad file is named with its line: %j", async (content, message) => {
   await expect(read({ "train.jsonl": content })).rejects.toThrow(message);

@@ -3,13 +3,12 @@
  * `crosstrain_rewards.compute_mixed_score` unpacks for their reward.
  */
 import { existsSync } from "node:fs";
-import { extname, join, resolve } from "node:path";
+import { join, resolve } from "node:path";
 import {
   hashHex,
   InputError,
   type Level,
   LEVELS,
-  messageOf,
   type ProblemRow,
   type Split,
   SPLITS,
@@ -17,10 +16,14 @@ import {
 import {
   checkSchema,
   complainAt,
-  readLines,
-  readRecordBatches,
-  recordsOf,
+  decodeMessages,
+  exactJson,
+  type Fields,
+  type FileRecord,
+  NamedColumns,
+  readRecords,
   sha256OfFile,
+  type TextOptions,
 } from "@crosstrain/files";
 import { z } from "zod";
 import { fingerprint } from "../plan/fingerprint.ts";
@@ -37,56 +40,50 @@ export interface OwnTask {
 
 const messages = z.array(z.object({ role: z.string(), content: z.string() })).min(1);
 
-const recordSchema = z.looseObject({
-  prompt: z.union([z.string().min(1), messages], { error: "must be text, or a list of {role, content}." }),
-  level: z.unknown().optional(),
-  extra_info: z.looseObject({ level: z.unknown().optional() }).nullish(),
-});
+const promptSchema = z.union([z.string().min(1), messages], { error: "must be text, or a list of {role, content}." });
 
-/** `JSON.stringify`, but with the digits of integers past 2^53, and with typed arrays as lists. */
-function exactJson(value: unknown): string {
-  if (typeof value === "bigint") return String(value);
-  if (typeof value !== "object" || value === null) return JSON.stringify(value ?? null);
-  if (Symbol.iterator in value) return `[${Array.from(value as Iterable<unknown>, exactJson).join(",")}]`;
-  const members = Object.entries(value).map(([key, inner]) => `${JSON.stringify(key)}:${exactJson(inner)}`);
-  return `{${members.join(",")}}`;
-}
+const PROMPT_NAMES = ["prompt", "question", "problem"];
 
-/** Each row as JSON text. A line stays as it was written, so that Python reads its numbers exactly. */
-async function* readJsonTexts(file: string): AsyncGenerator<{ place: string; json: string }> {
-  if ([".parquet", ".arrow"].includes(extname(file).toLowerCase())) {
-    let row = 0;
-    for await (const batch of readRecordBatches(file))
-      for (const record of recordsOf(batch))
-        yield { place: `${file}, row ${++row}`, json: exactJson(record) };
-    return;
-  }
-  for await (const entry of readLines(file)) {
-    const place = `${file}:${entry.line}`;
-    if ("fault" in entry) throw new InputError(`${place}: ${entry.fault}.`);
-    if (entry.text.trim() !== "") yield { place, json: entry.text.trim() };
-  }
-}
+/** Those that reach the reward, or give the level. */
+const SHAPE = new NamedColumns(
+  [PROMPT_NAMES],
+  ["answer", "ground_truth", "reward_model.ground_truth", "data_source", "level", "extra_info.level"],
+);
 
-function parseRecord(json: string, place: string): z.infer<typeof recordSchema> {
-  let value: unknown;
+function isStrictJson(text: string): boolean {
   try {
-    value = JSON.parse(json);
-  } catch (error) {
-    throw new InputError(`${place}: not JSON (${messageOf(error)}). Give JSON Lines, or a .parquet file.`);
+    return JSON.parse(text) !== undefined;
+  } catch {
+    return false;
   }
-  return checkSchema(recordSchema, value, complainAt(place));
 }
 
-async function readPrompts(file: string, task: string, split: Split): Promise<ProblemRow[]> {
+/** A row's prompt and level, and the whole row as JSON. */
+function readRow(record: FileRecord, place: string): { prompt: ProblemRow["prompt"]; level: unknown; json: string } {
+  const row = SHAPE.respelt(record.value);
+  const key = PROMPT_NAMES.find((name) => (row[name] ?? "") !== "") ?? PROMPT_NAMES.find((name) => name in row);
+  if (key === undefined) throw new InputError(`${place}: ${SHAPE.whyUnfit(Object.keys(row))}`);
+  const cell = record.isTable ? decodeMessages(row[key], `prompt at ${place}`) : row[key];
+  const prompt = checkSchema(promptSchema, cell, (path, message) => complainAt(place)([key, ...path], message));
+  // A line stays as it was written, so that Python reads its numbers exactly. Other rows gain the usual spellings.
+  const isKept = record.json !== undefined && key in record.value && isStrictJson(record.json);
+  const rewritten = record.json !== undefined || record.isTable ? { ...row, [key]: cell } : record.value;
+  return {
+    prompt: typeof prompt === "string" ? [{ role: "user", content: prompt }] : prompt,
+    level: (row.extra_info as Fields | null | undefined)?.level ?? row.level,
+    json: isKept ? record.json! : exactJson(rewritten),
+  };
+}
+
+async function readPrompts(file: string, task: string, split: Split, encoding?: string): Promise<ProblemRow[]> {
   const rows: ProblemRow[] = [];
-  for await (const { place, json } of readJsonTexts(file)) {
-    const record = parseRecord(json, place);
-    const prompt =
-      typeof record.prompt === "string" ? [{ role: "user", content: record.prompt }] : record.prompt;
+  for await (const record of readRecords(file, { shape: SHAPE, encoding })) {
+    const place = `${file}:${record.line}`;
+    if ("fault" in record) throw new InputError(`${place}: ${record.fault}`);
+    const { prompt, level: written, json } = readRow(record, place);
     // Like the rewards' own output, a row of no known level has the empty one.
     const level =
-      LEVELS.find((known) => known === (record.extra_info?.level ?? record.level)) ?? ("" as Level);
+      LEVELS.find((known) => known === written) ?? ("" as Level);
     rows.push({
       data_source: task,
       prompt,
@@ -116,7 +113,7 @@ function noteLeaks(
 }
 
 export async function readOwnTask(
-  { name, reward, complain, ...files }: OwnTaskEntry,
+  { name, reward, complain, encoding, ...files }: OwnTaskEntry & TextOptions,
   home: string,
   onNotice: (message: string) => void,
 ): Promise<OwnTask> {
@@ -128,8 +125,8 @@ export async function readOwnTask(
     if (files[split] === undefined) continue;
     const file = resolve(home, files[split]);
     if (!existsSync(file)) throw complain([split], `names ${file}, which does not exist.`);
-    const rows = await readPrompts(file, name, split);
-    splits[split] = { rows, hash: fingerprint([name, reward, code, await sha256OfFile(file)]) };
+    const rows = await readPrompts(file, name, split, encoding);
+    splits[split] = { rows, hash: fingerprint([name, reward, code, await sha256OfFile(file), ...(encoding ? [encoding] : [])]) };
   }
   noteLeaks(name, splits, onNotice);
   return { reward, moduleFile, splits };
