@@ -42,7 +42,10 @@ interface Reading extends Omit<StepsEvidence, "steps"> {
   selection: Selection;
 }
 
-async function catalogueFor({ dataset, count, seed = 0 }: DataAdviseOptions, catalog: Catalog): Promise<Catalogue> {
+async function catalogueFor(
+  { dataset, count, seed = 0 }: DataAdviseOptions,
+  catalog: Catalog,
+): Promise<Catalogue> {
   if (count !== undefined && !(Number.isInteger(count) && count >= 1)) {
     throw new InputError(`The count is ${count}. Give a whole number of 1 or more.`);
   }

@@ -192,7 +192,9 @@ describe("bad evidence", () => {
     expect(message.split("\n")).toEqual([
       "6 bad lines:",
       expect.stringContaining(`${file}, line 3: Not JSON`),
-      expect.stringContaining('line 4: role is "train". Use one of: reference, training, rollout, unlabelled.'),
+      expect.stringContaining(
+        'line 4: role is "train". Use one of: reference, training, rollout, unlabelled.',
+      ),
       expect.stringContaining("line 5: steps[1] is 1. Give text."),
       expect.stringContaining("line 6: acc is 1.1. Use one of: 0, 1"),
       expect.stringContaining("line 7: id must name the problem"),

@@ -17,7 +17,11 @@ export async function adviseFromEvidence(options: EvidenceAdviseOptions): Promis
   const { target, files = [], lines = [] } = options;
   checkAdviseOptions(options);
   const tally = new Tally(target);
-  const checked = readCheckedLines(files, (file) => readEvidenceRows(file, options), ({ value }, place) => checkEvidenceLine(value, place));
+  const checked = readCheckedLines(
+    files,
+    (file) => readEvidenceRows(file, options),
+    ({ value }, place) => checkEvidenceLine(value, place),
+  );
   for await (const line of checked) tally.add(line);
   let index = 0;
   for await (const line of lines) tally.add(checkEvidenceLine(line, `lines[${index++}]`));

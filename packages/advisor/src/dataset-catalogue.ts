@@ -1,12 +1,5 @@
 import { type Catalog, DEFAULT_CATALOG } from "@crosstrain/catalog";
-import {
-  type CorpusRow,
-  InputError,
-  type ProblemRow,
-  quote,
-  type Split,
-  SPLITS,
-} from "@crosstrain/core";
+import { type CorpusRow, InputError, type ProblemRow, quote, type Split, SPLITS } from "@crosstrain/core";
 import { type Manifest, type ManifestPart, pluginsOf, readManifest, readRows } from "@crosstrain/dataset";
 import { located } from "./located.ts";
 import { type Catalogue, levelIn, type Selection, splitName } from "./selection.ts";
@@ -82,7 +75,10 @@ function stepsOfRow(row: ProblemRow | CorpusRow, catalog: Catalog): string[] | n
   return task.steps(problem, row.solution);
 }
 
-async function* readSlice(slice: Slice, { folder, count, catalog }: DatasetReading): AsyncGenerator<string[] | null> {
+async function* readSlice(
+  slice: Slice,
+  { folder, count, catalog }: DatasetReading,
+): AsyncGenerator<string[] | null> {
   const { config, split } = slice;
   const quotas = slice.parts.map((part) => ({ ...part, left: Math.min(part.rows, count) }));
   let index = -1;

@@ -5,7 +5,16 @@
  *     {"task": "gcd", "role": "training", "steps": ["euclid", "euclid"]}
  *     {"task": "gcd", "role": "rollout", "id": "problem-7", "acc": 1}
  */
-import { checkSchema, complainAt, decodeCell, type Fields, NamedColumns, readRecords, type RecordFault, type TextOptions } from "@crosstrain/files";
+import {
+  checkSchema,
+  complainAt,
+  decodeCell,
+  type Fields,
+  NamedColumns,
+  readRecords,
+  type RecordFault,
+  type TextOptions,
+} from "@crosstrain/files";
 import { isCutOff } from "@crosstrain/rewards";
 import { z } from "zod";
 
@@ -69,7 +78,10 @@ const SHAPE = new NamedColumns([["task"], ["role"]], ["steps", "id", "acc", "sco
 
 function numberOfCell(cell: unknown): unknown {
   if (typeof cell !== "string") return cell;
-  const text = cell.trim().toLowerCase().replace(/^(-?\d+),(\d{1,2})$/, "$1.$2");
+  const text = cell
+    .trim()
+    .toLowerCase()
+    .replace(/^(-?\d+),(\d{1,2})$/, "$1.$2");
   if (text === "true" || text === "false") return Number(text === "true");
   return text === "" ? undefined : Number.isNaN(Number(text)) ? cell : Number(text);
 }

@@ -81,7 +81,8 @@ export async function* gradeRollouts({
     return lines;
   };
 
-  const isWanted = (task: string): boolean => candidates.some(({ tasks }) => tasks.some(({ id }) => id === task));
+  const isWanted = (task: string): boolean =>
+    candidates.some(({ tasks }) => tasks.some(({ id }) => id === task));
   const graded = readCheckedLines(
     files,
     (file) => gradeRolloutFile(file, { ...reading, isWanted, onWarning: warn }),
@@ -99,7 +100,9 @@ export async function* gradeRollouts({
     );
   }
   if (keys.reusedIds > 0)
-    warn(`${counted(keys.reusedIds, "id")} came with more than one ground truth. Each truth counts as a problem.`);
+    warn(
+      `${counted(keys.reusedIds, "id")} came with more than one ground truth. Each truth counts as a problem.`,
+    );
   if (counts.ungrouped > 0) {
     warn(
       `Counted ${counted(counts.ungrouped, "rollout")} without an id or a prompt as a problem each. ` +

@@ -2,7 +2,11 @@ import { passAt1, signalShare } from "@crosstrain/rewards";
 import type { CandidateAdvice } from "./advice.ts";
 import type { TaskTally } from "./tally.ts";
 
-export function solvabilityOf({ problems: tallies, cutOff, problemsAtBest }: TaskTally): CandidateAdvice["solvability"] {
+export function solvabilityOf({
+  problems: tallies,
+  cutOff,
+  problemsAtBest,
+}: TaskTally): CandidateAdvice["solvability"] {
   const problems = [...tallies];
   if (problems.length === 0) return { status: "unmeasured" };
   const { value, low, high } = passAt1(problems);

@@ -15,8 +15,14 @@ function fills({ candidateOnly, neither }: CandidateAdvice["coverage"]): string 
 type Judgement = Pick<CandidateAdvice, "verdict" | "reason">;
 
 /** What the base model's pass rate says on its own. The reason is a clause. */
-function reachOf(solvability: Criteria["solvability"] & { status: "measured" }, threshold: number): Judgement {
-  const { interval: [low, high], cutOff } = solvability;
+function reachOf(
+  solvability: Criteria["solvability"] & { status: "measured" },
+  threshold: number,
+): Judgement {
+  const {
+    interval: [low, high],
+    cutOff,
+  } = solvability;
   const bar = `the ${percent(threshold)} threshold`;
   if (low >= threshold) return { verdict: "helps", reason: `the base model's pass@1 clears ${bar}.` };
   if (high >= threshold) {
@@ -36,13 +42,22 @@ function reachOf(solvability: Criteria["solvability"] & { status: "measured" }, 
 export function verdictWithoutLabels(who: string, { solvability }: Criteria, threshold: number): Judgement {
   const unknown = `${who} has no step labels, so what the two share is unknown.`;
   if (solvability.status === "unmeasured")
-    return { verdict: "inconclusive", reason: `${unknown} Whether the base model can solve it is unmeasured.` };
+    return {
+      verdict: "inconclusive",
+      reason: `${unknown} Whether the base model can solve it is unmeasured.`,
+    };
   const { verdict, reason } = reachOf(solvability, threshold);
-  return { verdict: verdict === "helps" ? "inconclusive" : verdict, reason: `${unknown} As for solving it, ${reason}` };
+  return {
+    verdict: verdict === "helps" ? "inconclusive" : verdict,
+    reason: `${unknown} As for solving it, ${reason}`,
+  };
 }
 
 /** The first of the paper's three criteria that fails gives the verdict. */
-export function verdictOf({ trainingExamples, subSkills, coverage, solvability }: Criteria, threshold: number): Judgement {
+export function verdictOf(
+  { trainingExamples, subSkills, coverage, solvability }: Criteria,
+  threshold: number,
+): Judgement {
   if (subSkills.shared.length === 0) {
     const reason =
       trainingExamples === 0

@@ -78,7 +78,9 @@ function lookalikesAmong(names: Iterable<string>): string[] | undefined {
 function warningsOn(path: TargetPath, candidates: readonly CandidateAdvice[]): string[] {
   const warnings: string[] = [];
   const { target, tasks } = path.tally;
-  const unlabelled = [target, ...candidates.map(({ task }) => task)].filter((task) => tasks.get(task)!.isUnlabelled);
+  const unlabelled = [target, ...candidates.map(({ task }) => task)].filter(
+    (task) => tasks.get(task)!.isUnlabelled,
+  );
   if (unlabelled.length > 0) {
     warnings.push(
       `There are no step labels for ${listed(unlabelled)}. To have shared steps and coverage judged, give such a ` +
@@ -90,7 +92,9 @@ function warningsOn(path: TargetPath, candidates: readonly CandidateAdvice[]): s
       "No reference has two steps, so there is no transition to cover. Label the steps more finely.",
     );
   }
-  const empty = candidates.filter((candidate) => candidate.trainingExamples === 0 && !candidate.unlabelled).map(({ task }) => task);
+  const empty = candidates
+    .filter((candidate) => candidate.trainingExamples === 0 && !candidate.unlabelled)
+    .map(({ task }) => task);
   if (empty.length > 0) {
     warnings.push(
       `There are no training lines for ${listed(empty)}, so "unrelated" only reflects the lack of data. ` +

@@ -10,7 +10,8 @@ const TIMEDELTA =
   /(?:datetime\.)?timedelta\((0|(?:(?:week|day|hour|minute|second)s=\d+(?:, ?)?)+)\)|(?:Timedelta\()?['"]?(?:(\d+) days?,? )?(\d+):(\d\d):(\d\d)['"]?\)?/g;
 
 function secondsOfTimedelta([, keywords, days = "0", hours, minutes, seconds]: RegExpExecArray): number {
-  if (keywords === undefined) return ((Number(days) * 24 + Number(hours)) * 60 + Number(minutes)) * 60 + Number(seconds);
+  if (keywords === undefined)
+    return ((Number(days) * 24 + Number(hours)) * 60 + Number(minutes)) * 60 + Number(seconds);
   let sum = 0;
   for (const [, unit, amount] of keywords.matchAll(/(\w+)=(\d+)/g))
     sum += Number(amount) * SECONDS.usual[unitNamed(unit!)!];
@@ -30,7 +31,9 @@ function judgeLabel(plan: Plan, label: string): LabelVerdict | undefined {
   if (!bare) return undefined;
   const slack = 0.3 * plan.steps.length;
   const asMinutes = bare.length === 1 ? Number(bare[0]) * 60 : Number.NaN;
-  return agrees(bare.map(Number)) || (asMinutes >= low - slack && asMinutes <= high + slack) ? "right" : "unread";
+  return agrees(bare.map(Number)) || (asMinutes >= low - slack && asMinutes <= high + slack)
+    ? "right"
+    : "unread";
 }
 
 function rangeText(range: Range): string {
@@ -47,7 +50,9 @@ export const planImporter: Importer<Plan> = {
   defaults: ["unit"],
   check({ unit }) {
     if (unit !== undefined && !unitNamed(unit)) {
-      throw new InputError(`${quote(unit)} is not a unit of time. Give seconds, minutes, hours, days or the like.`);
+      throw new InputError(
+        `${quote(unit)} is not a unit of time. Give seconds, minutes, hours, days or the like.`,
+      );
     }
   },
   readQuestion: readCodeQuestion,

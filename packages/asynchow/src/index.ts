@@ -1,4 +1,5 @@
 import type { Family } from "@crosstrain/core";
+import { planDiagram } from "./diagram.ts";
 import { planImporter } from "./importer.ts";
 import { asynchowGraph, asynchowLanguage } from "./tasks.ts";
 
@@ -20,5 +21,6 @@ export const asynchow: Family = {
   revision: 2,
   tasks: [asynchowLanguage, asynchowGraph],
   importer: planImporter,
+  diagram: planDiagram,
   reasons: { no_unit: "The duration has no unit." },
 };

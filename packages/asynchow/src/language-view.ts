@@ -134,7 +134,8 @@ export function parseLanguage(prompt: string): Plan {
   if (steps.length === 0) {
     throw new InputError('The prompt has no line such as "Step 1. Boil the water. (4 minutes)".');
   }
-  if (isFree && edges.length > 0) throw new InputError("The prompt says that no step waits, and also gives a rule.");
+  if (isFree && edges.length > 0)
+    throw new InputError("The prompt says that no step waits, and also gives a rule.");
   const byName = new Map(steps.map((step) => [step.name, step]));
   for (const [earlier, later] of edges.flat()) {
     const step = byName.get(later);

@@ -1,4 +1,11 @@
-import { type ImportContext, ImportError, type ImportRow, InputError, namesTotal, quote } from "@crosstrain/core";
+import {
+  type ImportContext,
+  ImportError,
+  type ImportRow,
+  InputError,
+  namesTotal,
+  quote,
+} from "@crosstrain/core";
 import { makePlan, type Plan } from "./plan.ts";
 import { parseStepDuration } from "./step-duration.ts";
 import { type Duration, secondsOf, unitNamed } from "./units.ts";
@@ -16,7 +23,9 @@ export const PLAN_COLUMNS = {
   ],
   unit: "unit units time_unit duration_unit".split(" "),
   after: [
-    ..."after prerequisites depends_on predecessors prerequisite prereqs prereq depends dependencies".split(" "),
+    ..."after prerequisites depends_on predecessors prerequisite prereqs prereq depends dependencies".split(
+      " ",
+    ),
     ..."dependency deps predecessor requires needs follows blocked_by".split(" "),
   ],
 };
@@ -46,7 +55,8 @@ function durationOf(row: ImportRow, context: ImportContext): Duration {
       `${row.columns("duration").join(" and ")} both hold durations. Choose with --column duration=NAME.`,
     );
   }
-  const text = row.text("duration")
+  const text = row
+    .text("duration")
     ?.normalize("NFKC")
     .replace(/(?<=\d) (?=\d{3}\b)/g, "")
     .replace(/^(\d+),(\d{1,2})(?!\d)/, "$1.$2");
@@ -57,7 +67,10 @@ function durationOf(row: ImportRow, context: ImportContext): Duration {
     );
   }
   if (!/^(?:[\d.,]+(?:e[-+]?\d+)?|\d+:\d\d)$/i.test(text)) return parseStepDuration(text);
-  const inHeader = row.columns("duration")[0]!.split(/[^A-Za-z]+|(?<=[a-z])(?=[A-Z])/).findLast(unitNamed);
+  const inHeader = row
+    .columns("duration")[0]!
+    .split(/[^A-Za-z]+|(?<=[a-z])(?=[A-Z])/)
+    .findLast(unitNamed);
   const unit = row.text("unit") ?? inHeader ?? context.unit;
   if (unit === undefined) {
     throw new InputError(
@@ -136,11 +149,16 @@ function withoutTotal(rows: readonly ImportRow[], context: ImportContext): reado
   const last = rows.at(-1)!;
   const others = rows.slice(0, -1);
   // No plan of one step would call it step 6: that is a sum of step numbers, or a count.
-  const isStray = others.length === 0 && isBare(last) && Number(last.text("step") ?? 0) !== 1 && !/\p{L}/u.test(last.text("step") ?? "");
+  const isStray =
+    others.length === 0 &&
+    isBare(last) &&
+    Number(last.text("step") ?? 0) !== 1 &&
+    !/\p{L}/u.test(last.text("step") ?? "");
   if (isStray || rows.every(isCalledTotal))
     throw new ImportError("This row is a total, and no plan.", { reason: "total_row" });
 
-  const isSuspect = isCalledTotal(last) || (isBare(last) && others.length > 1 && others.every((row) => row.text("text")));
+  const isSuspect =
+    isCalledTotal(last) || (isBare(last) && others.length > 1 && others.every((row) => row.text("text")));
   const seconds = (some: readonly ImportRow[]): number =>
     eachRow(some, (row) => secondsOf(durationOf(row, context))).reduce((sum, each) => sum + each, 0);
   const addsUp = isSuspect && seconds([last]) === seconds(others);
@@ -148,9 +166,12 @@ function withoutTotal(rows: readonly ImportRow[], context: ImportContext): reado
   const steps = addsUp ? others : rows;
   const total = steps.find(isCalledTotal);
   if (!total) return steps;
-  throw new ImportError("This row looks like a total, which would count as a step. Remove it, or rename the step.", {
-    line: total.line,
-  });
+  throw new ImportError(
+    "This row looks like a total, which would count as a step. Remove it, or rename the step.",
+    {
+      line: total.line,
+    },
+  );
 }
 
 export function planKeyOf(row: ImportRow): string | undefined {
@@ -170,7 +191,9 @@ export function planOfRows(all: readonly ImportRow[], context: ImportContext): P
   eachRow(rows, (_, index) => {
     const { name, keys } = identities[index]!;
     if (seen.has(keys[0]!)) {
-      throw new InputError(`Step ${quote(name)} is listed twice. If these are several plans, add a column "plan".`);
+      throw new InputError(
+        `Step ${quote(name)} is listed twice. If these are several plans, add a column "plan".`,
+      );
     }
     seen.add(keys[0]!);
     names.set(keys[0]!, name);

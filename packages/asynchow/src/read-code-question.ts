@@ -14,7 +14,8 @@ const NODE = /(\d+): \[([^[\]]*)\](?:, ?|$)/g;
 const EDGE = /\((\d+), ?(\d+(?:\.\d+)?)\)(?:, ?|$)/g;
 
 function matchWhole(text: string, pattern: RegExp): RegExpExecArray[] {
-  if (text.replace(pattern, "") !== "") throw new InputError("adj_list is not a dict of lists of (node, weight).");
+  if (text.replace(pattern, "") !== "")
+    throw new InputError("adj_list is not a dict of lists of (node, weight).");
   return [...text.matchAll(pattern)];
 }
 
@@ -31,7 +32,8 @@ export function readCodeQuestion(question: string): Plan | undefined {
       entering.get(to!)!.push({ from: from!, seconds: Math.round(Number(minutes) * 60) });
     }
   }
-  if (entering.get(target!)?.some(({ seconds }) => seconds > 0)) throw new InputError("The target takes time.");
+  if (entering.get(target!)?.some(({ seconds }) => seconds > 0))
+    throw new InputError("The target takes time.");
   const steps = [...entering].filter(([node]) => node !== source && node !== target);
   return makePlan(
     steps.map(([node, edges]) => {

@@ -32,7 +32,9 @@ function numbersOf(row: ImportRow): unknown[] {
   // Bare digits are split here, since a decoder would not see that `[1,200, 3]` is ambiguous.
   const isBare = typeof cells[0] === "string" && !/[a-z]/i.test(cells[0]);
   const list = row.value("numbers");
-  return isBare || typeof list !== "object" ? splitNumbers(row.text("numbers")!) : Array.from(list as unknown[]);
+  return isBare || typeof list !== "object"
+    ? splitNumbers(row.text("numbers")!)
+    : Array.from(list as unknown[]);
 }
 
 function readRow(row: ImportRow, context: ImportContext): CountdownProblem {

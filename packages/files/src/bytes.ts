@@ -56,7 +56,9 @@ function peekBytes(stream: AsyncIterable<Buffer>, file: string): Promise<Peeked<
       yield* stream;
     } catch (error) {
       if (!(error as NodeJS.ErrnoException).code?.startsWith("Z_")) throw explainSystemError(error, file);
-      throw new InputError(`${displayName(file)}: the gzip data is cut short or damaged (${messageOf(error)}).`);
+      throw new InputError(
+        `${displayName(file)}: the gzip data is cut short or damaged (${messageOf(error)}).`,
+      );
     }
   }
   return peek<Buffer>(explained(), Buffer.concat, (head) => head.length >= MAGIC_LENGTH);

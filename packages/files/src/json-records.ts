@@ -2,7 +2,14 @@ import { InputError } from "@crosstrain/core";
 import jsTokens, { type Token } from "js-tokens";
 import { type Line, MAX_LINE_LENGTH, splitLines } from "./lines.ts";
 import { isBlank, MAX_NESTING, parseLiteral, TOO_DEEP } from "./literal.ts";
-import { type Fields, type FileRecord, flatten, isObject, type RecordFault, type RecordShape } from "./record-shape.ts";
+import {
+  type Fields,
+  type FileRecord,
+  flatten,
+  isObject,
+  type RecordFault,
+  type RecordShape,
+} from "./record-shape.ts";
 import { opensWithJsonLine, type TextSource, TOO_LONG } from "./text-source.ts";
 
 /** Blank lines, `//` comments and a code fence. */
@@ -75,7 +82,9 @@ async function* splitValues({ name, head, chunks }: TextSource): AsyncGenerator<
 function parsed(line: number, json: string): FileRecord | RecordFault {
   try {
     const value = parseLiteral(json);
-    return isObject(value) ? { line, value, json } : { line, fault: "Each row must be an object with named keys." };
+    return isObject(value)
+      ? { line, value, json }
+      : { line, fault: "Each row must be an object with named keys." };
   } catch (error) {
     if (error instanceof InputError) return { line, fault: error.message };
     throw error;
@@ -107,7 +116,14 @@ function rowsWithin(value: Fields): Fields[] {
   // `{"0": {"target": 24}, …}`, or pandas' default, `{"target": {"0": 24}, …}`.
   if (areNumbers(names)) return inner;
   const keys = Object.keys(inner[0]!);
-  return areNumbers(keys) ? keys.map((key) => zip(names, inner.map((cells) => cells[key]))) : [];
+  return areNumbers(keys)
+    ? keys.map((key) =>
+        zip(
+          names,
+          inner.map((cells) => cells[key]),
+        ),
+      )
+    : [];
 }
 
 /** Streams JSON Lines, a JSON array, or objects that follow one another. */
@@ -123,8 +139,11 @@ export async function* readJsonRecords(
     const text = "text" in entry ? entry.text.trim() : undefined;
     if (text === "" || text?.startsWith("//") || text?.startsWith("```")) continue;
     const record =
-      text === undefined ? { line, fault: TOO_LONG } : parsed(line, text.endsWith(",") ? text.slice(0, -1) : text);
-    const mayHoldRows = "value" in record && Object.values(record.value).some((item) => typeof item === "object");
+      text === undefined
+        ? { line, fault: TOO_LONG }
+        : parsed(line, text.endsWith(",") ? text.slice(0, -1) : text);
+    const mayHoldRows =
+      "value" in record && Object.values(record.value).some((item) => typeof item === "object");
     const rows = mayHoldRows && !fits(record.value) ? rowsWithin(record.value) : [];
     if (rows.some(fits)) {
       list++;

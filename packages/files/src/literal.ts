@@ -10,12 +10,16 @@ export const MAX_NESTING = 64;
 export const TOO_DEEP = `Nested deeper than the limit of ${MAX_NESTING} levels.`;
 
 const CONSTANTS = new Map<string, unknown>(
-  Object.entries({ true: true, True: true, True_: true, false: false, False: false, False_: false })
-    .concat(Object.entries({ null: null, None: null, NaN, nan: NaN, Infinity, inf: Infinity }) as never[]),
+  Object.entries({ true: true, True: true, True_: true, false: false, False: false, False_: false }).concat(
+    Object.entries({ null: null, None: null, NaN, nan: NaN, Infinity, inf: Infinity }) as never[],
+  ),
 );
 /** NumPy's and PyTorch's wrappers, which stand for their first argument. */
 const WRAPPER = /^(?:array|list|tensor|u?int\d+|float\d+|str_|bool_?)$/;
-const CLOSERS = new Map([["[", "]"], ["(", ")"]]);
+const CLOSERS = new Map([
+  ["[", "]"],
+  ["(", ")"],
+]);
 const ESCAPES: Readonly<Record<string, string>> = { b: "\b", f: "\f", n: "\n", r: "\r", t: "\t" };
 const MAX_DIGITS = 5000;
 
@@ -24,12 +28,14 @@ export function isBlank({ type }: Token): boolean {
 }
 
 function unquoted(literal: string): string {
-  return literal.slice(1, -1).replace(/\\(x[\da-fA-F]{2}|u[\da-fA-F]{4}|U00[01][\da-fA-F]{5}|[^])/g, (all, code: string) => {
-    if (code.length > 1) return String.fromCodePoint(Number.parseInt(code.slice(1), 16));
-    if (`\\/"'`.includes(code)) return code;
-    if (code in ESCAPES) return ESCAPES[code]!;
-    throw new SyntaxError(`the escape ${all} is unknown`);
-  });
+  return literal
+    .slice(1, -1)
+    .replace(/\\(x[\da-fA-F]{2}|u[\da-fA-F]{4}|U00[01][\da-fA-F]{5}|[^])/g, (all, code: string) => {
+      if (code.length > 1) return String.fromCodePoint(Number.parseInt(code.slice(1), 16));
+      if (`\\/"'`.includes(code)) return code;
+      if (code in ESCAPES) return ESCAPES[code]!;
+      throw new SyntaxError(`the escape ${all} is unknown`);
+    });
 }
 
 class LiteralReader {

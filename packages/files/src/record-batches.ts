@@ -22,11 +22,8 @@ async function* parquetBatches(file: string): AsyncGenerator<RecordBatch> {
 }
 
 async function* arrowBatches(file: string): AsyncGenerator<RecordBatch> {
-  const [{ compressionRegistry, CompressionType, RecordBatchReader }, { default: lz4 }, zstd] = await Promise.all([
-    import("apache-arrow"),
-    import("lz4js"),
-    import("fzstd"),
-  ]);
+  const [{ compressionRegistry, CompressionType, RecordBatchReader }, { default: lz4 }, zstd] =
+    await Promise.all([import("apache-arrow"), import("lz4js"), import("fzstd")]);
   compressionRegistry.set(CompressionType.LZ4_FRAME, { decode: (bytes) => lz4.decompress(bytes) });
   // Arrow views a buffer as wider numbers, so it must start at an aligned address, as a copy does.
   compressionRegistry.set(CompressionType.ZSTD, { decode: (bytes) => zstd.decompress(bytes).slice() });

@@ -34,7 +34,11 @@ export function isObject(value: unknown): value is Fields {
 }
 
 /** Nested keys are joined with dots. */
-export function flatten(value: Fields, prefix = "", fields = new Map<string, unknown>()): Map<string, unknown> {
+export function flatten(
+  value: Fields,
+  prefix = "",
+  fields = new Map<string, unknown>(),
+): Map<string, unknown> {
   for (const [key, inner] of Object.entries(value)) {
     if (isObject(inner)) flatten(inner, `${prefix}${key}.`, fields);
     else fields.set(prefix + key, inner);

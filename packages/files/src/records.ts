@@ -33,7 +33,11 @@ const OTHER_FORMATS = [
 export interface RecordOptions<Other = never> extends TextOptions {
   shape: RecordShape;
   /** Reads a text format of the caller's own, if the file's name and the start of its text show it to be one. */
-  otherText?(source: { name: string; head: string; lines: AsyncIterable<Line> }): AsyncIterable<Other> | undefined;
+  otherText?(source: {
+    name: string;
+    head: string;
+    lines: AsyncIterable<Line>;
+  }): AsyncIterable<Other> | undefined;
 }
 
 async function* readColumnar(file: string, bytes: Bytes): AsyncGenerator<FileRecord> {
@@ -43,7 +47,9 @@ async function* readColumnar(file: string, bytes: Bytes): AsyncGenerator<FileRec
   const path = spool ? join(spool, "rows") : file;
   try {
     if (spool) {
-      await writeFile(path, bytes.chunks).catch((error: unknown) => Promise.reject(explainSystemError(error, path)));
+      await writeFile(path, bytes.chunks).catch((error: unknown) =>
+        Promise.reject(explainSystemError(error, path)),
+      );
     }
     let line = 0;
     for await (const batch of readRecordBatches(path, displayName(file)))
@@ -74,7 +80,9 @@ export async function* readRecords<Other = never>(
     const { head } = source;
     if (head.trim() === "" && head.length < 2 ** 16) return;
     if (head.startsWith("version https://git-lfs")) {
-      throw new InputError(`${name}: this is a Git LFS pointer, and not the data. Fetch that with \`git lfs pull\`.`);
+      throw new InputError(
+        `${name}: this is a Git LFS pointer, and not the data. Fetch that with \`git lfs pull\`.`,
+      );
     }
     const other = otherText?.({ name, head, lines: splitLines(source.chunks) });
     if (other) return yield* other;

@@ -30,7 +30,11 @@ export function findHeader({ head }: TextSource, shape: RecordShape): Header {
     .flatMap((text, index) =>
       DELIMITERS.map((delimiter) => {
         const { cells, isOpen } = parseRow(text, delimiter);
-        return { line: index + 1, delimiter, names: isOpen ? [] : cells.map((cell) => unescapeCell(cell.trim())) };
+        return {
+          line: index + 1,
+          delimiter,
+          names: isOpen ? [] : cells.map((cell) => unescapeCell(cell.trim())),
+        };
       }),
     )
     .map((header) => ({
@@ -72,7 +76,8 @@ export async function* readTableRecords(
   if (!shape.fits(names)) throw new InputError(`${place}: ${shape.whyUnfit(names)}`);
   const plain = names.map(plainName);
   const twice = names.find((name, i) => shape.knownIn([name]) > 0 && plain.indexOf(plain[i]!) < i);
-  if (twice !== undefined) throw new InputError(`${place}: two columns are named "${twice}". Rename or remove one.`);
+  if (twice !== undefined)
+    throw new InputError(`${place}: two columns are named "${twice}". Rename or remove one.`);
 
   const named = names.findLastIndex((name) => name !== "") + 1;
   const width = usualWidth(source, header);

@@ -16,7 +16,12 @@ export class BadTextError extends InputError {
 /** Python's names, such as `latin_1`, `cp932` and `utf-8-sig`, are taken too. */
 function encodingNamed(label: string): string {
   const plain = label.toLowerCase().replace(/[-_]sig$/, "");
-  const spellings = [plain, plain.replaceAll("_", "-"), plain.replace(/[-_]/g, ""), plain.replace(/^cp/, "ms")];
+  const spellings = [
+    plain,
+    plain.replaceAll("_", "-"),
+    plain.replace(/[-_]/g, ""),
+    plain.replace(/^cp/, "ms"),
+  ];
   const name = spellings.map(normalizeEncoding).find((found) => found && found !== "replacement");
   if (name) return name;
   throw new InputError(

@@ -17,7 +17,8 @@ const PLAIN_ANSWERS = ["output", "target", "result"];
 /** The family's own roles come first, so that they have the first pick of the columns. */
 function usualNames({ columns = { answer: PLAIN_ANSWERS } }: Importer): Map<string, readonly string[]> {
   const names = new Map(Object.entries(columns).filter(([role]) => !Object.hasOwn(COMMON_NAMES, role)));
-  for (const [role, common] of Object.entries(COMMON_NAMES)) names.set(role, [...common, ...(columns[role] ?? [])]);
+  for (const [role, common] of Object.entries(COMMON_NAMES))
+    names.set(role, [...common, ...(columns[role] ?? [])]);
   return names;
 }
 

@@ -13,7 +13,8 @@ export interface Kind {
 /** The task need not be in the catalog: a new view of a known kind of problem gets that family's importer. */
 export function kindOf(task: Task, catalog: Catalog = DEFAULT_CATALOG): Kind {
   const isView = ({ problemKind }: Task): boolean => problemKind === task.problemKind;
-  const { importer = {} } = catalog.entries.find(({ family }) => family.importer && family.tasks.some(isView))?.family ?? {};
+  const { importer = {} } =
+    catalog.entries.find(({ family }) => family.importer && family.tasks.some(isView))?.family ?? {};
   const views = [task, ...catalog.tasks.filter((other) => isView(other) && other.id !== task.id)];
   return { task, catalog, importer, views };
 }

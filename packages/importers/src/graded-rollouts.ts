@@ -49,7 +49,10 @@ const FINISH_LISTS = ["finish_reasons", "finish_reason"];
 const STORED = ["score", "acc"];
 
 const SHAPE = new NamedColumns(
-  [[...ROLLOUT_KEYS.groundTruth, "reward_model"], [...ROLLOUT_KEYS.completion, ...SAMPLE_LISTS]],
+  [
+    [...ROLLOUT_KEYS.groundTruth, "reward_model"],
+    [...ROLLOUT_KEYS.completion, ...SAMPLE_LISTS],
+  ],
   [...Object.values(ROLLOUT_KEYS).flat(), ...FINISH_LISTS, ...STORED, "extra_info"],
 );
 
@@ -73,10 +76,15 @@ function samplesOf(row: Fields): Fields[] {
   const key = ROLLOUT_KEYS.completion.find((name) => row[name] !== undefined);
   const list = key ? row[key] : SAMPLE_LISTS.map((name) => row[name]).find((found) => found !== undefined);
   const areSamples = (items: unknown[]): boolean =>
-    items.length > 0 && items.every((item) => item === null || typeof item === "string" || Array.isArray(item));
+    items.length > 0 &&
+    items.every((item) => item === null || typeof item === "string" || Array.isArray(item));
   if (!Array.isArray(list) || !areSamples(list)) return [key ? row : { ...row, completion: list }];
   const finishes = FINISH_LISTS.map((name) => row[name]).find(Array.isArray);
-  return list.map((completion, index) => ({ ...row, completion, finish_reason: finishes?.[index] ?? row.finish_reason }));
+  return list.map((completion, index) => ({
+    ...row,
+    completion,
+    finish_reason: finishes?.[index] ?? row.finish_reason,
+  }));
 }
 
 /**
@@ -85,7 +93,9 @@ function samplesOf(row: Fields): Fields[] {
  */
 function storedVerdict(row: Fields, { ground_truth: truth }: Rollout): Verdict | undefined {
   if (!/^\{[^]*"\s*(?:prompt|question|problem)\s*"\s*:/i.test(truth)) return undefined;
-  const [reward, acc] = [row.score, row.acc].map((value) => Number.parseFloat(String(value).replace(",", ".")));
+  const [reward, acc] = [row.score, row.acc].map((value) =>
+    Number.parseFloat(String(value).replace(",", ".")),
+  );
   if (!Number.isFinite(reward) || (acc !== 0 && acc !== 1)) return undefined;
   return { score: reward!, acc, reason: acc === 1 ? "correct" : "wrong_answer", at: 0 };
 }
@@ -116,17 +126,24 @@ class Grader {
     if (!this.knows(named)) {
       const stored = storedVerdict(row, rollout);
       if (stored) {
-        this.warn(`${quote(named)} is scored by a study's own reward, which is not run: these are its stored verdicts.`);
+        this.warn(
+          `${quote(named)} is scored by a study's own reward, which is not run: these are its stored verdicts.`,
+        );
         const meaning = "The study's own reward gave this verdict.";
         return explain ? { ...stored, meaning, before: "", after: "" } : stored;
       }
-      if (task !== undefined) this.warn(`Rows that name the unknown task ${quote(named)} are scored as ${task}.`);
+      if (task !== undefined)
+        this.warn(`Rows that name the unknown task ${quote(named)} are scored as ${task}.`);
       rollout.data_source = task ?? named;
     } else if (named !== (task ?? named)) {
-      this.warn(`Rows that name ${named} are scored as that, and not as ${task}: --task is for rows that name none.`);
+      this.warn(
+        `Rows that name ${named} are scored as that, and not as ${task}: --task is for rows that name none.`,
+      );
     }
     if (isWanted && !isWanted(rollout.data_source)) return reject("unwanted", 0);
-    return explain ? explainRollout(rollout, scoring) : score(rollout.data_source, rollout.ground_truth, rollout.completion, scoring);
+    return explain
+      ? explainRollout(rollout, scoring)
+      : score(rollout.data_source, rollout.ground_truth, rollout.completion, scoring);
   }
 
   grade({ line, value, isTable }: FileRecord): GradedRollout[] {

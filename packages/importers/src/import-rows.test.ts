@@ -153,7 +153,11 @@ describe("Countdown", () => {
     ["a.csv", 'nums,target\n1 2,3\n"1 2,3\n1 2,3', "a.csv:3: a quote opens in this row and never closes"],
     ["a.json", '[{"nums":[1,2],"target":3},\n{"nums":', "a.json:2: the JSON is cut short"],
     ["a.json", "[".repeat(1e6), "Nested deeper than the limit of 64"],
-    ["a.csv", `nums,target\n"1${"\n1".padEnd(2 ** 12).repeat(2 ** 12)}`, "a.csv:2: This row is longer than the limit"],
+    [
+      "a.csv",
+      `nums,target\n"1${"\n1".padEnd(2 ** 12).repeat(2 ** 12)}`,
+      "a.csv:2: This row is longer than the limit",
+    ],
     ["a.jsonl", '{"hand":[1,2]}\n'.repeat(11), "a.jsonl:1: No numbers column"],
     ["a.xlsx", "PK\x03\x04", "Save it as CSV"],
     ["a.parquet", "PAR1 and no more", "cut short"],

@@ -106,7 +106,8 @@ export async function* importRows(
         if (label !== undefined && made.unsolved === "unsolvable")
           doubt = doubtOnUnsolvable(kind, problem, label);
       } else if (label !== undefined) doubt = doubtOn(kind, problem, label);
-      if (doubt?.verdict === "wrong") onNote({ kind: "label", file, line, reason: "wrong_label", message: doubt.message });
+      if (doubt?.verdict === "wrong")
+        onNote({ kind: "label", file, line, reason: "wrong_label", message: doubt.message });
       else if (doubt) onWarning?.({ file, line, reason: "unread_label", message: doubt.message });
       if ("unsolved" in made) continue;
       counts[split]++;

@@ -11,7 +11,7 @@ const SAYS_SOLVABLE = /^(?:s )?(?:sat|satisfiable|solvable|true|yes)\.?$/i;
 const SAYS_UNSOLVABLE = /^(?:s )?(?:unsat|unsatisfiable|unsolvable|impossible|no solution|false|no)\.?$/i;
 
 /** The reasons by which a verifier says that it found no value to judge. */
-const NOT_READ = /^(?:no_|unclosed_|empty_|several_|bad_|.*too_(?:long|deep)$)/;
+const NOT_READ = /^(?:no_|unclosed_|empty_|several_|withdrawn_|bad_|.*too_(?:long|deep)$)/;
 
 /** Marks the answer within a worked solution. */
 const MARKED = /<answer>|\\boxed/;
@@ -51,7 +51,10 @@ function judge({ importer, views }: Kind, problem: unknown, label: string): Labe
 }
 
 function unread(label: string): LabelDoubt {
-  return { verdict: "unread", message: `The label ${quote(label)} is in no form that we read, so it was not checked.` };
+  return {
+    verdict: "unread",
+    message: `The label ${quote(label)} is in no form that we read, so it was not checked.`,
+  };
 }
 
 function wrong(message: string): LabelDoubt {
@@ -80,5 +83,7 @@ export function doubtOnUnsolvable(kind: Kind, problem: unknown, label: string): 
   if (solvable === false) return undefined;
   // A view need not have a ground truth for such a problem, so a failure to make one leaves the label unread.
   const verdict = solvable ? "wrong" : attempt(0, () => judge(kind, problem, label));
-  return verdict === "wrong" ? wrong(`The file says ${quote(label)}, but the problem has no solution.`) : unread(label);
+  return verdict === "wrong"
+    ? wrong(`The file says ${quote(label)}, but the problem has no solution.`)
+    : unread(label);
 }

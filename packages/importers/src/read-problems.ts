@@ -1,6 +1,20 @@
 import { type Catalog, DEFAULT_CATALOG } from "@crosstrain/catalog";
-import { type ImportContext, ImportError, InputError, type Split, type Task, type TextProblem } from "@crosstrain/core";
-import { displayName, type FileRecord, flatten, type Line, readRecords, type RecordFault } from "@crosstrain/files";
+import {
+  type ImportContext,
+  ImportError,
+  InputError,
+  type Split,
+  type Task,
+  type TextProblem,
+} from "@crosstrain/core";
+import {
+  displayName,
+  type FileRecord,
+  flatten,
+  type Line,
+  readRecords,
+  type RecordFault,
+} from "@crosstrain/files";
 import { Layout } from "./columns.ts";
 import { attempt, type Found, type Skip, unreadable } from "./entries.ts";
 import { isTrace, type Kind, kindOf } from "./families.ts";
@@ -64,7 +78,8 @@ function readRow(row: Row, reading: Reading): Found | Skip {
   if (row.isTotal) return { line, reason: "total_row", message: "This row is a total, and no problem." };
   const label = row.text("answer");
   const split = splitNamedIn(row.text("split") ?? "");
-  if (importer.readRow && layout.holdsData(row)) return { line, problem: importer.readRow(row, context), label, split };
+  if (importer.readRow && layout.holdsData(row))
+    return { line, problem: importer.readRow(row, context), label, split };
   // Such a task cannot solve a question, so the file's answer is the ground truth, and no label to check.
   if (task.recall && label !== undefined) return { line, problem: task.recall(row.question(), label), split };
   return { line, ...readQuestion(reading, row.question()), label, split };
@@ -108,7 +123,10 @@ async function* readEntries(
     else yield attempt(line, () => readRow(row, reading));
   }
   if (lost && groups?.rows) {
-    throw refusal(name, { ...lost, message: `${lost.message} Any problem may lack this row, so none is imported.` });
+    throw refusal(name, {
+      ...lost,
+      message: `${lost.message} Any problem may lack this row, so none is imported.`,
+    });
   }
   yield* groups?.problems(context) ?? [];
 }
@@ -132,7 +150,8 @@ function checkOptions({ task, importer, catalog }: Kind, options: ImportOptions)
     const takers = catalog.entries.filter(({ family }) => family.importer?.defaults?.includes(option));
     refuse(option, `the tasks of ${takers.map(({ family }) => family.name).join(" and ")}`);
   }
-  if (options.budget !== undefined && !(isTrace(task) && importer.withBudget)) refuse("budget", "trace tasks");
+  if (options.budget !== undefined && !(isTrace(task) && importer.withBudget))
+    refuse("budget", "trace tasks");
   importer.check?.(options);
 }
 
@@ -166,14 +185,19 @@ export async function* readProblems(
   const entries = readRecords(file, {
     encoding,
     shape: layout,
-    otherText: ({ head, lines }) => (text?.recognises(name, head) ? text.read(filledLines(lines)) : undefined),
+    otherText: ({ head, lines }) =>
+      text?.recognises(name, head) ? text.read(filledLines(lines)) : undefined,
   });
   let isEmpty = true;
   try {
     for await (const entry of readEntries(entries, { ...kind, name, layout, context })) {
       isEmpty = false;
       if (split && "split" in entry && entry.split && entry.split !== split)
-        context.warn(entry.line, "split_overruled", `The row says that it is for ${entry.split}, but goes to ${split}, as was asked.`);
+        context.warn(
+          entry.line,
+          "split_overruled",
+          `The row says that it is for ${entry.split}, but goes to ${split}, as was asked.`,
+        );
       if (!("reason" in entry)) yield { file: name, ...entry };
       else if (onNote) onNote({ kind: "skipped", file: name, ...entry });
       else if (IMPORT_FAULT_REASONS.includes(entry.reason)) throw refusal(name, entry);

@@ -23,7 +23,9 @@ export class RowGroups {
   /** Rows of different lists in a JSON file are never of one problem. */
   add(row: Row, list?: number): void {
     if (++this.rows > MAX_ROWS)
-      throw new InputError(`${this.name}:${row.line}: more rows than the limit of ${MAX_ROWS}. Split the file.`);
+      throw new InputError(
+        `${this.name}:${row.line}: more rows than the limit of ${MAX_ROWS}. Split the file.`,
+      );
     this.key = this.grouping.keyOf(row) ?? this.key;
     const key = `${list} ${this.key}`;
     const rows = this.byKey.get(key) ?? [];

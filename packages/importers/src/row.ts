@@ -5,7 +5,9 @@ import type { Columns } from "./columns.ts";
 
 /** pandas writes a missing value as NaN. */
 function isEmpty(value: unknown): boolean {
-  return typeof value === "string" ? value.trim() === "" : value === undefined || value === null || Number.isNaN(value);
+  return typeof value === "string"
+    ? value.trim() === ""
+    : value === undefined || value === null || Number.isNaN(value);
 }
 
 /** A record whose columns have been matched to roles. */
@@ -53,7 +55,8 @@ export class Row implements ImportRow {
   /** Plain text, or the last thing that the user says in a list of chat messages. */
   question(): string {
     const [cell] = this.cells("question");
-    const question = cell === undefined ? "" : lastMessageText(decodeMessages(cell, "question"), "user", "question");
+    const question =
+      cell === undefined ? "" : lastMessageText(decodeMessages(cell, "question"), "user", "question");
     if (isEmpty(question)) throw new InputError("The question is missing.");
     return question!;
   }

@@ -13,7 +13,8 @@ function isMessage(value: unknown): value is Message {
 export function lastMessageText(value: unknown, role: string, what: string): string | undefined {
   if (typeof value === "string") return value;
   const messages: unknown[] = Array.isArray(value) ? value : [value];
-  if (!messages.every(isMessage)) throw new InputError(`The ${what} is neither text nor a list of chat messages.`);
+  if (!messages.every(isMessage))
+    throw new InputError(`The ${what} is neither text nor a list of chat messages.`);
   const content = messages.findLast((message) => (message.role ?? role) === role)?.content ?? undefined;
   if (content === undefined || typeof content === "string") return content;
   if (!Array.isArray(content)) throw new InputError(`The ${what} has a message whose content is not text.`);

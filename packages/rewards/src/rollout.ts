@@ -44,7 +44,8 @@ const PATHS = Object.fromEntries(
 ) as Record<Part, [outer: string, inner?: string][]>;
 
 /** As OpenAI, vLLM, SGLang, TGI, Anthropic, Gemini, Mistral and Ollama say it. */
-const OUT_OF_TOKENS = /^(?:FinishReason\.)?(?:(?:model_|max_)?length|max_?(?:new_|output_)?tokens|truncated|model_context_window_exceeded)$/i;
+const OUT_OF_TOKENS =
+  /^(?:FinishReason\.)?(?:(?:model_|max_)?length|max_?(?:new_|output_)?tokens|truncated|model_context_window_exceeded)$/i;
 
 function isObject(value: unknown): value is Json {
   return typeof value === "object" && value !== null && !Array.isArray(value);
@@ -111,7 +112,11 @@ function modeOf(row: Json): Rollout["mode"] {
   const temperature = Number.parseFloat(String(find(row, "temperature")).replace(",", "."));
   const isGreedy =
     flagOf(find(row, "greedy")) ??
-    (flagOf(find(row, "samples")) === false ? true : Number.isNaN(temperature) ? undefined : temperature === 0);
+    (flagOf(find(row, "samples")) === false
+      ? true
+      : Number.isNaN(temperature)
+        ? undefined
+        : temperature === 0);
   return isGreedy === undefined ? undefined : isGreedy ? "greedy" : "sampled";
 }
 
@@ -132,7 +137,8 @@ export function isCutOff(row: Json): boolean {
 export function readRollout(json: unknown, { task }: { task?: string } = {}): Rollout {
   if (!isObject(json)) throw new InputError("Each line must hold one JSON object.");
   const source = nameOf(json, "task") ?? task;
-  if (source === undefined) throw new InputError('"data_source" is missing. Add it, or name the task with --task.');
+  if (source === undefined)
+    throw new InputError('"data_source" is missing. Add it, or name the task with --task.');
   const truth = truthOf(json);
   const completion = completionOf(json);
   const rollout: Rollout = {

@@ -98,7 +98,12 @@ export class RolloutSummarizer {
       throw new InputError("Each k must be a whole number of 1 or more.");
     }
     return [...this.sections.values()]
-      .sort((a, b) => compareText(a.task, b.task) || compareText(a.level ?? "", b.level ?? "") || Number(b.mode === "greedy") - Number(a.mode === "greedy"))
+      .sort(
+        (a, b) =>
+          compareText(a.task, b.task) ||
+          compareText(a.level ?? "", b.level ?? "") ||
+          Number(b.mode === "greedy") - Number(a.mode === "greedy"),
+      )
       .map(({ task, level, mode, keys, tallies, rollouts, ungrouped, cutOff, scoreSum, reasons }) => ({
         task,
         level,

@@ -8,7 +8,15 @@ export function looksLikeDimacs(name: string, head: string): boolean {
   if (/\.(?:cnf|dimacs)(?:\.gz)?$/i.test(name)) return true;
   const header = head.search(/^[ \t]*p[ \t]+w?cnf\b/im);
   // After a quote that has not closed, a header is part of a table's cell.
-  if (header >= 0) return head.slice(0, header).replace(/^[c#][ \t].*/gm, "").split('"').length % 2 === 1;
+  if (header >= 0)
+    return (
+      head
+        .slice(0, header)
+        .replace(/^[c#][ \t].*/gm, "")
+        .split('"').length %
+        2 ===
+      1
+    );
   const first = head.split("\n").find((text) => !/^(?:c\b|\s*$)/.test(text));
   return first === undefined || /^-?\d[-\d\s]*$/.test(first.trim());
 }
@@ -84,7 +92,11 @@ class FormulaReader implements TextProblem<SatProblem> {
     if (fault) throw fault;
     // With no 0 at all, only the line ends can part the clauses.
     const isByLine = this.clauses.length === 0 && declared?.clauses !== 1;
-    const clauses = isByLine ? this.lines : this.open.length > 0 ? [...this.clauses, this.open] : this.clauses;
+    const clauses = isByLine
+      ? this.lines
+      : this.open.length > 0
+        ? [...this.clauses, this.open]
+        : this.clauses;
     if (!declared && !isByLine && runsOnAt !== undefined) {
       throw new ImportError(
         'This line has no closing 0, and may or may not end its clause. Add the 0, or a header "p cnf VARIABLES CLAUSES".',
@@ -93,7 +105,9 @@ class FormulaReader implements TextProblem<SatProblem> {
     }
     if (!declared || declared.clauses === clauses.length) return satProblem({ clauses });
     const hint =
-      clauses.length < declared.clauses ? "Is it cut short, or is a closing 0 missing?" : "Correct the header.";
+      clauses.length < declared.clauses
+        ? "Is it cut short, or is a closing 0 missing?"
+        : "Correct the header.";
     throw new InputError(
       `The header declares ${declared.clauses} clauses, and the file has ${clauses.length}. ${hint}`,
     );

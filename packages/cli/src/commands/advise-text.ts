@@ -68,7 +68,12 @@ function section(title: string, lines: readonly string[]): string[] {
 function details(candidate: CandidateAdvice): string {
   return [
     `\n${plain(candidate.task)}: ${candidate.verdict}. ${candidate.reason}`,
-    ...(candidate.unlabelled ? [] : [...section("Sub-skills", subSkillLines(candidate)), ...section("Coverage", coverageLines(candidate))]),
+    ...(candidate.unlabelled
+      ? []
+      : [
+          ...section("Sub-skills", subSkillLines(candidate)),
+          ...section("Coverage", coverageLines(candidate)),
+        ]),
     ...section("Solvability", solvabilityLines(candidate)),
   ].join("\n");
 }
@@ -84,17 +89,22 @@ export async function printAdvice(
       ? "It has no training data of its own, as in RL, so every transition is in the gap."
       : `Its own training data covers ${counted(target.coveredTransitions, "transition")}, and leaves ${lacking === 0 ? "no gap" : `a gap of ${whole(lacking)}`}.`;
   await print(
-    target.references === 0 ? `Target: ${plain(target.task)}, which has no step labels.\n` :
-    `Target: ${plain(target.task)}, with ${counted(target.references, "reference solution")}. They use ` +
-      `${counted(target.steps, "distinct step")} and ${counted(target.transitions, "transition")} (pairs of neighbouring steps).\n${ownData}\n`,
+    target.references === 0
+      ? `Target: ${plain(target.task)}, which has no step labels.\n`
+      : `Target: ${plain(target.task)}, with ${counted(target.references, "reference solution")}. They use ` +
+          `${counted(target.steps, "distinct step")} and ${counted(target.transitions, "transition")} (pairs of neighbouring steps).\n${ownData}\n`,
   );
   await printTable(
     ["Candidate", "Verdict", "Shared steps", "Gap filled", "pass@1 (95% interval)"],
     candidates.map((candidate) => [
       plain(candidate.task),
       candidate.verdict,
-      candidate.unlabelled ? "no labels" : `${whole(candidate.subSkills.shared.length)} of ${whole(target.steps)}`,
-      candidate.unlabelled ? "no labels" : `${whole(candidate.coverage.candidateOnly.transitions.length)} of ${whole(lacking)}`,
+      candidate.unlabelled
+        ? "no labels"
+        : `${whole(candidate.subSkills.shared.length)} of ${whole(target.steps)}`,
+      candidate.unlabelled
+        ? "no labels"
+        : `${whole(candidate.coverage.candidateOnly.transitions.length)} of ${whole(lacking)}`,
       passRate(candidate),
     ]),
   );

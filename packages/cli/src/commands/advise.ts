@@ -61,10 +61,9 @@ export function addAdvise(program: Command): void {
     .addOption(pluginOption())
     .addOption(encodingOption())
     .addOption(
-      new Option(
-        "--evidence <files...>",
-        "read step labels and graded tries of any tasks",
-      ).conflicts(DERIVING_FLAGS),
+      new Option("--evidence <files...>", "read step labels and graded tries of any tasks").conflicts(
+        DERIVING_FLAGS,
+      ),
     )
     .option("--threshold <p>", "the pass@1 that a candidate must clear (default: 0.5)", share)
     .option(
@@ -94,7 +93,13 @@ export function addAdvise(program: Command): void {
       const advice = evidence
         ? await advisor.adviseFromEvidence({ ...options, candidates, files: evidence })
         : await withProgress(async (onProgress) =>
-            advisor.adviseFromData({ ...options, candidates, dataset: data, catalog: await catalogFromFlags(flags), onProgress }),
+            advisor.adviseFromData({
+              ...options,
+              candidates,
+              dataset: data,
+              catalog: await catalogFromFlags(flags),
+              onProgress,
+            }),
           );
       await (json ? printJson(advice) : printAdvice(advice, advisor.SOLVABILITY_THRESHOLD_BASIS));
       for (const warning of advice.warnings) note(`Warning: ${warning}`);

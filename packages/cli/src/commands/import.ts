@@ -48,7 +48,16 @@ function showNote(found: Note): void {
   note(describe(found));
 }
 
-async function toRows({ task, files, options, split, seed, json, catalog, onWarning }: Request): Promise<Skipped> {
+async function toRows({
+  task,
+  files,
+  options,
+  split,
+  seed,
+  json,
+  catalog,
+  onWarning,
+}: Request): Promise<Skipped> {
   const { importRows } = await import("@crosstrain/importers");
   const skipped: Skipped = new Map();
   let corrected = 0;
@@ -59,7 +68,14 @@ async function toRows({ task, files, options, split, seed, json, catalog, onWarn
   };
   const counts = new Map<Split, { easy: number; hard: number }>();
   let rows = 0;
-  for await (const row of importRows(catalog.task(task), files, { ...options, catalog, split, seed, onNote, onWarning })) {
+  for await (const row of importRows(catalog.task(task), files, {
+    ...options,
+    catalog,
+    split,
+    seed,
+    onNote,
+    onWarning,
+  })) {
     const levels = counts.get(row.extra_info.split) ?? { easy: 0, hard: 0 };
     counts.set(row.extra_info.split, levels);
     levels[row.extra_info.level]++;
@@ -141,7 +157,8 @@ async function runImport(task: string, files: string[], flags: Flags): Promise<v
     files,
     options: { columns, target, budget, unit, encoding },
     catalog: await catalogFromFlags(flags),
-    onWarning: (found) => warnings.add(`${found.reason} ${found.file}`, `line ${found.line}`, describe(found)),
+    onWarning: (found) =>
+      warnings.add(`${found.reason} ${found.file}`, `line ${found.line}`, describe(found)),
   };
   const skipped = await (out === undefined ? toRows(request) : toDataset(out, request));
   warnings.finish();

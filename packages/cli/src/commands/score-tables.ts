@@ -17,7 +17,11 @@ export async function printSummaries(summaries: ScoreSummary[], asked: number[] 
   const anyGreedy = summaries.some(({ mode }) => mode === "greedy");
   const anyCutOff = summaries.some(({ cutOff }) => cutOff > 0);
   const heading = ["Task", "Level", ...(anyGreedy ? ["Mode"] : [])];
-  const naming = ({ task, level, mode }: ScoreSummary): string[] => [task, level ?? "-", ...(anyGreedy ? [mode ?? "-"] : [])];
+  const naming = ({ task, level, mode }: ScoreSummary): string[] => [
+    task,
+    level ?? "-",
+    ...(anyGreedy ? [mode ?? "-"] : []),
+  ];
   await printTable(
     [
       ...heading,
@@ -42,7 +46,9 @@ export async function printSummaries(summaries: ScoreSummary[], asked: number[] 
   );
   await print("\nSignal is the share of problems whose rollouts differ in score, which GRPO needs to learn.");
   if (anyCutOff)
-    await print("Cut off is the share of rollouts that stopped at the token limit. More tokens may raise pass@1.");
+    await print(
+      "Cut off is the share of rollouts that stopped at the token limit. More tokens may raise pass@1.",
+    );
 
   const failing = summaries.filter(({ reasons }) => reasons.length > 0);
   if (failing.length === 0) return;
@@ -58,4 +64,3 @@ export async function printSummaries(summaries: ScoreSummary[], asked: number[] 
     ]),
   );
 }
-

@@ -39,11 +39,14 @@ function printExplanation(line: number, row: RolloutRow, explained: VerdictExpla
 }
 
 function noteGrouping(summaries: ScoreSummary[]): void {
-  const total = (key: "ungrouped" | "reusedIds"): number => summaries.reduce((sum, each) => sum + each[key], 0);
+  const total = (key: "ungrouped" | "reusedIds"): number =>
+    summaries.reduce((sum, each) => sum + each[key], 0);
   if (total("ungrouped") > 0)
     note(`${total("ungrouped")} rollout(s) have no id or prompt, so each counts as a problem of its own.`);
   if (total("reusedIds") > 0)
-    note(`${total("reusedIds")} id(s) come with more than one ground truth. Each truth counts as a problem of its own.`);
+    note(
+      `${total("reusedIds")} id(s) come with more than one ground truth. Each truth counts as a problem of its own.`,
+    );
 }
 
 async function run(file: string, flags: Flags): Promise<void> {
@@ -74,7 +77,8 @@ async function run(file: string, flags: Flags): Promise<void> {
     summarizer?.add(rollout, verdict);
     if (json && explain) await printJson({ line, ...verdict });
     else if (!summarizer) await printJson(verdict);
-    else if ("meaning" in verdict && verdict.reason !== "correct") await printExplanation(line, rollout, verdict);
+    else if ("meaning" in verdict && verdict.reason !== "correct")
+      await printExplanation(line, rollout, verdict);
   }
   faults.finish();
   if (lines === 0) throw new InputError(`${name} holds no rollouts.`);

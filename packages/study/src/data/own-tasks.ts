@@ -40,7 +40,9 @@ export interface OwnTask {
 
 const messages = z.array(z.object({ role: z.string(), content: z.string() })).min(1);
 
-const promptSchema = z.union([z.string().min(1), messages], { error: "must be text, or a list of {role, content}." });
+const promptSchema = z.union([z.string().min(1), messages], {
+  error: "must be text, or a list of {role, content}.",
+});
 
 const PROMPT_NAMES = ["prompt", "question", "problem"];
 
@@ -59,12 +61,18 @@ function isStrictJson(text: string): boolean {
 }
 
 /** A row's prompt and level, and the whole row as JSON. */
-function readRow(record: FileRecord, place: string): { prompt: ProblemRow["prompt"]; level: unknown; json: string } {
+function readRow(
+  record: FileRecord,
+  place: string,
+): { prompt: ProblemRow["prompt"]; level: unknown; json: string } {
   const row = SHAPE.respelt(record.value);
-  const key = PROMPT_NAMES.find((name) => (row[name] ?? "") !== "") ?? PROMPT_NAMES.find((name) => name in row);
+  const key =
+    PROMPT_NAMES.find((name) => (row[name] ?? "") !== "") ?? PROMPT_NAMES.find((name) => name in row);
   if (key === undefined) throw new InputError(`${place}: ${SHAPE.whyUnfit(Object.keys(row))}`);
   const cell = record.isTable ? decodeMessages(row[key], `prompt at ${place}`) : row[key];
-  const prompt = checkSchema(promptSchema, cell, (path, message) => complainAt(place)([key, ...path], message));
+  const prompt = checkSchema(promptSchema, cell, (path, message) =>
+    complainAt(place)([key, ...path], message),
+  );
   // A line stays as it was written, so that Python reads its numbers exactly. Other rows gain the usual spellings.
   const isKept = record.json !== undefined && key in record.value && isStrictJson(record.json);
   const rewritten = record.json !== undefined || record.isTable ? { ...row, [key]: cell } : record.value;
@@ -75,15 +83,19 @@ function readRow(record: FileRecord, place: string): { prompt: ProblemRow["promp
   };
 }
 
-async function readPrompts(file: string, task: string, split: Split, encoding?: string): Promise<ProblemRow[]> {
+async function readPrompts(
+  file: string,
+  task: string,
+  split: Split,
+  encoding?: string,
+): Promise<ProblemRow[]> {
   const rows: ProblemRow[] = [];
   for await (const record of readRecords(file, { shape: SHAPE, encoding })) {
     const place = `${file}:${record.line}`;
     if ("fault" in record) throw new InputError(`${place}: ${record.fault}`);
     const { prompt, level: written, json } = readRow(record, place);
     // Like the rewards' own output, a row of no known level has the empty one.
-    const level =
-      LEVELS.find((known) => known === written) ?? ("" as Level);
+    const level = LEVELS.find((known) => known === written) ?? ("" as Level);
     rows.push({
       data_source: task,
       prompt,
@@ -126,7 +138,10 @@ export async function readOwnTask(
     const file = resolve(home, files[split]);
     if (!existsSync(file)) throw complain([split], `names ${file}, which does not exist.`);
     const rows = await readPrompts(file, name, split, encoding);
-    splits[split] = { rows, hash: fingerprint([name, reward, code, await sha256OfFile(file), ...(encoding ? [encoding] : [])]) };
+    splits[split] = {
+      rows,
+      hash: fingerprint([name, reward, code, await sha256OfFile(file), ...(encoding ? [encoding] : [])]),
+    };
   }
   noteLeaks(name, splits, onNotice);
   return { reward, moduleFile, splits };
