@@ -1,4 +1,4 @@
-import { spawn } from "node:child_process";
+import { type ChildProcess, spawn, type StdioOptions } from "node:child_process";
 import { once } from "node:events";
 import { appendFileSync } from "node:fs";
 import { createInterface } from "node:readline";
@@ -29,6 +29,8 @@ export interface SupervisedOptions {
   /** Asks the command to stop, and waits while it saves its work. */
   signal?: AbortSignal;
   onLine(line: string): void;
+  /** Gets the process once it is started. It can be written to through `stdio[4]`. */
+  onSpawn?(child: ChildProcess): void;
 }
 
 export interface Ending {
@@ -41,13 +43,15 @@ export interface Ending {
 /** Runs a command that cannot outlive this process, and neither can the processes that it starts. */
 export async function runSupervised(
   command: string[],
-  { env, logFile, signal, onLine }: SupervisedOptions,
+  { env, logFile, signal, onLine, onSpawn }: SupervisedOptions,
 ): Promise<Ending> {
   signal?.throwIfAborted();
   const hasGroups = process.platform !== "win32";
+  const stdio: StdioOptions = ["pipe", "pipe", "pipe", "ignore", onSpawn ? "pipe" : "ignore"];
   const child = hasGroups
-    ? spawn("/bin/sh", ["-c", WATCHED, "crosstrain-stage", ...command], { env, detached: true })
-    : spawn(command[0]!, command.slice(1), { env });
+    ? spawn("/bin/sh", ["-c", WATCHED, "crosstrain-stage", ...command], { env, stdio, detached: true })
+    : spawn(command[0]!, command.slice(1), { env, stdio });
+  onSpawn?.(child);
   const send = (name: NodeJS.Signals): void => {
     try {
       if (child.pid) process.kill(hasGroups ? -child.pid : child.pid, name);
@@ -59,7 +63,7 @@ export async function runSupervised(
   signal?.addEventListener("abort", stop);
 
   let complaint = "";
-  child.stderr.setEncoding("utf8").on("data", (text: string) => {
+  child.stderr!.setEncoding("utf8").on("data", (text: string) => {
     complaint = (complaint + text).slice(-KEPT_CHARACTERS);
     try {
       if (logFile) appendFileSync(logFile, text);
@@ -67,7 +71,7 @@ export async function runSupervised(
       // On a full disk, the command's own error says more than ours would.
     }
   });
-  createInterface({ input: child.stdout }).on("line", onLine);
+  createInterface({ input: child.stdout! }).on("line", onLine);
   try {
     const [status, killer] = (await once(child, "close")) as [number | null, NodeJS.Signals | null];
     return { status, signal: killer, complaint: complaint.trim() };

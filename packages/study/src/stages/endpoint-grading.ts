@@ -5,14 +5,13 @@ import type { ProblemRow } from "@crosstrain/core";
 import { writeAtomic } from "@crosstrain/files";
 import { score } from "@crosstrain/rewards";
 import type { SamplingSettings } from "./grpo-settings.ts";
-import { gradingKeys, OPEN_MODELS, ROLLOUTS_FILE } from "./open-model-spec.ts";
+import { gradingKeys, OPEN_MODELS, ROLLOUTS_FILE, type SamplingJob } from "./open-model-spec.ts";
 import { type PythonModule, runPythonStage } from "./python-stage.ts";
-import type { StageJob } from "./stage-kind.ts";
 
 export const COMPLETIONS_FILE = "completions.jsonl";
 
 /** Grading loads no PyTorch. */
-export const GRADER: PythonModule = { ...OPEN_MODELS, environment: "rewards" };
+export const GRADER: PythonModule = { name: OPEN_MODELS.name, environment: "rewards" };
 
 export interface Completion {
   /** Its problem's place among the rows. */
@@ -27,7 +26,7 @@ export const asLine = (value: object): string => `${JSON.stringify({ formatVersi
 
 /** Writes `rollouts.jsonl` in the job's folder. */
 export async function gradeCompletions(
-  job: StageJob<unknown>,
+  job: SamplingJob,
   rows: ProblemRow[],
   completions: Completion[],
   { lenient, strict, terminationBonus }: Pick<SamplingSettings, "lenient" | "strict" | "terminationBonus">,

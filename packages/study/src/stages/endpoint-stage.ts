@@ -8,16 +8,9 @@ import { asLine, type Completion, COMPLETIONS_FILE, gradeCompletions, GRADER } f
 import { samplingSchema } from "./grpo-settings.ts";
 import { preflight } from "./open-model-check.ts";
 import { openModelEngine } from "./open-model-engine.ts";
-import { ROLLOUTS_FILE } from "./open-model-spec.ts";
+import { ROLLOUTS_FILE, type SamplingJob } from "./open-model-spec.ts";
 import { readOwnLines } from "../run/run-folder.ts";
-import type {
-  Engine,
-  EvaluateSettings,
-  GradedRollout,
-  StageJob,
-  StageKind,
-  StageOutcome,
-} from "./stage-kind.ts";
+import type { Engine, Decoding, GradedRollout, StageKind, StageOutcome } from "./stage-kind.ts";
 
 /** Drops a last line that a kill cut short. */
 async function keptCompletions(file: string): Promise<Completion[]> {
@@ -30,12 +23,11 @@ async function keptCompletions(file: string): Promise<Completion[]> {
 
 /** Asks for the completions that an earlier attempt has not kept. */
 async function complete(
-  job: StageJob<EvaluateSettings>,
+  job: SamplingJob,
   client: EndpointClient,
   rows: ProblemRow[],
-  maxNewTokens: number,
+  { samples, temperature, maxNewTokens }: Omit<Decoding, "options"> & { maxNewTokens: number },
 ): Promise<Completion[]> {
-  const { samples, temperature } = job.settings;
   const file = join(job.folder, COMPLETIONS_FILE);
   const done = await keptCompletions(file);
   const placeOf = ({ row, sample }: Completion): number => row * samples + sample;
@@ -85,6 +77,24 @@ function samplingWarnings(completions: Completion[], rows: number): string[] {
     : [];
 }
 
+/** Writes graded rollouts into the job's folder. */
+export async function sampleEndpoint(
+  endpoint: Endpoint,
+  rows: ProblemRow[],
+  { temperature, samples, options }: Decoding,
+  job: SamplingJob,
+): Promise<StageOutcome> {
+  const began = performance.now();
+  const settings = { ...samplingSchema.parse(options), temperature, samples };
+  const client = new EndpointClient(endpoint);
+  const completions = await complete(job, client, rows, settings);
+  await gradeCompletions(job, rows, completions, settings);
+  return {
+    ...outcomeSince(began, settings, completions),
+    warnings: [...client.warnings(), ...samplingWarnings(completions, rows.length)],
+  };
+}
+
 const endpointEngine: Engine = {
   ...openModelEngine,
   name: "endpoint",
@@ -95,18 +105,9 @@ const endpointEngine: Engine = {
       await preflight({ rows, maxNewTokens }, { ...machine, device: "cpu" }, complain, data, GRADER);
   },
   async evaluate(job) {
-    const began = performance.now();
-    const { sets, temperature, samples, options } = job.settings;
-    const sampling = samplingSchema.parse(options);
-    const rows = await job.data.select(sets);
-    const client = new EndpointClient(job.earlier[0]!.settings as Endpoint);
-    const completions = await complete(job, client, rows, sampling.maxNewTokens);
-    await gradeCompletions(job, rows, completions, sampling);
+    const rows = await job.data.select(job.settings.sets);
     return {
-      outcome: {
-        ...outcomeSince(began, { ...sampling, temperature, samples }, completions),
-        warnings: [...client.warnings(), ...samplingWarnings(completions, rows.length)],
-      },
+      outcome: await sampleEndpoint(job.earlier[0]!.settings as Endpoint, rows, job.settings, job),
       rollouts: readOwnLines<GradedRollout>(join(job.folder, ROLLOUTS_FILE)),
     };
   },

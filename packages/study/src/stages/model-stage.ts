@@ -5,10 +5,10 @@ import { z } from "zod";
 import { openModelEngine } from "./open-model-engine.ts";
 import { BASE_FILE, OPEN_MODELS } from "./open-model-spec.ts";
 import { locateModel, preflight } from "./open-model-check.ts";
-import { runPythonStage } from "./python-stage.ts";
-import type { StageKind } from "./stage-kind.ts";
+import { type PythonJob, runPythonStage } from "./python-stage.ts";
+import type { StageKind, StageOutcome } from "./stage-kind.ts";
 
-const HUB_ID = /^\w[\w.-]*(\/\w[\w.-]*)?$/;
+export const HUB_ID = /^\w[\w.-]*(\/\w[\w.-]*)?$/;
 
 const schema = z.strictObject({ model: z.string().min(1), revision: z.string().min(1).optional() });
 
@@ -19,6 +19,13 @@ export { locateModel };
 /** Weights, configuration, tokenizer and chat template. */
 const MODEL_FILE =
   /\.(safetensors|json|jinja|model|tiktoken)$|^(pytorch_model.*\.bin|merges\.txt|vocab\.txt)$/;
+
+/** Downloads a model, and pins it in the `model.json` of the job's folder. */
+export function fetchModel(settings: ModelSettings, job: PythonJob): Promise<StageOutcome> {
+  const { device, threads } = job.machine;
+  const spec = { formatVersion: 1, stage: "fetch", out: ".", ...settings, device, threads };
+  return runPythonStage(OPEN_MODELS, spec, job, { distributed: false });
+}
 
 export const modelStage: StageKind<ModelSettings> = {
   role: "base",
@@ -41,10 +48,8 @@ export const modelStage: StageKind<ModelSettings> = {
     await preflight({ base: settings, rows: [] }, machine, complain, data);
   },
   async run(job) {
-    const { settings, data, machine } = job;
-    const model = locateModel(settings.model, data.home);
-    const spec = { formatVersion: 1, stage: "fetch", out: ".", ...settings, model, device: machine.device };
-    const outcome = await runPythonStage(OPEN_MODELS, spec, job, { distributed: false });
+    const { settings, data } = job;
+    const outcome = await fetchModel({ ...settings, model: locateModel(settings.model, data.home) }, job);
     return { ...outcome, settings: { ...settings, ...outcome.settings } };
   },
 };

@@ -1,18 +1,40 @@
 /** Hugging Face language models, through `crosstrain_trainer.open_models`. */
 import { join } from "node:path";
+import type { ProblemRow } from "@crosstrain/core";
 import { checkSchema, type Complain } from "@crosstrain/files";
 import { without } from "../plan/fingerprint.ts";
 import { readOwnLines } from "../run/run-folder.ts";
 import { samplingSchema } from "./grpo-settings.ts";
 import { preflight } from "./open-model-check.ts";
-import { gradingKeys, modelKeys, OPEN_MODELS, ROLLOUTS_FILE } from "./open-model-spec.ts";
+import {
+  type AdaptedModel,
+  gradingKeys,
+  modelAfter,
+  modelKeys,
+  OPEN_MODELS,
+  ROLLOUTS_FILE,
+  type SamplingJob,
+} from "./open-model-spec.ts";
 import { runPythonStage } from "./python-stage.ts";
-import type { Decoding, Engine, GradedRollout } from "./stage-kind.ts";
+import type { Decoding, Engine, GradedRollout, StageOutcome } from "./stage-kind.ts";
 
 export { ADAPTER_FOLDER, BASE_FILE, OPEN_MODELS } from "./open-model-spec.ts";
 
 export function checkSampling(options: Decoding["options"], complain: Complain): void {
   checkSchema(samplingSchema, options, complain);
+}
+
+/** Writes graded rollouts into the job's folder, or goes on with those that are there. */
+export async function sampleOpenModel(
+  model: AdaptedModel,
+  rows: readonly ProblemRow[],
+  { temperature, samples, options }: Decoding,
+  job: SamplingJob,
+): Promise<StageOutcome> {
+  const settings = { ...samplingSchema.parse(options), temperature, samples };
+  const grading = await gradingKeys(job.folder, rows, job.data);
+  const spec = { stage: "evaluate", ...settings, ...grading, ...modelKeys(model, job) };
+  return { ...(await runPythonStage(OPEN_MODELS, spec, job, { distributed: false })), settings };
 }
 
 export const openModelEngine: Engine = {
@@ -30,12 +52,9 @@ export const openModelEngine: Engine = {
     );
   },
   async evaluate(job) {
-    const { sets, temperature, samples, options } = job.settings;
-    const settings = { ...samplingSchema.parse(options), temperature, samples };
-    const grading = await gradingKeys(job.folder, await job.data.select(sets), job.data);
-    const spec = { stage: "evaluate", ...settings, ...grading, ...modelKeys(job) };
+    const rows = await job.data.select(job.settings.sets);
     return {
-      outcome: { ...(await runPythonStage(OPEN_MODELS, spec, job, { distributed: false })), settings },
+      outcome: await sampleOpenModel(modelAfter(job.earlier), rows, job.settings, job),
       rollouts: readOwnLines<GradedRollout>(join(job.folder, ROLLOUTS_FILE)),
     };
   },

@@ -5,7 +5,7 @@ import type { Complain } from "@crosstrain/files";
 import { without } from "../plan/fingerprint.ts";
 import type { SftSettings } from "./grpo-settings.ts";
 import { openModelEngine } from "./open-model-engine.ts";
-import { ADAPTER_FOLDER, modelKeys, OPEN_MODELS } from "./open-model-spec.ts";
+import { ADAPTER_FOLDER, modelAfter, modelKeys, OPEN_MODELS } from "./open-model-spec.ts";
 import { runPythonStage } from "./python-stage.ts";
 import type { StageJob, StageKind, StageOutcome } from "./stage-kind.ts";
 
@@ -58,7 +58,7 @@ export function describeAdapterStage(settings: AdapterSettings): Record<string, 
 
 /** `keys` are the spec's beside the settings and the model. */
 export async function trainAdapter(job: StageJob<AdapterSettings>, keys: object): Promise<StageOutcome> {
-  const spec = { ...keys, ...without(["train"], job.settings), ...modelKeys(job) };
+  const spec = { ...keys, ...without(["train"], job.settings), ...modelKeys(modelAfter(job.earlier), job) };
   const outcome = await runPythonStage(OPEN_MODELS, spec, job, { distributed: true });
   await rm(join(job.folder, "checkpoints"), { recursive: true, force: true });
   return { ...outcome, settings: describeAdapterStage(job.settings) };

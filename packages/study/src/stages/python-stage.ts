@@ -7,6 +7,7 @@ import type { EnvironmentName } from "@crosstrain/environments";
 import { checkSchema, complainAt, writeAtomic } from "@crosstrain/files";
 import { z } from "zod";
 import { readCurves } from "./curves.ts";
+import { runForked } from "./python-fork-server.ts";
 import type { Machine } from "../run/machine.ts";
 import type { StageJob, StageOutcome } from "./stage-kind.ts";
 import { type Ending, runSupervised } from "../run/supervised-process.ts";
@@ -14,7 +15,11 @@ import { type Ending, runSupervised } from "../run/supervised-process.ts";
 export interface PythonModule {
   environment: EnvironmentName;
   name: string;
+  /** Libraries that are slow to import. Its stages on a CPU are then forks of one process that has them. */
+  preload?: string[];
 }
+
+export type PythonJob = Pick<StageJob<unknown>, "folder" | "machine" | "slot" | "signal" | "onStep">;
 
 const eventSchema = z.discriminatedUnion("event", [
   z.object({
@@ -133,7 +138,7 @@ export async function specFault(
 export async function runPythonStage(
   module: PythonModule,
   spec: object,
-  { folder, machine, slot, signal, onStep }: StageJob<unknown>,
+  { folder, machine, slot, signal, onStep }: PythonJob,
   { distributed }: { distributed: boolean },
 ): Promise<StageOutcome> {
   const { executable, env } = await machine.python(module.environment);
@@ -144,11 +149,12 @@ export async function runPythonStage(
   let reported: Error | undefined;
   const began = performance.now();
   const start = distributed ? launchCommand(executable, machine) : [executable];
-  const ending = await runSupervised([...start, "-m", module.name, specFile], {
-    env: { ...env, ...machine.variables(slot) },
+  const options = {
+    // TRL would report each trainer that it starts to the Hub.
+    env: { HF_HUB_DISABLE_TELEMETRY: "1", ...env, ...machine.variables(slot) },
     logFile,
     signal,
-    onLine(line) {
+    onLine(line: string) {
       const event = parseEvent(line);
       if (event?.event === "error") {
         reported ??= new (WORK_FAILURES.has(event.code) ? FailureError : InputError)(event.message);
@@ -156,7 +162,12 @@ export async function runPythonStage(
         onStep({ step: event.step, steps: event.steps, secondsLeft: event.secondsLeft ?? undefined });
       }
     },
-  });
+  };
+  // Neither CUDA nor macOS's system libraries survive a fork.
+  const forks = start.length === 1 && machine.device !== "cuda" && process.platform === "linux";
+  const ending = await (forks && module.preload
+    ? runForked({ command: [executable, module.name, ...module.preload], specFile, ...options })
+    : runSupervised([...start, "-m", module.name, specFile], options));
   if (ending.status !== 0) {
     throw reported ?? new FailureError(`${explainCrash(ending)}\nIts log is ${logFile}.`);
   }

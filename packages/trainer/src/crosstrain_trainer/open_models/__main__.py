@@ -47,6 +47,4 @@ def _run(path: Path) -> None:
 
 
 if __name__ == "__main__":
-    # TRL would report each trainer that it starts to the Hub.
-    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     main("crosstrain_trainer.open_models", _check, _run)

@@ -13,6 +13,7 @@ from ..protocol.files import check_version, read_json_object
 from ..protocol.runtime import Runtime, is_out_of_memory
 from .finding import finding
 from .prompts import end_of_turn, load_tokenizer
+from .shared_prefixes import share_prefixes
 from .spec import Adapted
 
 
@@ -41,6 +42,8 @@ def load(spec: Adapted, runtime: Runtime, *, trainable: bool) -> tuple[Any, Any]
     model.get_output_embeddings().register_forward_pre_hook(
         lambda _, inputs: (inputs[0].clone(memory_format=torch.contiguous_format),)
     )
+    if not runtime.on_gpu:
+        share_prefixes(model)
     if spec.adapter:
         model = PeftModel.from_pretrained(model, spec.adapter, is_trainable=trainable)
     return model, tokenizer

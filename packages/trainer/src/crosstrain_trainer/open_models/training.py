@@ -9,6 +9,7 @@ from transformers import PrinterCallback
 from ..protocol.errors import InputError
 from ..protocol.runtime import Runtime
 from .journal import CHECKPOINTS, StepJournal
+from .shared_prefixes import score_completions_alone
 from .spec import GrpoSpec, SftSpec
 
 ADAPTER_FOLDER = "adapter"
@@ -62,6 +63,8 @@ def new_adapter(spec: GrpoSpec | SftSpec) -> LoraConfig | None:
 def train_adapter(trainer: Any, journal: StepJournal, spec: GrpoSpec | SftSpec) -> None:
     trainer.remove_callback(PrinterCallback)
     trainer.add_callback(journal)
+    if not journal.runtime.on_gpu:
+        score_completions_alone(trainer.model.get_base_model())
     trainer.train(resume_from_checkpoint=str(journal.resume_from) if journal.resume_from else None)
     # After an earlier stage the model also holds TRL's frozen copy of that stage's adapter.
     trained = trainer.accelerator.unwrap_model(trainer.model)
