@@ -11,6 +11,7 @@ import {
 } from "@crosstrain/core";
 import type { CatalogEntry } from "./catalog.ts";
 import type { PluginRecord } from "./plugin-record.ts";
+import { REASONING_GYM } from "./python-tasks.ts";
 
 type Members = Record<string, unknown>;
 
@@ -148,6 +149,11 @@ export function withPlugin(
         const clash = holder ? `, which ${other} already has` : " twice";
         throw new InputError(
           `The plug-in ${quote(name)} gives the id ${quote(id)}${clash}. Give it another id.`,
+        );
+      }
+      if (id.startsWith(REASONING_GYM)) {
+        throw new InputError(
+          `The plug-in ${quote(name)} gives the id ${quote(id)}, and ids that begin so are taken.`,
         );
       }
       provides.add(id);

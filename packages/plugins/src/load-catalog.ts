@@ -74,15 +74,6 @@ function withPython(entries: CatalogEntry[], path: string, python: CallPython): 
   return withPlugin(entries, [family], { name: basename(path), digest });
 }
 
-/** One Python process for each set of requirements, however many catalogs ask. */
-const bridges = new Map<string, CallPython>();
-
-function bridgeFor(requirements: readonly string[]): CallPython {
-  const key = requirements.toSorted().join("\n");
-  if (!bridges.has(key)) bridges.set(key, pythonBridge({ requirements, reasoningGym: false }));
-  return bridges.get(key)!;
-}
-
 const reasoningGym = reasoningGymProvider(pythonBridge({ requirements: [], reasoningGym: true }));
 
 /** The families that ship, reasoning-gym's tasks and the plug-ins named. It takes a catalog's `description` too. */
@@ -103,11 +94,10 @@ export async function loadCatalog({
   const inline = await Promise.all(paths.filter(isPythonPlugin).map(inlineRequirements));
   const needed = [...new Set([...(description?.requirements ?? []), ...requirements, ...inline.flat()])];
 
+  const python = pythonBridge({ requirements: needed, reasoningGym: false });
   let entries = [...start];
   for (const path of paths) {
-    entries = isPythonPlugin(path)
-      ? withPython(entries, path, bridgeFor(needed))
-      : await withJavaScript(entries, path);
+    entries = isPythonPlugin(path) ? withPython(entries, path, python) : await withJavaScript(entries, path);
   }
   return new Catalog({
     entries,

@@ -22,6 +22,11 @@ def in_node(expression, value=None):
     return json.loads(subprocess.check_output(command, input=json.dumps(value).encode(), cwd=ROOT))
 
 
+def command_rows(*arguments):
+    printed = subprocess.check_output(["node", ROOT / "dist/cli.js", "sample", *arguments, "--json"])
+    return [json.loads(line) for line in printed.splitlines()]
+
+
 def run_python(*args, python=sys.executable, **options):
     """The time limit only turns a hang into a failure."""
     command = [python, *map(str, args)]

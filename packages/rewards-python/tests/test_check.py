@@ -63,7 +63,7 @@ def test_it_names_a_bad_file(tmp_path, name):
         (None, "is missing"),
         ("", "fault in crosstrain"),
         ("function (", "SyntaxError"),
-        ("var scoreRow = () => '0 0 0 no_answer', scoreRows = scoreRow, taskOf = () => 'a'", "gave 0.0"),
+        ("var scoreRow = () => '0 0 0 no_answer', scoreRows = scoreRow, request = scoreRow", "gave 0.0"),
     ],
 )
 def test_a_broken_install_fails(tmp_path, bundle, message):

@@ -26,6 +26,7 @@ def clone(tmp_path):
 
 @pytest.fixture(scope="module")
 def clean_python(tmp_path_factory):
+    pytest.importorskip("ensurepip")
     folder = tmp_path_factory.mktemp("venv")
     subprocess.run([sys.executable, "-m", "venv", folder], check=True, env=WITH_NODE)
     return folder / "bin/python"

@@ -1,0 +1,81 @@
+import json
+import pickle
+from importlib.metadata import version
+
+import pytest
+import reasoning_gym
+from support import ROOT, command_rows
+
+import crosstrain_rewards as rewards
+from crosstrain_rewards.hosting.evaluated_text import EVALUATED
+from crosstrain_rewards.hosting.gym_task import PINNED_VERSION
+
+
+def verdict(row, completion):
+    return rewards.score(row["data_source"], row["reward_model"]["ground_truth"], completion)
+
+
+def test_one_version_is_pinned_everywhere():
+    assert version("reasoning-gym") == PINNED_VERSION
+    for file in ("packages/environments/locks/reasoning-gym.txt", "packages/rewards-python/pyproject.toml"):
+        assert f"reasoning-gym=={PINNED_VERSION}" in (ROOT / file).read_text()
+
+
+def test_rows_are_the_commands_and_settings_pass_through():
+    settings = {"min_terms": 3, "max_terms": 3}
+    rows = rewards.sample("reasoning-gym/chain_sum", 20, seed=4, settings=settings)
+    assert rows == command_rows(
+        "reasoning-gym/chain_sum", "-n", "20", "--seed", "4", "--settings", json.dumps(settings)
+    )
+    assert {json.loads(row["reward_model"]["ground_truth"])["metadata"]["num_terms"] for row in rows} == {3}
+    neighbours = rewards.sample("reasoning-gym/chain_sum", 20, seed=5, settings=settings)
+    assert not {row["extra_info"]["id"] for row in rows} & {row["extra_info"]["id"] for row in neighbours}
+    with pytest.raises(ValueError, match="max_terms must be >= min_terms"):
+        rewards.sample("reasoning-gym/chain_sum", settings={"min_terms": 3, "max_terms": 2})
+
+
+# Grids, sentences, JSON, and answers of which the library keeps only an example.
+@pytest.mark.parametrize("name", ["mini_sudoku", "sentence_reordering", "graph_color", "jugs", "rubiks_cube"])
+def test_a_solution_earns_full_marks(name):
+    for row in rewards.sample(f"reasoning-gym/{name}", 2):
+        assert verdict(row, row["solution"])["acc"] == 1
+        assert verdict(row, f"<think>{row['solution']}</think>")["score"] == 0
+
+
+def test_partial_credit_is_the_librarys_and_is_not_accuracy():
+    [row] = rewards.sample("reasoning-gym/spell_backward")
+    entry = json.loads(row["reward_model"]["ground_truth"])
+    near = entry["answer"][:-1] + "9"
+    expected = reasoning_gym.get_score_answer_fn("spell_backward")(near, entry)
+    assert 0 < expected < 1
+    assert (
+        verdict(row, f"<answer>{near}</answer>")["score"],
+        verdict(row, f"<answer>{near}</answer>")["acc"],
+    ) == (expected, 0)
+
+
+@pytest.mark.parametrize("name", EVALUATED)
+def test_no_text_is_run_as_code(name, tmp_path):
+    code = f"open({str(tmp_path / 'ran')!r}, 'w')"
+    [row] = rewards.sample(f"reasoning-gym/{name}")
+    assert verdict(row, row["solution"])["acc"] == 1
+    for answer in (code, f"[{code}]", f"sin({code!r})", "9**9**9**9"):
+        assert verdict(row, f"<answer>{answer}</answer>")["acc"] == 0
+    if key := EVALUATED[name].stored:
+        entry = json.loads(row["reward_model"]["ground_truth"])
+        (entry if key == "answer" else entry["metadata"])[key] = code
+        with pytest.raises(ValueError, match="Bad ground truth"):
+            rewards.score(row["data_source"], json.dumps(entry), row["solution"])
+    assert not list(tmp_path.iterdir())
+
+
+def test_each_of_our_tasks_is_a_dataset_there():
+    names = rewards.register_with_reasoning_gym()
+    assert names == rewards.register_with_reasoning_gym()
+    assert "crosstrain/omega/gcd" in names
+    for name in names:
+        dataset = pickle.loads(pickle.dumps(reasoning_gym.create_dataset(name, size=3, seed=1)))
+        entries = list(dataset)
+        assert [dataset.score_answer(entry["answer"], entry) for entry in entries] == [1, 1, 1]
+        assert {dataset.score_answer(answer, entries[0]) for answer in (None, "", "no")} == {0}
+        assert entries[1] == dataset[1] != reasoning_gym.create_dataset(name, size=3, seed=2)[0]
