@@ -240,7 +240,11 @@ export {
   type StudyProgress,
 } from "@crosstrain/study";
 export {
+  cancelSlurmJobs,
   collectVerlResults,
+  slurmExecutor,
+  type SlurmOptions,
+  StillQueued,
   exportVerl,
   isVerlExport,
   type Pack,

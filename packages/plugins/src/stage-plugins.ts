@@ -1,5 +1,5 @@
 /** Makes a catalog's plug-ins ready for a Python process, an archive or an export. */
-import { cp } from "node:fs/promises";
+import { readFile } from "node:fs/promises";
 import { basename, delimiter, dirname, join, parse, relative, resolve } from "node:path";
 import { type Catalog, type CatalogDescription, REASONING_GYM } from "@crosstrain/catalog";
 import { InputError } from "@crosstrain/core";
@@ -17,7 +17,7 @@ function descriptionOf({ description }: Catalog): CatalogDescription {
 async function stageOne(path: string, folder: string): Promise<string> {
   if (isPythonPlugin(path)) {
     for (const file of pythonPluginFiles.get(path)!)
-      await cp(file, join(folder, relative(dirname(path), file)));
+      await writeAtomic(join(folder, relative(dirname(path), file)), await readFile(file));
     return join(folder, basename(path));
   }
   const copy = join(folder, `${parse(path).name}.mjs`);

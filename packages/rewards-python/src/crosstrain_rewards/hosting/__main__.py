@@ -3,9 +3,20 @@
 import os
 import signal
 import sys
+import threading
+import time
 
 from crosstrain_rewards.hosting import answer
 
+
+def _end_with(parent: int) -> None:
+    """A task that is stuck would never see its input end."""
+    while os.getppid() == parent:
+        time.sleep(0.5)
+    os._exit(1)
+
+
+threading.Thread(target=_end_with, args=(os.getppid(),), daemon=True).start()
 # Ctrl-C reaches the command too, which says all that needs saying.
 signal.signal(signal.SIGINT, signal.SIG_DFL)
 replies = os.fdopen(os.dup(sys.stdout.fileno()), "w", buffering=1)

@@ -1,5 +1,6 @@
 """A dataset of reasoning-gym as a task. The library generates and scores."""
 
+import copy
 import dataclasses
 import json
 import random
@@ -19,6 +20,10 @@ _HARD_RUNG = 2
 # Where many answers are right, the library leaves `answer` empty and may keep one of them here.
 _EXAMPLE_KEYS = ("example_correct_answer", "example_answer", "possible_answer", "solution")
 _TRIES_FOR_A_SOLUTION = 30
+# Most make an item from their seed when it is asked for. These use the seed up at once, for every item.
+_DRAWN_AT_SET_UP = ("acre", "gsm_symbolic", "list_functions")
+# The fewest items in which acre has each of its three kinds.
+_SIZE = 5
 
 
 def gym_factory() -> Any:
@@ -42,7 +47,7 @@ def gym_task_ids() -> list[str]:
 
 @lru_cache(maxsize=64)
 def _dataset(name: str, settings_json: str) -> Any:
-    """Its seed is 0, so item i is the problem of seed i. Some take a second to set up, so each is kept."""
+    """Some take a second to set up, so each is kept."""
     factory, settings = gym_factory(), json.loads(settings_json)
     dataset_class, config_class = factory.DATASETS[name]
     config = config_class()
@@ -58,7 +63,18 @@ def _dataset(name: str, settings_json: str) -> Any:
         key: tuple(value) if isinstance(getattr(config, key), tuple) else value
         for key, value in settings.items()
     }
-    return dataset_class(config=dataclasses.replace(config, **typed, seed=0, size=2**31))
+    return dataset_class(config=dataclasses.replace(config, **typed, seed=0, size=_SIZE))
+
+
+def _item(dataset: Any, name: str, seed: int) -> Entry:
+    config = dataclasses.replace(dataset.config, seed=seed)
+    if name in _DRAWN_AT_SET_UP:
+        seeded = type(dataset)(config=config)
+    else:
+        seeded = copy.copy(dataset)
+        seeded.config, seeded.seed = config, seed
+    item: Entry = seeded[seed % _SIZE]
+    return item
 
 
 class GymTask:
@@ -100,7 +116,7 @@ class GymTask:
         state = random.getstate()
         random.seed(seed)
         try:
-            drawn: Entry = self._dataset(settings)[seed]
+            drawn = _item(self._dataset(settings), self.name, seed)
         finally:
             random.setstate(state)
         metadata = {
