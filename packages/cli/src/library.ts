@@ -32,6 +32,8 @@ export {
   hash64,
   hashHex,
   idOf,
+  type Judge,
+  judgeAnswer,
   InputError,
   type Level,
   LEVELS,

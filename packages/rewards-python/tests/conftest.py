@@ -3,7 +3,9 @@ import os
 import subprocess
 
 import pytest
-from support import ROOT, in_node
+from support import ROOT
+
+from crosstrain_rewards import task_ids
 
 os.environ.update(HF_HUB_OFFLINE="1", HF_HUB_DISABLE_TELEMETRY="1", TOKENIZERS_PARALLELISM="false")
 
@@ -14,7 +16,7 @@ def dataset(tmp_path_factory):
     folder = tmp_path_factory.mktemp("dataset")
     configs = {
         f"{task.replace('/', '-')}-{level}": {"task": task, "level": level, "rows": {"train": 12, "test": 3}}
-        for task in in_node("rewards.TASKS.map((task) => task.id)")
+        for task in task_ids()
         for level in ("easy", "hard")
     }
     recipe = folder / "recipe.yaml"

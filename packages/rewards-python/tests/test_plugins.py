@@ -8,29 +8,7 @@ from support import ROOT, command_rows, run_python
 import crosstrain_rewards as rewards
 
 PYTHON_TASK = ROOT / "examples/python-task/letter_count.py"
-# Its ground truths look like omega/gcd's, and it pays for another answer.
-DOUBLE = """
-import { accept, extractAnswer as find, InputError, reject } from "crosstrain";
-export const unused = "export default";
-const task = {
-  id: "mine/double", problemKind: "double", ability: "math", settings: {}, levels: { easy: {}, hard: {} },
-  generate: (random) => random.int(1, 1e6), canonical: String, size: () => 1, groundTruth: String,
-  prompt: (number) => `Double ${number}.`,
-  parse(prompt) {
-    const found = /Double (\\d+)/.exec(prompt);
-    if (!found) throw new InputError("No number.");
-    return Number(found[1]);
-  },
-  solve: (number) => ({ text: `<answer>${number * 2}</answer>` }),
-  score(truth, completion) {
-    if (completion === "boom") throw new RangeError("too loud");
-    console.log("scoring");
-    const answer = find(completion);
-    return "reason" in answer ? answer : answer.text == truth * 2 ? accept(0) : reject("not twice it", 0);
-  },
-};
-export default [task];
-"""
+DOUBLE = (ROOT / "packages/rewards-python/tests/double.mjs").read_text()
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ import type { Task } from "@crosstrain/core";
 export interface RowTasks {
   /** The row names these, or they read its prompt back to exactly its ground truth. */
   proven: string[];
-  /** These take a ground truth of this form. One stands for each family, whose views of one form score alike. */
+  /** These take a ground truth of this form. */
   possible: string[];
 }
 
@@ -32,13 +32,15 @@ export function tasksOfRow(catalog: Catalog, groundTruth: string, prompt: string
   const named = namedTask(catalog, groundTruth);
   if (named.length > 0) return { proven: named, possible: named };
   const takers = catalog.tasks.filter((task) => holds(() => task.score(groundTruth, "", {}).acc === 0));
-  const familyOf = ({ id }: Task): string => catalog.familyOf(id).name;
+  // Within one of our families, the tasks that take a ground truth score it alike, so the first serves.
+  const familyOf = ({ id }: Task): string =>
+    catalog.pluginsFor([id]).length > 0 ? id : catalog.familyOf(id).name;
   const oneOfEach = (tasks: Task[]): string[] =>
     tasks
       .filter((task, index) => tasks.findIndex((other) => familyOf(other) === familyOf(task)) === index)
       .map(({ id }) => id);
   return {
-    proven: takers.filter((task) => holds(() => poses(task, prompt, groundTruth))).map(({ id }) => id),
+    proven: oneOfEach(takers.filter((task) => holds(() => poses(task, prompt, groundTruth)))),
     possible: oneOfEach(takers),
   };
 }
