@@ -76,9 +76,8 @@ const RESTATED = /(?:\bis|['’]s|\bbe)(?: indeed| still)? [$*]*([^\n]{1,200}?)[
 
 /** Where the text after an answer takes it back and leaves it so, or -1. */
 export function findWithdrawal(tail: string, answer: string): number {
-  if (!/[a-z]{2}/i.test(tail)) return -1;
-  const last = [...tail.matchAll(WITHDRAWAL)].at(-1);
-  if (!last) return -1;
+  if (!/[a-z]{2}/i.test(tail) || tail.search(WITHDRAWAL) < 0) return -1;
+  const last = [...tail.matchAll(WITHDRAWAL)].at(-1)!;
   const rest = tail.slice(last.index);
   const stands = REAFFIRMED.test(rest) || [...rest.matchAll(RESTATED)].at(-1)?.[1] === answer;
   return stands ? -1 : last.index;

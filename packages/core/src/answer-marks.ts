@@ -23,6 +23,7 @@ export interface Marks {
  */
 const BOX_NAME =
   /(?<=(\\A?[bB]|[\b]|(?<![a-zA-Z\\])\/?b(?=oxed\{)))oxed(?![a-z])|(?<=(\\(?:f|frame|oval|double|shadow|b|color|fcolor)b|\fb))ox(?![a-z])/y;
+const BOX_LEADS = ["box", "Box", "\box"];
 const BRACE = /\*?(?:\[[^\]\n]{0,40}\]){0,2}\s{0,8}\\?\{/y;
 const COLOURS = /(?:\{[^{}]{1,20}\}){1,2}(?=\{)/y;
 /** `\boxed 46`, as TeX allows, and `\boxed(46)`. */
@@ -35,10 +36,19 @@ function markOf(isBox: boolean, start: number, from: number, to = -1, end = -1):
   return { isBox, start, from, to, end };
 }
 
+/** A native search is quickest for a text whose first letter is rare, which "o" is not. */
+function placesOfOx(text: string): number[] {
+  const places: number[] = [];
+  for (const lead of BOX_LEADS) {
+    for (let at = text.indexOf(lead); at >= 0; at = text.indexOf(lead, at + lead.length)) places.push(at + 1);
+  }
+  return places.length > 1 ? places.sort((a, b) => a - b) : places;
+}
+
 /** Each box that opens. Those that await a closing brace have an `end` of -1. */
 function openBoxes(text: string): Mark[] {
   const boxes: Mark[] = [];
-  for (let at = text.indexOf("ox"); at >= 0; at = text.indexOf("ox", at + 2)) {
+  for (const at of placesOfOx(text)) {
     if (text.startsWith("\\boxed{", at - 2) && at >= 2) {
       boxes.push(markOf(true, at - 2, at + "oxed{".length));
       continue;
@@ -112,7 +122,7 @@ function findTags(text: string): Mark[] {
   const marks: Mark[] = [];
   let open: Mark | undefined;
   for (let at = text.indexOf("<"); at >= 0; at = text.indexOf("<", at + 1)) {
-    const end = endOf(TAG, text, at);
+    const end = text[at + 1] === " " ? -1 : endOf(TAG, text, at);
     if (end < 0 || isNamedOnly(text, at, end)) continue;
     if (text[at + 1] !== "/") {
       if (open) marks.pop();
@@ -152,5 +162,6 @@ const PLACEHOLDER =
 
 /** Whether a mark holds nothing but a place for an answer, as when the instructions are repeated. */
 export function isPlaceholder(text: string, { from, to }: Mark): boolean {
-  return to - from <= 40 && PLACEHOLDER.test(text.slice(from, to));
+  const last = text[to - 1]!;
+  return to - from <= 40 && (last < "0" || last > "9") && PLACEHOLDER.test(text.slice(from, to));
 }

@@ -41,9 +41,22 @@ export type Judge = (answer: Answer) => Verdict;
 /** How many earlier marks are compared with the last. */
 const MAX_RIVALS = 32;
 const NUMBER = /(?<![\w.^])[-−]?\d+(?:\.\d+)?(?![\w^])/g;
-/** Most marks end the reply and follow a plain statement, so that nothing near them needs reading. */
-const STATED = /(?<=(?:^|\bis|:|[a-z)] ?=|\.\s)(?:[\s$]|\\[([]|\*\*){0,8})/y;
-const ENDS_TEXT = /(?:[\s$.]|\\[)\]]|\*\*){0,12}$/y;
+/** Most marks follow a plain statement and end their sentence, so that nothing near them needs reading. */
+const STATED = /(?<=(?:^|\b(?:is|equals|get)|:|[a-z)] ?=|\.\s)(?:[\s$]|\\[([]|\*\*){0,8})/y;
+const ENDS_SENTENCE =
+  /(?:[\s$]|\\[)\]]|\*\*){0,12}(?:\.?$|\.\s{1,4}(?=[A-Z])(?!Or|Maybe|Perhaps|Possibly|Alternatively|But|And|It|Could|Might))/y;
+
+function unlessWithdrawn(
+  answer: Answer,
+  value: string,
+  { text, start }: Excerpt,
+  end: number,
+  afterwards: string,
+): Answer | Verdict {
+  const tail = (text.slice(end, end + REACH) + afterwards).slice(0, REACH);
+  const at = tail.length < 3 ? -1 : findWithdrawal(tail, value);
+  return at < 0 ? answer : reject("withdrawn_answer", start + end + at);
+}
 
 const compact = (text: string): string => blankLatex(text).replace(/\s+/g, "").toLowerCase();
 
@@ -139,13 +152,12 @@ class AnswerFinder {
       }
       let answer = this.read(marked, index);
       if ("reason" in answer) return answer;
-      const isAlone =
-        marks.length === 1 && !isInTags && afterwards === "" && endOf(ENDS_TEXT, text, mark.end) >= 0;
-      if (
-        isAlone &&
-        (mark.isBox ? isStated && !this.format.widen : isStated || text[mark.start - 1] === "\n")
-      )
-        return answer;
+      if (marks.length === 1 && !isInTags && endOf(ENDS_SENTENCE, text, mark.end) >= 0) {
+        const standsAlone = mark.isBox
+          ? isStated && !this.format.widen
+          : isStated || text[mark.start - 1] === "\n";
+        if (standsAlone) return unlessWithdrawn(answer, answer.text, marked, mark.end, afterwards);
+      }
 
       const reading = readMark(marked, index, this.format);
       if (mark.isBox && !this.format.verbatim) answer = { ...answer, ...reading.value };
@@ -160,11 +172,7 @@ class AnswerFinder {
       if (reading.isPartOfTerm) return reject("bad_format", answer.start);
       const denial = denied.find((other) => compact(other.text) === compact(value));
       if (denial) return reject("withdrawn_answer", denial.start);
-      const withdrawal = findWithdrawal(
-        (text.slice(reading.end, reading.end + REACH) + afterwards).slice(0, REACH),
-        value,
-      );
-      return withdrawal < 0 ? answer : reject("withdrawn_answer", marked.start + reading.end + withdrawal);
+      return unlessWithdrawn(answer, value, marked, reading.end, afterwards);
     }
     return denied[0] && reject("bad_format", denied[0].start);
   }

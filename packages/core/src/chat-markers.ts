@@ -125,16 +125,16 @@ const PHRASES: Record<string, readonly (readonly [RegExp, Meaning | undefined])[
     [/```/y, { kind: "toolEnd", pair: "```" }],
   ],
   // Trainers decode without special tokens, which leaves only the name of a role or a channel.
-  "user\n": [[/(?<=^|\n)user\n/y, { kind: "other", isWords: true }]],
+  "\nuser\n": [[/\nuser\n/y, { kind: "other", isWords: true }]],
   assistant: [
     [/assistantfinal/y, { kind: "reasoningEnd", pair: CHANNEL }],
-    [/(?<=\n)assistant\n/y, { kind: "model", isWords: true }],
+    [/(?<=[\n.!?}>$])assistant\n/y, { kind: "model", isWords: true }],
   ],
   // A base model runs on into a dialogue of its own.
   "User:": [[/(?<=\n)User:/y, { kind: "other", isWords: true }]],
   "Human:": [[/(?<=[\n.])Human:/y, { kind: "other", isWords: true }]],
 };
-const LEADS = Object.keys(PHRASES);
+const LEADS = Object.keys(PHRASES).filter((lead) => lead !== "<");
 
 const HEADS: readonly (readonly [RegExp, Meaning])[] = [
   [new RegExp(String.raw`${HEAD}(?:assistant|model|ai)\b`, "y"), { kind: "model" }],
@@ -147,6 +147,11 @@ const NAMING = / (?:tags?|blocks?|tokens?|elements?|sections?|markers?)\b(?! *<)
 const MAY_BE_PHRASE = /<[|s]|[^<[]|\[B/y;
 
 function markerAt(text: string, start: number, lead: string): Marker | undefined {
+  // Mathematics is full of both brackets, and answer tags are no markers.
+  const second = text[start + 1]!;
+  if ((lead === "<" || lead === "[") && (second <= "." || second === "a" || (second >= "0" && second <= "9")))
+    return undefined;
+  if (second === "/" && text[start + 2] === "a") return undefined;
   if (endOf(MAY_BE_PHRASE, text, start) >= 0) {
     for (const [pattern, meaning] of PHRASES[lead]!) {
       const end = endOf(pattern, text, start);
@@ -172,16 +177,23 @@ export function isNamedOnly(text: string, start: number, end: number): boolean {
   return text[end] === " " && text[start + 1] !== "/" && endOf(NAMING, text, end) >= 0;
 }
 
+function collect(markers: Marker[], text: string, lead: string, from: number): void {
+  for (let at = text.indexOf(lead, from); at >= 0; at = text.indexOf(lead, at + lead.length)) {
+    const marker = markerAt(text, at, lead);
+    if (marker && !isNamedOnly(text, at, marker.end)) markers.push(marker);
+  }
+}
+
 /** In order. It searches for each lead natively, since a pattern run over the whole text is slow in QuickJS. */
 export function findMarkers(text: string): Marker[] {
   const markers: Marker[] = [];
-  if (BARE_ANALYSIS.test(text))
+  collect(markers, text, "<", 0);
+  const tagCount = markers.length;
+  // Reasoning at the start is most of a long completion, and no other kind of marker counts inside it.
+  const [first, second] = markers;
+  const opensWithReasoning = first?.start === 0 && first.kind === "reasoning" && second?.pair === first.pair;
+  for (const lead of LEADS) collect(markers, text, lead, opensWithReasoning ? second!.end : 0);
+  if (text[0] === "a" && BARE_ANALYSIS.test(text))
     markers.push(placed({ kind: "reasoning", pair: CHANNEL }, 0, "analysis".length));
-  for (const lead of LEADS) {
-    for (let at = text.indexOf(lead); at >= 0; at = text.indexOf(lead, at + lead.length)) {
-      const marker = markerAt(text, at, lead);
-      if (marker && !isNamedOnly(text, at, marker.end)) markers.push(marker);
-    }
-  }
-  return markers.length > 1 ? markers.sort((a, b) => a.start - b.start) : markers;
+  return markers.length > tagCount ? markers.sort((a, b) => a.start - b.start) : markers;
 }
