@@ -67,10 +67,11 @@ export function cautionsOf(comparison: StudyComparison, { seeds, conditions }: S
 
 /** For an `unclear` comparison. */
 export function howToSettle({ moreSeeds }: StudyComparison, { settle, seeds }: StudyResults): string {
-  if (!settle) return "Run more seeds, or let the study add them until it is settled: give it `settle`.";
+  if (!settle)
+    return "Run more seeds, or let the study add them until it is settled: give it a smallestEffect.";
   if (seeds.length < MIN_SEEDS) return `A verdict takes at least ${MIN_SEEDS} seeds.`;
   return moreSeeds === undefined
-    ? `Even ${MAX_FORECAST} seeds would probably not settle it. Evaluate on more problems, or raise the effect that matters.`
+    ? `Even ${MAX_FORECAST} seeds would probably not settle it. Evaluate on more problems, or raise smallestEffect.`
     : `About ${countOf(moreSeeds, "more seed")} would settle it, if the mean and the spread hold. Raise the budget and run again.`;
 }
 

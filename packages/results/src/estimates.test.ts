@@ -11,11 +11,11 @@ const solving = (correct: number, problems = 100) =>
   Array.from({ length: problems }, (_, place) => ({ samples: 1, correct: Number(place < correct) }));
 const bySeed = (...rows) => new Map(rows.map((row, seed) => [seed, row]));
 
-test("one seed gives Wilson's interval, and says that it counts only problems", () => {
+test("one seed gives the interval over problems, and says that it counts only problems", () => {
   expect(estimateShare(bySeed(solving(80)))).toEqual({
     mean: 0.8,
-    low: 0.71117,
-    high: 0.86663,
+    low: expect.closeTo(0.7082, 3),
+    high: expect.closeTo(0.8733, 3),
     counts: "problems",
     bySeed: [{ seed: 0, value: 0.8 }],
   });
@@ -83,4 +83,13 @@ test.each([
   }
   expect(covered.share / trials).toBeGreaterThan(0.92);
   expect(covered.difference / trials).toBeGreaterThan(0.92);
+});
+
+test("three seeds that agree leave room for a collapse, and thirty leave little", () => {
+  const estimate = (seeds) =>
+    estimateShare(bySeed(...Array.from({ length: seeds }, () => solving(900, 1000))));
+  expect(estimate(3).steady.low).toBeGreaterThan(0.87);
+  // All of three seeds come through in one study in forty, when 71% of seeds collapse.
+  expect(estimate(3).low).toBeCloseTo(0.9 * 0.025 ** (1 / 3), 1);
+  expect(estimate(30).low).toBeGreaterThan(0.78);
 });

@@ -16,6 +16,9 @@ export const MAX_FORECAST = 200;
 const ASSUMED_PROBLEM_SPREAD = 0.2;
 const POWER = 0.8;
 
+/** The levels are exact for a known variance. With Student's t and all of alpha, 5.7% of simulated studies erred. */
+const SHARE_SPENT = 0.8;
+
 /** `effect` is in the outcome's unit, and `comparisons` share the allowed error equally. */
 export interface SequentialRule extends Settle {
   comparisons: number;
@@ -34,7 +37,7 @@ function verdictOf({ low, high }: Interval, effect = 0): StudyComparison["verdic
 /** The problems are the same at every look, so their margin is widened only for the number of comparisons. */
 function sequentialLevels(seeds: number, comparisons: number): Levels {
   const alpha = ALPHA / comparisons;
-  return { seeds: nominalLevel(seeds, alpha), problems: alpha };
+  return { seeds: nominalLevel(seeds, SHARE_SPENT * alpha), problems: alpha };
 }
 
 function judgeAt({ steady, cautious }: ReturnType<typeof intervalsOf>, rule?: SequentialRule): Judgement {

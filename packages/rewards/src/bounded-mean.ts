@@ -9,18 +9,34 @@ export interface BoundedMeanOptions {
   z?: number;
 }
 
+/** `squares` and `cubes` are sums of powers of the distances from the mean. */
+interface Moments {
+  count: number;
+  mean: number;
+  squares: number;
+  cubes: number;
+}
+
+function including({ count: before, mean, squares, cubes }: Moments, value: number): Moments {
+  const count = before + 1;
+  const shift = (value - mean) / count;
+  const added = shift * shift * count * before;
+  return {
+    count,
+    mean: mean + shift,
+    squares: squares + added,
+    cubes: cubes + added * shift * (count - 2) - 3 * shift * squares,
+  };
+}
+
 /**
  * A quantile of the values' mean under weights drawn evenly from all that add up to 1. Its first three moments are
  * exact, and Wilson and Hilferty's cube turns them into the quantile.
  */
-function weightedMeanQuantile(values: number[], z: number): number {
-  const count = values.length;
-  const mean = values.reduce((sum, value) => sum + value, 0) / count;
-  const moment = (power: number): number =>
-    values.reduce((sum, value) => sum + (value - mean) ** power, 0) / count;
-  const deviation = Math.sqrt(moment(2) / (count + 1));
+function weightedMeanQuantile({ count, mean, squares, cubes }: Moments, z: number): number {
+  const deviation = Math.sqrt(squares / count / (count + 1));
   if (deviation < 1e-12) return mean;
-  const sixthOfSkew = moment(3) / (3 * (count + 1) * (count + 2) * deviation ** 3);
+  const sixthOfSkew = cubes / count / (3 * (count + 1) * (count + 2) * deviation ** 3);
   const shifted = z - sixthOfSkew;
   const bend = sixthOfSkew * shifted;
   return mean + deviation * shifted * (1 + bend + (bend * bend) / 3);
@@ -28,15 +44,17 @@ function weightedMeanQuantile(values: number[], z: number): number {
 
 /**
  * Gaffke's interval for the mean of values between two bounds, whatever their distribution. Each limit counts one
- * more value at its bound, which stands for a rare kind that the sample missed. Of zeros and ones it gives
+ * more value at its bound, which stands for a rare kind that the sample missed. Of zeros and ones it nearly gives
  * Clopper and Pearson's interval.
  */
 export function boundedMeanInterval(
-  values: number[],
+  values: Iterable<number>,
   { lowest, highest, z = Z_95 }: BoundedMeanOptions,
 ): { low: number; high: number } {
+  let moments: Moments = { count: 0, mean: 0, squares: 0, cubes: 0 };
+  for (const value of values) moments = including(moments, value);
   return {
-    low: Math.max(lowest, weightedMeanQuantile([...values, lowest], -z)),
-    high: Math.min(highest, weightedMeanQuantile([...values, highest], z)),
+    low: Math.max(lowest, weightedMeanQuantile(including(moments, lowest), -z)),
+    high: Math.min(highest, weightedMeanQuantile(including(moments, highest), z)),
   };
 }

@@ -45,14 +45,32 @@ describe("passAt1", () => {
   });
 
   it("gains nothing from samples that only repeat each other", () => {
-    expect(passAt1([...repeat(30, 16, 16), ...repeat(20, 16, 0)])).toEqual(wilsonInterval(30, 50));
-    expect(passAt1([...repeat(30, 1, 1), ...repeat(20, 1, 0)])).toEqual(wilsonInterval(30, 50));
+    expect(passAt1([...repeat(30, 16, 16), ...repeat(20, 16, 0)])).toEqual(
+      passAt1([...repeat(30, 1, 1), ...repeat(20, 1, 0)]),
+    );
   });
 
-  it("gains from samples of problems that are alike, but never more than independent ones would", () => {
-    const { low } = passAt1(repeat(50, 16, 8));
-    expect(low).toBeLessThan(wilsonInterval(400, 800).low);
-    expect(low).toBeGreaterThan(wilsonInterval(350, 700).low);
+  it.each([
+    [80, 100, 0.7082, 0.8733],
+    [15, 30, 0.313, 0.687],
+    [0, 30, 0, 0.1157],
+    [10, 10, 0.6915, 1],
+  ])(
+    "comes close to Clopper and Pearson's limits for %d right of %d single samples",
+    (right, count, low, high) => {
+      const interval = passAt1([...repeat(right, 1, 1), ...repeat(count - right, 1, 0)]);
+      expect(Math.hypot(interval.low - low, interval.high - high)).toBeLessThan(0.01);
+    },
+  );
+
+  it("gains from samples of problems that are alike", () => {
+    expect(passAt1(repeat(50, 16, 8)).low).toBeCloseTo(wilsonInterval(400, 800).low, 2);
+  });
+
+  it("allows for a rare kind of problem that the sample missed", () => {
+    // One problem in twenty is always solved, and one study in five draws none of them among 30.
+    const truth = 0.95 / 16 + 0.05;
+    expect(passAt1(repeat(30, 16, 1)).high).toBeGreaterThan(truth);
   });
 
   it.each([
@@ -60,7 +78,7 @@ describe("passAt1", () => {
     [30, 1],
     [30, 6],
     [100, 6],
-  ])("covers the true rate in about 95%% of studies of %d problems with skew %d", (problems, skew) => {
+  ])("covers the true rate in 95%% or more of studies of %d problems with skew %d", (problems, skew) => {
     const stream = randomStream(0, "coverage");
     const truth = 1 / (skew + 1);
     const covering = Array.from({ length: 1000 }, (_, study) => {
@@ -71,8 +89,7 @@ describe("passAt1", () => {
       });
       return passAt1(tallies);
     }).filter(({ low, high }) => low <= truth && truth <= high);
-    expect(covering.length).toBeGreaterThan(925);
-    expect(covering.length).toBeLessThan(995);
+    expect(covering.length).toBeGreaterThan(950);
   });
 
   it("refuses no problems at all", () => expect(() => passAt1([])).toThrow(InputError));

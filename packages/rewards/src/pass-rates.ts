@@ -1,4 +1,5 @@
 import { InputError } from "@crosstrain/core";
+import { boundedMeanInterval, Z_95 } from "./bounded-mean.ts";
 
 /** A rate from 0 to 1 with its 95% confidence interval. */
 export interface RateEstimate {
@@ -14,8 +15,6 @@ export interface ProblemTally {
   /** Whether their scores differ, which a termination bonus can cause. By default, whether their `acc` does. */
   scoresDiffer?: boolean;
 }
-
-const Z = 1.959963984540054;
 
 function checkCounts(samples: number, correct: number): void {
   if (
@@ -43,50 +42,31 @@ export function passAtK(samples: number, correct: number, k: number): number {
   return 1 - allWrong;
 }
 
-function wilson(value: number, trials: number): RateEstimate {
-  const pull = (Z * Z) / trials;
+/** For independent trials. Near 0 and 1 it covers less than it promises, which `passAt1` does not. */
+export function wilsonInterval(successes: number, trials: number): RateEstimate {
+  checkCounts(trials, successes);
+  const value = successes / trials;
+  const pull = (Z_95 * Z_95) / trials;
   const middle = (value + pull / 2) / (1 + pull);
   const half = Math.sqrt(pull * value * (1 - value) + (pull * pull) / 4) / (1 + pull);
   return { value, low: value === 0 ? 0 : middle - half, high: value === 1 ? 1 : middle + half };
 }
 
-/** For independent trials. Where a problem is sampled more than once, use `passAt1`. */
-export function wilsonInterval(successes: number, trials: number): RateEstimate {
-  checkCounts(trials, successes);
-  return wilson(successes / trials, trials);
-}
-
-/** Student's 97.5% point. From three degrees of freedom on, this series in 1 / freedom is within 1%. */
-function studentT(freedom: number): number {
-  if (freedom < 3) return freedom === 1 ? 12.706 : 4.303;
-  return Z + (2.3723 + (2.8225 + 2.5558 / freedom) / freedom) / freedom;
-}
-
-/**
- * The mean over problems of each one's pass rate. Samples of one problem are not independent, so this is Wilson's
- * interval at the effective sample size, which lies between the number of problems and the number of samples.
- */
+/** The mean over problems of each one's pass rate. Samples of one problem are not independent, so a problem is one observation. */
 export function passAt1(problems: Iterable<ProblemTally>): RateEstimate {
   let count = 0;
   let sum = 0;
-  let sumOfSquares = 0;
-  let sumOfInverseSamples = 0;
-  for (const { samples, correct } of problems) {
-    checkCounts(samples, correct);
-    count++;
-    sum += correct / samples;
-    sumOfSquares += (correct / samples) ** 2;
-    sumOfInverseSamples += 1 / samples;
+  function* rates(): Generator<number> {
+    for (const { samples, correct } of problems) {
+      checkCounts(samples, correct);
+      count++;
+      sum += correct / samples;
+      yield correct / samples;
+    }
   }
+  const interval = boundedMeanInterval(rates(), { lowest: 0, highest: 1 });
   if (count === 0) throw new InputError("pass@1 needs at least one problem.");
-  const value = sum / count;
-  if (count === 1 || value === 0 || value === 1) return wilson(value, count);
-
-  const varianceOfMean = Math.max(0, sumOfSquares - sum * value) / (count - 1) / count;
-  const ifIndependent = (count * count) / sumOfInverseSamples;
-  const asObserved = Math.min(ifIndependent, (value * (1 - value)) / varianceOfMean);
-  // Few problems give only a rough variance.
-  return wilson(value, Math.max(count, asObserved * (Z / studentT(count - 1)) ** 2));
+  return { value: sum / count, ...interval };
 }
 
 /** The share of problems whose rollouts do not all score the same. Only those give GRPO a gradient. */

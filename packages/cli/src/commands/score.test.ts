@@ -34,7 +34,7 @@ it("sums up by task and level", () => {
   );
   expect([status, stderr]).toEqual([0, ""]);
   expect(stdout).toMatch(/pass@1 +95% interval +pass@2 +Signal/);
-  expect(stdout).toMatch(/countdown\/trace +- +1 +2 +100.0% +20.7% to 100.0% +100.0% +100.0%/);
+  expect(stdout).toMatch(/countdown\/trace +- +1 +2 +100.0% +0.0% to 100.0% +100.0% +100.0%/);
   expect(stdout).toMatch(/omega\/gcd +easy +2 +4 +25.0% +\S+ to \S+ +50.0% +50.0%/);
   expect(stdout).toContain("no_answer 50.0%, wrong_answer 25.0%");
 });
