@@ -1,3 +1,4 @@
+export { type EvalOptions, type Evaluated, evaluateModel } from "./eval/evaluate-model.ts";
 export type { StudyDevice } from "./run/machine.ts";
 export type { StudyProgress } from "./run/progress.ts";
 export {

@@ -155,6 +155,13 @@ def test_training_and_evaluation_stop_on_the_same_tokens(lab, monkeypatch):
     assert set(trainers[0].eos_token_ids) == set(model.generation_config.eos_token_id) == ends
 
 
+def test_a_reply_keeps_the_special_tokens_that_could_mark_its_reasoning(lab):
+    spec = read_spec(lab.spec("evaluate", "text"))
+    model, tokenizer = models.load(spec, Runtime(torch.device("cpu")), trainable=False)
+    tokens = tokenizer.convert_tokens_to_ids(["<|im_start|>", "7", "<|im_end|>", "<|pad|>"])
+    assert models.reply_text(tokens, model, tokenizer) == "<|im_start|>7"
+
+
 def test_vllm_is_corrected_by_token_and_told_the_longest_sequence(lab):
     spec = read_spec(lab.spec("grpo", "with-vllm", vllm=True, maxNewTokens=100))
     config = grpo._config(spec, Runtime(torch.device("cpu")), 30)

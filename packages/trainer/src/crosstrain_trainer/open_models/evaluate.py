@@ -9,7 +9,7 @@ from ..protocol.files import versioned, write_atomic
 from ..protocol.progress import Progress
 from ..protocol.runtime import start_runtime
 from .grading import ROLLOUTS_FILE, Grader
-from .models import device_name, explaining_memory, load
+from .models import device_name, explaining_memory, load, reply_text
 from .prompts import encode_prompts
 from .rows import read_rows
 from .spec import EvaluateSpec
@@ -46,7 +46,7 @@ def run(spec: EvaluateSpec) -> dict[str, Any]:
                 grader.rollout(
                     rows[index],
                     sample,
-                    tokenizer.decode(tokens, skip_special_tokens=True),
+                    reply_text(tokens, model, tokenizer),
                     tokens=len(tokens),
                     finish_reason="length" if len(tokens) == spec.max_new_tokens else "stop",
                 )

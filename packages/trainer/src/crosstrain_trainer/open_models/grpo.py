@@ -8,7 +8,7 @@ from trl import GRPOConfig, GRPOTrainer
 from ..protocol.runtime import Runtime, start_runtime
 from .grading import Grader
 from .grpo_journal import Journal
-from .models import device_name, explaining_memory, load
+from .models import device_name, explaining_memory, load, reply_text
 from .prompts import encode_prompts
 from .rows import read_rows
 from .spec import GrpoSpec
@@ -45,8 +45,8 @@ def _train(spec: GrpoSpec, runtime: Runtime) -> Journal:
     def reward(
         completion_ids: list[list[int]], place: list[int], log_metric: Any, **_: Any
     ) -> list[float | None]:
-        # Decoded here, as verl and our evaluation do: TRL would take a reply's reasoning out of its text.
-        texts = tokenizer.batch_decode(completion_ids, skip_special_tokens=True)
+        # Decoded here, as our evaluation does: TRL would take a reply's reasoning out of its text.
+        texts = [reply_text(tokens, model, tokenizer) for tokens in completion_ids]
         verdicts = [grader.verdict(rows[index], text) for index, text in zip(place, texts, strict=True)]
         for index, verdict in zip(place, verdicts, strict=True):
             log_metric("train/accuracy", verdict["acc"])

@@ -49,6 +49,13 @@ def load(spec: Adapted, runtime: Runtime, *, trainable: bool) -> tuple[Any, Any]
     return model, tokenizer
 
 
+def reply_text(tokens: list[int], model: Any, tokenizer: Any) -> str:
+    """Other special tokens stay: some models mark their reasoning with them, and rewards leave that out."""
+    silent = {*model.generation_config.eos_token_id, tokenizer.pad_token_id}
+    text: str = tokenizer.decode([token for token in tokens if token not in silent])
+    return text
+
+
 @contextmanager
 def explaining_memory(advice: str) -> Iterator[None]:
     try:

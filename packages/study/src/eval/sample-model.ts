@@ -1,0 +1,66 @@
+/** Has each kind of model write graded rollouts into the job's folder, through the code that studies use. */
+import { mkdir } from "node:fs/promises";
+import { join } from "node:path";
+import type { ProblemRow } from "@crosstrain/core";
+import { writeArrow } from "@crosstrain/dataset";
+import { writeAtomic } from "@crosstrain/files";
+import { sampleEndpoint } from "../stages/endpoint-stage.ts";
+import type { Endpoint } from "../stages/endpoint-client.ts";
+import { fetchModel } from "../stages/model-stage.ts";
+import { sampleOpenModel } from "../stages/open-model-engine.ts";
+import { BASE_FILE, type SamplingJob } from "../stages/open-model-spec.ts";
+import { runPythonStage } from "../stages/python-stage.ts";
+import type { Decoding, StageOutcome } from "../stages/stage-kind.ts";
+import type { OpenModel, SmallGpt } from "./find-model.ts";
+
+export type EvalModel = SmallGpt | OpenModel | { kind: "endpoint"; endpoint: Endpoint };
+
+async function sampleSmallGpt(
+  { weights, vocabulary }: SmallGpt,
+  rows: ProblemRow[],
+  { temperature, samples, options }: Decoding,
+  job: SamplingJob,
+): Promise<StageOutcome> {
+  const vocab = Object.fromEntries(vocabulary.map((token, id) => [token, id]));
+  await writeAtomic(
+    join(job.folder, "tokenizer.json"),
+    JSON.stringify({ model: { type: "WordLevel", vocab } }),
+  );
+  await writeArrow(join(job.folder, "problems.arrow"), rows);
+  const spec = {
+    formatVersion: 1,
+    stage: "evaluate",
+    out: ".",
+    from: weights,
+    tokenizer: "tokenizer.json",
+    problems: [{ files: ["problems.arrow"] }],
+    seed: job.seed,
+    device: job.machine.device,
+    threads: job.machine.threads,
+    ...options,
+    // It always decodes greedily, and samples as well when asked.
+    ...(temperature === 0 ? { samples: 0 } : { temperature, samples }),
+  };
+  return runPythonStage({ environment: "trainer", name: "crosstrain_trainer" }, spec, job, {
+    distributed: false,
+  });
+}
+
+async function baseFile({ base }: OpenModel, job: SamplingJob): Promise<string> {
+  if ("file" in base) return base.file;
+  const folder = join(job.folder, "base");
+  await mkdir(folder, { recursive: true });
+  await fetchModel(base, { ...job, folder });
+  return join(folder, BASE_FILE);
+}
+
+export async function sampleModel(
+  model: EvalModel,
+  rows: ProblemRow[],
+  decoding: Decoding,
+  job: SamplingJob,
+): Promise<StageOutcome> {
+  if (model.kind === "small-gpt") return sampleSmallGpt(model, rows, decoding, job);
+  if (model.kind === "endpoint") return sampleEndpoint(model.endpoint, rows, decoding, job);
+  return sampleOpenModel({ base: await baseFile(model, job), adapter: model.adapter }, rows, decoding, job);
+}
