@@ -45,9 +45,9 @@ function memberNames(object: object): string[] {
 }
 
 /** A copy whose functions say whose fault an error is. */
-function blaming(original: Members, owner: string): Members {
+function blaming(original: object, owner: string): Members {
   const members = memberNames(original).map((name): [string, unknown] => {
-    const member = original[name];
+    const member = (original as Members)[name];
     if (typeof member !== "function") return [name, member];
     const guarded = (...given: unknown[]): unknown => {
       try {

@@ -215,7 +215,12 @@ export {
   writeReport,
 } from "@crosstrain/report";
 export {
+  detectableEffect,
+  isSettled,
+  readResults,
   STUDY_RESULTS_VERSION,
+  type StudyOutcome,
+  type StudySweep,
   type StudyComparison,
   type StudyCompute,
   type StudyCondition,

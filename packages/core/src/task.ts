@@ -23,6 +23,12 @@ export interface Unsolved {
   unsolved: string;
 }
 
+export interface Baseline<Problem> {
+  /** A sentence on what the rule does, for reports and dataset cards. */
+  description?: string;
+  write(problem: Problem, random: Random): string;
+}
+
 /** One view of one kind of problem. */
 export interface Task<Problem = unknown, S extends Settings = Settings> extends Scorer, Configurable<S> {
   /** Shared by the views of a problem. It names their random stream and is part of their ids. */
@@ -34,7 +40,7 @@ export interface Task<Problem = unknown, S extends Settings = Settings> extends 
   /** The ground truth is the whole problem, so rollouts that share one are tries at one problem. */
   readonly truthIsProblem?: boolean;
   /** Completions that need no skill, by name. The manifest shows what each scores. */
-  readonly baselines?: Readonly<Record<string, { write(problem: Problem, random: Random): string }>>;
+  readonly baselines?: Readonly<Record<string, Baseline<Problem>>>;
 
   /** One bounded try at a solvable problem. After a miss, the caller tries again with other numbers. */
   generate(random: Random, settings: S): Problem | undefined;
