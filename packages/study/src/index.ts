@@ -30,3 +30,4 @@ export { describeGrpo } from "./stages/grpo-stage.ts";
 export { locateModel, type ModelSettings } from "./stages/model-stage.ts";
 export { checkSampling } from "./stages/open-model-engine.ts";
 export { type Decoding, type GradedRollout } from "./stages/stage-kind.ts";
+export type { ProblemSet } from "./data/problem-set.ts";
