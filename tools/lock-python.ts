@@ -1,19 +1,25 @@
 /** Compiles each environment's `.in` file to its lock, with uv. Pins stay unless `--upgrade` is given. */
 import { execFileSync } from "node:child_process";
-import { ENVIRONMENT_NAMES } from "@crosstrain/environments";
+import { readdirSync } from "node:fs";
+import { basename } from "node:path";
 
-// These take the versions that `trl` has, so that tests run on what users get.
-const FOLLOWERS = new Set(["trainer", "dev", "rewards"]);
+const FOLDER = "packages/environments/locks";
 
-const leadersFirst = ENVIRONMENT_NAMES.toSorted(
-  (a, b) => Number(FOLLOWERS.has(a)) - Number(FOLLOWERS.has(b)),
-);
-for (const name of leadersFirst) {
+/** These take the versions that another lock has, so that tests run on what users get. */
+const LEADERS: Record<string, string> = {
+  trainer: "trl",
+  dev: "trl",
+  rewards: "trl",
+  "reasoning-gym": "peers",
+};
+
+const names = readdirSync(FOLDER).flatMap((file) => (file.endsWith(".in") ? basename(file, ".in") : []));
+for (const name of names.toSorted((a, b) => Number(a in LEADERS) - Number(b in LEADERS))) {
   const args = [
     ...`pip compile ${name}.in --output-file ${name}.txt`.split(" "),
     ..."--universal --python-version 3.11 --quiet --no-header --no-annotate".split(" "),
-    ...(FOLLOWERS.has(name) ? ["--constraints", "trl.txt"] : []),
+    ...(name in LEADERS ? ["--constraints", `${LEADERS[name]}.txt`] : []),
     ...process.argv.slice(2),
   ];
-  execFileSync("uv", args, { cwd: "packages/environments/locks", stdio: "inherit" });
+  execFileSync("uv", args, { cwd: FOLDER, stdio: "inherit" });
 }

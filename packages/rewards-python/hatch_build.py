@@ -15,7 +15,7 @@ ENTRY = "packages/rewards/src/embedded.ts"
 
 def is_current(bundle: Path, root: Path) -> bool:
     """The npm package has no TypeScript, so its bundle always is."""
-    sources = (file for file in root.glob("packages/*/src/*.ts") if not file.name.endswith(".test.ts"))
+    sources = (file for file in root.glob("packages/*/src/**/*.ts") if not file.name.endswith(".test.ts"))
     return bundle.is_file() and all(file.stat().st_mtime <= bundle.stat().st_mtime for file in sources)
 
 
