@@ -4,6 +4,7 @@ import { findTask } from "@crosstrain/rewards";
 import { tempFolder } from "@crosstrain/testing";
 import { expect, test } from "vitest";
 import { adviseFromData } from "./advise-from-data.ts";
+import { adviseFromEvidence } from "./advise-from-evidence.ts";
 
 const gcd = findTask("omega/gcd");
 const forComp = (options) =>
@@ -44,6 +45,52 @@ test("does not take GCD problems with the same answer for one problem", async ()
   expect(candidates[0].solvability).toMatchObject({ problems: 2, gradientShare: null });
   expect(warnings).toEqual([expect.stringContaining("2 rollouts without an id")]);
 });
+
+test("does not call a task out of reach on rollouts that were cut off", async () => {
+  const withCutOff = async (count) => {
+    const rows = Array.from({ length: 100 }, (_, id) =>
+      tryOf(id < 10 ? 7 : 1, { id, finish_reason: id >= 100 - count ? "length" : "stop" }),
+    );
+    const saveEvidence = join(tempFolder(), "evidence.jsonl");
+    const advice = await withRollouts(rows, { saveEvidence });
+    expect(await adviseFromEvidence({ target: "omega/comp", files: [saveEvidence] })).toEqual(advice);
+    return advice.candidates[0];
+  };
+  expect(await withCutOff(60)).toMatchObject({
+    verdict: "inconclusive",
+    reason: expect.stringContaining("60.0% of its rollouts were cut off"),
+    solvability: { passAt1: 0.1, cutOff: { share: 0.6 } },
+  });
+  // Too few to explain the low pass rate.
+  expect((await withCutOff(5)).verdict).toBe("out-of-reach");
+});
+
+test("counts a null completion as a failure, and one id with two truths as two problems", async () => {
+  const rows = [
+    tryOf(7, { id: 0 }),
+    tryOf(7, { id: 0, completion: null }),
+    tryOf(7, { id: 0, ground_truth: "8" }),
+  ];
+  const { candidates, warnings } = await withRollouts(rows);
+  expect(candidates[0].solvability).toMatchObject({ problems: 2, rollouts: 3, passAt1: 0.25 });
+  expect(warnings).toEqual([expect.stringContaining("1 id came with more than one ground truth")]);
+});
+
+test.each(["omega/gcd", "omega/comp"])(
+  "says that %s has no labels, and still measures solvability",
+  async (id) => {
+    const tasks = [{ ...findTask(id), steps: undefined }];
+    const saveEvidence = join(tempFolder(), "evidence.jsonl");
+    const advice = await forComp({ tasks, saveEvidence });
+    expect(advice.candidates).toMatchObject([
+      { verdict: "inconclusive", unlabelled: true, reason: expect.stringContaining("no step labels") },
+    ]);
+    expect(advice.warnings).toEqual([expect.stringContaining(`no step labels for "${id}"`)]);
+    expect(await adviseFromEvidence({ target: "omega/comp", files: [saveEvidence] })).toEqual(advice);
+    const failures = Array.from({ length: 30 }, (_, each) => tryOf(1, { id: each }));
+    expect((await withRollouts(failures, { tasks })).candidates[0].verdict).toBe("out-of-reach");
+  },
+);
 
 test("reads unmarked answers only when asked", async () => {
   const rows = [tryOf(7, { completion: "The answer is 7." })];

@@ -32,7 +32,43 @@ test("the official quirks are read, and the id is free of view and wording", () 
   }
 });
 
+const waits = (rules) => asynchowLanguage.parse(STEPS + rules).steps.map(({ after }) => after.join());
+
 test.each([
+  "Before starting LATER, complete step 3.",
+  "Step 3 must precede LATER.",
+  "Upon completing step 3, proceed to LATER.",
+  "After step 3, LATER should commence.",
+  "Prioritize step 3 before advancing to LATER.",
+  "Step 3 is a prerequisite for LATER.",
+  "Initiate LATER subsequent to step 3.",
+  "Ensure step 3 is done before LATER.",
+  "Sequence the tasks: firstly step 3, then LATER.",
+  "LATER follows the completion of step 3.",
+  "You gotta deal with 3 before hittin' the LATER.",
+])("%j is read, for one step and for several", (wording) => {
+  const rule = (later) =>
+    wording.replace(
+      "LATER",
+      wording.includes("step 3") || wording.startsWith("Step") ? `step ${later}` : later,
+    );
+  expect(waits(rule("1"))).toEqual(["2", "", "", ""]);
+  expect(waits(rule("1, 2 and 4"))).toEqual(["2", "2", "", "2"]);
+});
+
+test("so are a plan with no rules, rules said again as a graph, and steps typed loosely", () => {
+  expect(waits("All steps can be executed in parallel.")).toEqual(["", "", "", ""]);
+  const again =
+    "As a graph:\n[('3', '1')]\nValues: [1]\nAs times:\n{'1': '2 min'}\n    [GRAPH]\n\nQuestion: How long?\nAnswer:";
+  expect(waits(`    Step 3 must precede step 1.\n${again}`)).toEqual(["2", "", "", ""]);
+  expect(waits("Step 5.rest.(2 min)\nstep 6) Go (1 min).\nStep 6 depends on steps 1 and 5").slice(4)).toEqual(
+    ["", "0,4"],
+  );
+});
+
+test.each([
+  ["[('1', '2')]", "Cannot read the rule"],
+  ["All steps can be executed in parallel.\nStep 1 must precede step 2.", "also gives a rule"],
   ["Step 1 goes well with step 2.", "Cannot read the rule"],
   ["Boil the water before you warm the pot.", "Cannot read the rule"],
   ["Step 1 must precede step 7.", "step 7, which the plan does not have"],

@@ -1,33 +1,10 @@
-import { writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { Catalog, DEFAULT_CATALOG } from "@crosstrain/catalog";
 import { findTask } from "@crosstrain/rewards";
-import { tempFolder } from "@crosstrain/testing";
 import { tableFromJSON, tableToIPC } from "apache-arrow";
 import { Table, writeParquet } from "parquet-wasm";
 import { describe, expect, test } from "vitest";
-import { filesBySplit, importRows, readProblems } from "./index.ts";
-
-function save(name, content) {
-  const file = join(tempFolder(), name);
-  writeFileSync(file, content);
-  return file;
-}
-
-async function run(taskId, name, content, options = {}) {
-  const task = findTask(taskId);
-  const notes = [];
-  const rows = [];
-  const onNote = ({ line, reason, message }) => notes.push(`${line} ${reason}: ${message}`);
-  for await (const row of importRows(task, [save(name, content)], { ...options, onNote })) {
-    expect(task.score(row.reward_model.ground_truth, row.solution, {}).acc).toBe(1);
-    expect(task.groundTruth(task.parse(row.prompt[0].content))).toBe(row.reward_model.ground_truth);
-    rows.push(row);
-  }
-  return { rows, notes, truths: rows.map((row) => row.reward_model.ground_truth) };
-}
-
-const lines = (...records) => records.map((record) => JSON.stringify(record)).join("\n");
-const beginning = (...starts) => starts.map((start) => expect.stringContaining(start));
+import { beginning, lines, run, save } from "./import.test-support.ts";
+import { filesBySplit, readProblems } from "./index.ts";
 
 describe("Countdown", () => {
   const RECORDS = [
@@ -66,6 +43,10 @@ describe("Countdown", () => {
       "gym.jsonl",
       lines(...RECORDS.map(({ nums, target }) => ({ question: "…", metadata: { numbers: nums, target } }))),
     ],
+    [
+      "numpy.csv",
+      'nums,Target number\n"[np.int64(19), np.int64(6), np.int64(13)]",12\n"array([30, 1000, 1993])",1023\n',
+    ],
     ["stream.arrow", arrow("stream")],
     ["file.feather", arrow("file")],
     ["a.parquet", writeParquet(Table.fromIPCStream(arrow("stream")))],
@@ -79,6 +60,32 @@ describe("Countdown", () => {
     expect(truths).toEqual(['{"numbers":[6,13,19],"target":12,"budget":3}']);
     const single = await run("countdown/answer", "a.csv", "Puzzles\n19,6,13\n", { target: 12 });
     expect(single.truths).toEqual([TRUTHS[0]]);
+  });
+
+  test("the file overrules --target, and the user hears of it", async () => {
+    const { truths, notes } = await run("countdown/answer", "a.csv", "nums,Goal value\n19 6 13,12\n", {
+      target: 24,
+    });
+    expect({ truths, notes }).toEqual({ truths: [TRUTHS[0]], notes: beginning("2 option_overruled") });
+  });
+
+  test("a total is no problem", async () => {
+    const { truths, notes } = await run(
+      "countdown/answer",
+      "a.csv",
+      "id,n1,n2,n3,target\n1,19,6,13,12\nTotal,19,6,13,12\n",
+    );
+    expect({ truths, notes }).toEqual({ truths: [TRUTHS[0]], notes: beginning("3 total_row") });
+  });
+
+  test("chat messages that pandas printed give their text, or a message", async () => {
+    const question = "Make 12 from the numbers [6, 13, 19]. Answer in <answer></answer> tags.";
+    const cell = `[{'role': 'user', 'content': '${question}'}]`;
+    const csv = `prompt,extra_info\n"${cell}",{'split': 'test'}\n"${cell.slice(0, -3)}",\n`;
+    expect(await run("countdown/answer", "a.csv", csv)).toMatchObject({
+      rows: [{ prompt: [{ content: question }], extra_info: { split: "test" } }],
+      notes: beginning("3 unreadable: The question begins as a list of chat messages"),
+    });
   });
 
   test("each row that is lost is named by its line, and costs no other", async () => {
@@ -182,6 +189,11 @@ describe("DIMACS", () => {
       ],
     }),
     'clauses\n"[[1, -3, 4], [-2, -3, -4]]"',
+    'clauses\n"[array([ 1, -3,  4]) array([-2, -3, -4])]"',
+    'id,dimacs\n1,"c a comment\np cnf 4 2\n1 -3 4 0\n-2 -3 -4 0"',
+    '{"clauses": [[1, -3, 4, 0], [-2, -3, -4, 0]]}',
+    "-2 -3 -4\n1 -3 4\n",
+    "p cnf 4 2\n-2 -3 -4\n1 -3 4\n",
   ])("%j is read", async (text) => {
     expect(await run("sat/answer", "formula", text)).toMatchObject({ truths: [TRUTH], notes: [] });
   });
@@ -194,6 +206,8 @@ describe("DIMACS", () => {
     ["p cnf 2 1\n\n1 3 0", "3 unreadable: Variable 3 is past the 2"],
     ["p cnf 2 1\n1 x 0", '2 unreadable: "x" is not a literal'],
     ["p cnf 2 1\n1 0\n%\n2 0", '4 unreadable: "2" stands after the closing %'],
+    ["1 2 0\n-1 2\n3 4 0", "2 unreadable: This line has no closing 0"],
+    ["p cnf 4 2\n1 2\n-1 2\n3 4", "1 unreadable: The header declares 2 clauses, and the file has 3"],
     ["p wcnf 2 1 9\n9 1 0", "1 unreadable: The header"],
   ])("%j yields no row", async (text, note) => {
     expect(await run("sat/answer", "a.cnf", text)).toMatchObject({ rows: [], notes: beginning(note) });
@@ -317,11 +331,52 @@ describe("a table of steps", () => {
     );
   });
 
+  test.each([
+    ["Total,,6,,7,", "5 total_row: This row is a total"],
+    ["Insgesamt,,6,,7,", "5 total_row: This row is a total"],
+    [",,Total,,7,", "5 total_row: This row adds up"],
+    [",,4,,7,", "5 total_row: This row adds up"],
+  ])("the closing row %j is neither a plan nor a step", async (total, note) => {
+    const csv = `plan,goal,step,text,minutes,after\ntea,,1,Boil,4,\n,,2,Find,1,\n,,3,Steep,2,"1, 2"\n${total}`;
+    expect(await run("asynchow/nl", "a.csv", csv)).toMatchObject({
+      truths: ['{"seconds":[360,360]}'],
+      notes: beginning(note),
+    });
+  });
+
+  test("the file's unit overrules --unit, and the user hears of it", async () => {
+    expect(await run("asynchow/nl", "a.csv", "step,minutes,after\n1,4,", { unit: "hours" })).toMatchObject({
+      truths: ['{"seconds":[240,240]}'],
+      notes: beginning("2 option_overruled"),
+    });
+  });
+
+  test("a plan posed as the input of a Python function is worded anew", async () => {
+    const graph =
+      "{7: [(4, 3.0)], 9: [(4, 3.0)], 4: [(8, 60.0)], 8: [(2, 0.0)], 2: [], 5: [(7, 4.0), (9, 1.5)]}";
+    const posed = (list, answer) => ({
+      question: `Inputs:\nadj_list = ${list}\nsource = 5\ntarget = 2\nRun it.`,
+      answer,
+    });
+    const text = lines(
+      posed(graph, 67),
+      posed(graph.replace("4.0", "4.33"), 67.33),
+      posed(graph.replace("3.0", "2.0")),
+    );
+    const { rows, truths, notes } = await run("asynchow/graph", "a.jsonl", text);
+    expect(truths).toEqual(['{"seconds":[4020,4020]}', '{"seconds":[4040,4040]}']);
+    expect(rows[0].extra_info.id).toBe((await run("asynchow/nl", "a.csv", CLEAN)).rows[0].extra_info.id);
+    expect(notes).toEqual(beginning("3 unreadable: The edges into node 4"));
+  });
+
   test("what would give a wrong label is refused", async () => {
     const csv = (text) => run("asynchow/nl", "a.csv", text);
     await expect(csv("step,duration,waits\n1,1 min,")).rejects.toThrow("No after column");
     await expect(csv("step,duration,after\n1,1 min,\n2,1 min,\n3,1 min,1,2")).rejects.toThrow(
       "a.csv:4: The row has 4 cells",
+    );
+    await expect(csv("step,duration,after,notes\n1,1 min,,\n2,9 min,,\n3,1 min,1,2,")).rejects.toThrow(
+      "a.csv:4: The row has 5 cells",
     );
     expect((await csv("step,duration,after\n1,5,")).notes).toEqual(
       beginning('2 unreadable: The duration "5" has no unit'),
@@ -342,4 +397,32 @@ test("a row's split comes from the option, the row, or the file's name, in that 
   await expect(filesBySplit(findTask("countdown/answer"), [save("a.jsonl", text)])).rejects.toThrow(
     "a.jsonl:2: this row is for train and earlier ones for validation",
   );
+});
+
+test("a row that is sent to another split than its own draws a warning", async () => {
+  const { notes } = await run(
+    "countdown/answer",
+    "a.jsonl",
+    lines({ nums: [1, 2], target: 3, split: "test" }),
+    { split: "train" },
+  );
+  expect(notes).toEqual(beginning("1 split_overruled"));
+});
+
+test("a family of one's own brings its importer", async () => {
+  const gcd = DEFAULT_CATALOG.task("omega/gcd");
+  const family = {
+    name: "mine",
+    tasks: [{ ...gcd, id: "mine/gcd", problemKind: "mine" }],
+    importer: {
+      columns: { left: ["a"], right: ["b"] },
+      layouts: [["left", "right"]],
+      readRow: (row) => gcd.parse(`Compute gcd(${row.text("left")}, ${row.text("right")}).`),
+    },
+  };
+  const options = { catalog: new Catalog({ entries: [{ family }] }), columns: { right: "other" } };
+  expect(await run("mine/gcd", "a.csv", "A;other;answer\n12;18;5\n", options)).toMatchObject({
+    truths: ["6"],
+    notes: beginning("2 wrong_label"),
+  });
 });

@@ -1,6 +1,9 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { runCli, tempFolder } from "@crosstrain/testing";
+import { gzipSync } from "node:zlib";
+import { CLI, runCli, tempFolder } from "@crosstrain/testing";
 import { expect, it } from "vitest";
 
 const gcd = (id: string | undefined, completion: string) => ({
@@ -100,6 +103,39 @@ it("reports each bad line by number, scores the rest and exits 2", () => {
   expect(parsed(result)).toHaveLength(2);
   expect(result.stderr.match(/(?<=standard input, line )\d+/g)).toEqual(["3", "4", "5", "6", "7"]);
   expect(result.stderr).toContain("5 of 7 line(s) could not be scored");
+});
+
+it("shows greedy rollouts apart, and the share that was cut off", () => {
+  const cut = { ...gcd("a", "First,"), temperature: 1, finish_reason: "length" };
+  const { stdout } = run(
+    [],
+    [{ ...gcd("a", RIGHT), temperature: 0 }, cut, { ...cut, finish_reason: "stop" }],
+  );
+  expect(stdout).toMatch(/Mode .* 95% interval +Cut off/);
+  expect(stdout).toMatch(/greedy +1 +1 +100.0% .*\n.* sampled +1 +2 +0.0% +\S+ to \S+ +50.0%/);
+  expect(stdout).toContain("cut_off 50.0%, no_answer 50.0%");
+});
+
+it("says a repeated fault once, and takes a task, an encoding and gzip from a pipe", () => {
+  const input = gzipSync(Buffer.from(`gts;output\n${"83;Voilà: \\boxed{83}\n".repeat(30)}`, "latin1"));
+  const { stderr } = runCli(["score", "--encoding", "windows-1252"], { input });
+  expect(stderr.split("\n")).toEqual([
+    expect.stringMatching(/line 2: .*--task/),
+    expect.stringMatching(/also holds for line 3, .* and 19 more/),
+    expect.stringContaining("30 of 30"),
+    "",
+  ]);
+  const scored = runCli(["score", "--json", "--encoding", "windows-1252", "--task", "omega/gcd"], { input });
+  expect(parsed(scored).map(({ acc }) => acc)).toEqual(Array(30).fill(1));
+});
+
+it("answers each line of a pipe before the next one comes", async () => {
+  const child = spawn(process.execPath, [CLI, "score", "--json"]);
+  child.stdin.write(lines([gcd("a", RIGHT)]));
+  const [answer] = await once(child.stdout, "data");
+  child.stdin.end();
+  expect(JSON.parse(answer).acc).toBe(1);
+  expect(await once(child, "exit")).toEqual([0, null]);
 });
 
 it("reads a file saved as UTF-16 with CRLF like a clean one", () => {

@@ -1,5 +1,6 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { gzipSync } from "node:zlib";
 import { writeParquet } from "@crosstrain/dataset";
 import { complainAt } from "@crosstrain/files";
 import { tempFolder } from "@crosstrain/testing";
@@ -55,6 +56,25 @@ test.each([
   ["\n", /holds no rows/],
 ])("a bad file is named with its line: %j", async (content, message) => {
   await expect(read({ "train.jsonl": content })).rejects.toThrow(message);
+});
+
+test.each([
+  ['{"question": "Café?", "answer": "2"}\n{"problem": "Two?", "answer": "3", "kl": NaN}'],
+  ['[{"Question": "Café?", "answer": "2"}, {"prompt": null, "question": "Two?", "answer": "3"}]'],
+  [`Problem;Answer\nCafé?;2\n"[{'role': 'user', 'content': 'Two?'}]";3\n`],
+])("the prompt may be a question or a problem, in any format: %j", async (content) => {
+  const { rows } = (await read({ "train.jsonl": gzipSync(content) })).splits.train;
+  expect(rows.map(({ prompt }) => prompt)).toEqual(
+    ["Café?", "Two?"].map((text) => [{ role: "user", content: text }]),
+  );
+  expect(rows.map(({ reward_model }) => JSON.parse(reward_model.ground_truth).answer)).toEqual(["2", "3"]);
+});
+
+test("a file in Latin-1 is refused, unless its encoding is named", async () => {
+  const files = { "train.jsonl": Buffer.from('{"prompt": "Café?"}', "latin1") };
+  await expect(read(files)).rejects.toThrow("train.jsonl:1: these bytes are not UTF-8 text");
+  const { splits } = await read(files, { train: "train.jsonl", encoding: "latin1" });
+  expect(splits.train.rows[0].prompt[0].content).toBe("Café?");
 });
 
 test("held-out prompts that stand in the train file are counted", async () => {
