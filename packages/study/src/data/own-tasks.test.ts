@@ -63,7 +63,7 @@ test.each([
   ['[{"Question": "Café?", "answer": "2"}, {"prompt": null, "question": "Two?", "answer": "3"}]'],
   [`Problem;Answer\nCafé?;2\n"[{'role': 'user', 'content': 'Two?'}]";3\n`],
 ])("the prompt may be a question or a problem, in any format: %j", async (content) => {
-  const { rows } = (await read({ "train.jsonl": gzipSync(content) })).splits.train;
+  const { rows } = (await read({ "rows.gz": gzipSync(content) }, { train: "rows.gz" })).splits.train;
   expect(rows.map(({ prompt }) => prompt)).toEqual(
     ["Café?", "Two?"].map((text) => [{ role: "user", content: text }]),
   );
