@@ -7,7 +7,19 @@ export {
   type PluginRecord,
 } from "@crosstrain/catalog";
 export type { Family } from "@crosstrain/core";
-export { type SearchRules, type SearchSpace, teach, type TraceScorer, traceScorer } from "@crosstrain/dfs";
+export {
+  defineSearchFamily,
+  type SearchFamily,
+  type SearchFamilyParts,
+  type SearchFamilyRules,
+  type SearchRules,
+  type SearchSpace,
+  type StateProblem,
+  SYMBOLS,
+  teach,
+  type TraceScorer,
+  traceScorer,
+} from "@crosstrain/dfs";
 export { bundlePlugin, loadCatalog, type LoadCatalogOptions } from "@crosstrain/plugins";
 export {
   accept,

@@ -1,9 +1,8 @@
 import type { Random } from "@crosstrain/core";
+import type { Baseline } from "@crosstrain/dfs";
 import { listMoves, operatorOf, resultOf, type Values } from "./moves.ts";
 import type { CountdownProblem } from "./problem.ts";
-
-type Choose = (values: Values) => number;
-type Policy = (problem: CountdownProblem, random: Random) => Choose;
+import { CountdownSpace } from "./space.ts";
 
 const allMoves = (values: Values): number[] => listMoves(values, Number.MAX_SAFE_INTEGER);
 
@@ -12,24 +11,26 @@ function nearest(values: Values, moves: number[], target: number): number {
   return moves.reduce((best, move) => (distance(move) < distance(best) ? move : best));
 }
 
-/** Ways to pick moves with no look-ahead and no second try. */
-const POLICIES: Record<string, Policy> = {
-  random_choices: (_, random) => (values) => random.pick(allMoves(values)),
-  nearest_value: (problem) => (values) => nearest(values, allMoves(values), problem.target),
-  add_or_subtract: (problem) => (values) => {
-    const moves = allMoves(values).filter((move) => "+-".includes(operatorOf(move)));
-    return nearest(values, moves, problem.target);
-  },
-};
-
-/** The baselines of a view, from its way of writing one descent. */
-export function baselinesFor(
-  write: (problem: CountdownProblem, choose: Choose, random: Random) => string,
-): Record<string, { write(problem: CountdownProblem, random: Random): string }> {
-  return Object.fromEntries(
-    Object.entries(POLICIES).map(([name, policy]) => [
-      name,
-      { write: (problem, random) => write(problem, policy(problem, random), random) },
-    ]),
-  );
+function baseline(
+  description: string,
+  pick: (values: Values, target: number, random: Random) => number,
+): Baseline<CountdownProblem, Values> {
+  return {
+    description: `${description}, and never backtracks.`,
+    policy: (problem, random) => ({
+      space: new CountdownSpace(problem, random, Number.MAX_SAFE_INTEGER),
+      choose: (values) => pick(values, problem.target, random),
+    }),
+  };
 }
+
+export const BASELINES = {
+  random_choices: baseline("Makes random steps", (values, _, random) => random.pick(allMoves(values))),
+  nearest_value: baseline("Takes the step whose result is nearest the target", (values, target) =>
+    nearest(values, allMoves(values), target),
+  ),
+  add_or_subtract: baseline("Takes the sum or difference nearest the target", (values, target) => {
+    const moves = allMoves(values).filter((move) => "+-".includes(operatorOf(move)));
+    return nearest(values, moves, target);
+  }),
+};

@@ -14,10 +14,12 @@ export const PROBLEM_SETTINGS = {
   maxValue: { type: "integer", min: 1, max: MAX_SETTING, about: "The largest value that a step may give." },
 } as const satisfies Record<keyof ProblemSettings, SettingSpec>;
 
-export function levelsWith<Extra>(extra: Extra): Record<Level, ProblemSettings & Extra> {
-  const easy = { count: [3, 3], numbers: [1, 50], target: [1, 99], maxValue: 499, ...extra } as const;
-  return { easy, hard: { ...easy, count: [4, 4] } };
-}
+const EASY: ProblemSettings = { count: [3, 3], numbers: [1, 50], target: [1, 99], maxValue: 499 };
+
+export const LEVEL_SETTINGS: Record<Level, ProblemSettings> = {
+  easy: EASY,
+  hard: { ...EASY, count: [4, 4] },
+};
 
 export function checkProblemSettings(settings: ProblemSettings): SettingsFault | undefined {
   const { maxValue } = settings;

@@ -1,5 +1,5 @@
 import { InputError, type Level, problemId, quote } from "@crosstrain/core";
-import { BUDGET_RULE, isBudget } from "@crosstrain/dfs";
+import { BUDGET_RULE, isBudget, type Start } from "@crosstrain/dfs";
 
 export interface CountdownProblem {
   /** Sorted upward. */
@@ -10,7 +10,6 @@ export interface CountdownProblem {
 }
 
 export const PROBLEM_KIND = "countdown";
-export const DEFAULT_BUDGET = 19;
 export const MAX_COUNTDOWN_NUMBERS = 12;
 
 /** Adds a value to a list that is sorted upward. For a handful of values this beats `sort`. */
@@ -73,12 +72,20 @@ export function showValues(values: readonly (number | bigint)[]): string {
   return text;
 }
 
-export function canonical({ numbers, target }: CountdownProblem): string {
-  return `${showValues(numbers)} = ${target}`;
+export function readNumbers(state: string): number[] {
+  return state.split(" ").map(readNumber);
+}
+
+export function startOf({ numbers, target }: CountdownProblem): Start {
+  return { goal: `${target}`, state: showValues(numbers) };
+}
+
+export function canonical({ goal, state }: Start): string {
+  return `${state} = ${goal}`;
 }
 
 export function idOf(problem: CountdownProblem): string {
-  return problemId(PROBLEM_KIND, canonical(problem));
+  return problemId(PROBLEM_KIND, canonical(startOf(problem)));
 }
 
 export function levelOf({ numbers }: CountdownProblem): Level {

@@ -1,9 +1,9 @@
 import { randomStream, splitOf } from "@crosstrain/core";
 import { describe, expect, test } from "vitest";
-import { countdownAnswer } from "./answer-task.ts";
 import { countdownProblem, idOf } from "./problem.ts";
-import { snippetSource, traceSource } from "./sources.ts";
-import { countdownTrace as task } from "./trace-task.ts";
+import { countdownAnswer, countdownSearch, countdownTrace as task } from "./search.ts";
+
+const [traceSource, snippetSource] = countdownSearch.sources;
 
 const stream = randomStream(1, "test");
 const { easy, hard } = task.levels;

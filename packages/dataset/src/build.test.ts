@@ -24,6 +24,8 @@ test("a manifest rebuilds its own dataset", async () => {
 });
 
 describe("the default recipe", () => {
+  const PAPER_TASKS = 8;
+
   test("asks for the paper's sizes", async () => {
     const { configs, vocabulary } = await planRecipe({});
     const sizes = (name, split = "train") => configs[name].splits[split].map(({ id, rows }) => [id, rows]);
@@ -39,7 +41,9 @@ describe("the default recipe", () => {
     ]);
     const problems = Object.values(configs).filter(({ drawn }) => drawn);
     expect(problems.map(({ drawn }) => `${drawn.id} ${drawn.level}`).sort()).toEqual(
-      TASKS.flatMap(({ id }) => [`${id} easy`, `${id} hard`]).sort(),
+      TASKS.slice(0, PAPER_TASKS)
+        .flatMap(({ id }) => [`${id} easy`, `${id} hard`])
+        .sort(),
     );
     for (const { splits } of problems)
       expect(SPLITS.map((split) => splits[split][0].rows)).toEqual([5000, 250, 500]);

@@ -8,3 +8,8 @@ export * from "./settings.ts";
 export * from "./snippet.ts";
 export * from "./steps.ts";
 export * from "./teacher.ts";
+export * from "./define-search-family.ts";
+export type * from "./family-parts.ts";
+export type * from "./family-rules.ts";
+export type { StateProblem } from "./rules-answer.ts";
+export { SYMBOLS } from "./spelling.ts";

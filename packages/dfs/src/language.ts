@@ -19,6 +19,16 @@ export type Marker = (typeof MARKERS)[number];
 
 export const ENDING = "[RES] VALID [END]";
 
+/** The leaves of a family that asks whether something can be done. The first is also its goal. */
+export const SOLVED = "T";
+export const DEAD = "F";
+
+export const isTruthLeaf = (state: string): boolean => state === SOLVED || state === DEAD;
+
+export function checkTruthGoal(goal: string, subject: string): void {
+  if (goal !== SOLVED) throw new InputError(`The goal of ${subject} is T, but found ${quote(goal)}.`);
+}
+
 /** The words that every family shares, with the numerals up to `maxNumber`. */
 export function traceVocabulary(maxNumber: number): string[] {
   return [...MARKERS, "VALID", "INVALID", ...Array.from({ length: maxNumber + 1 }, (_, n) => String(n))];

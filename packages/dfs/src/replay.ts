@@ -13,6 +13,8 @@ const ENDING_WORDS = ENDING.split(" ");
 export interface ReplayListener {
   step(node: { step: string; state: string; outcome: Outcome; start: number; end: number }): void;
   backtrack(at: number): void;
+  /** What could have stood at a fault. */
+  expected(alternatives: readonly string[]): void;
 }
 
 /** Follows one completion word by word. Each method gives a verdict once there is one. */
@@ -97,11 +99,14 @@ class Replay<State> {
     const { reader } = this;
     reader.moveTo(start);
     let steps = this.rules.legalSteps(this.state);
+    const legal = steps;
     for (let index = 0; ; index++) {
       const { at } = reader;
       const word = reader.word();
       const choices = steps.map((step) => step[index] ?? "");
-      if (!word || !choices.includes(word)) return this.fault("illegal_step", at, choices);
+      if (!word || !choices.includes(word)) {
+        return this.fault("illegal_step", at, choices, this.listener && legal.map((step) => step.join(" ")));
+      }
       steps = steps.filter((step) => step[index] === word);
     }
   }
@@ -118,7 +123,7 @@ class Replay<State> {
     if (index === undefined) return undefined;
     reader.moveTo(start);
     for (let i = 0; i < index; i++) reader.skipWord();
-    return this.fault(reason, reader.at, shown.split(" "));
+    return this.fault(reason, reader.at, shown.split(" "), [shown]);
   }
 
   /** Prose after the goal only forfeits the bonus, but more of a state makes the evaluation false. */
@@ -167,7 +172,8 @@ class Replay<State> {
   }
 
   /** It is no fault if the text ends here, or inside a word that might have become one of `expected`. */
-  private fault(reason: string, at: number, expected: readonly string[]): Verdict {
+  private fault(reason: string, at: number, expected: readonly string[], inFull = expected): Verdict {
+    this.listener?.expected(inFull);
     const { text } = this.reader;
     const rest = text.slice(at);
     const cutShort = !rest || expected.some((word) => word.length > rest.length && word.startsWith(rest));

@@ -28,7 +28,13 @@ export interface SearchTree {
   /** The index of the node where the replay stopped. */
   current: number;
   /** The first faulty word. An unfinished trace has none. */
-  fault?: { reason: string; start: number; end: number };
+  fault?: {
+    reason: string;
+    start: number;
+    end: number;
+    /** The steps, the state or the words that could have stood there. */
+    expected?: string[];
+  };
   backtracks: number;
   solvedAfterBacktrack: boolean;
   /** Solved after backing out of a dead leaf, not only out of states that were still open. */
@@ -45,9 +51,13 @@ export function buildSearchTree(
     { step: "", state: rules.show(rules.root), outcome: rules.outcome(rules.root), start: 0, end: 0 },
   ];
   let current = 0;
+  let expected: readonly string[] = [];
   const verdict = replay(problem, completion, options, {
     step(node) {
       current = nodes.push({ parent: current, ...node }) - 1;
+    },
+    expected(alternatives) {
+      expected = alternatives;
     },
     backtrack(at) {
       nodes[current]!.leftAt = at;
@@ -71,6 +81,7 @@ export function buildSearchTree(
     const reader = new Reader(completion, verdict.at);
     reader.skipWord();
     tree.fault = { reason: verdict.reason, start: verdict.at, end: reader.end };
+    if (expected.length > 0) tree.fault.expected = [...expected];
   }
   return tree;
 }

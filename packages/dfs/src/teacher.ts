@@ -120,12 +120,12 @@ export function teach<State>(space: SearchSpace<State>, limits: TraceLimits): So
   const stateWords: number[] = [];
   let spareTokens = 0;
   for (let state = space.root; space.outcome(state) === "open";) {
-    const fork = findFork(space, state);
-    if (!fork) return { unsolved: "unsolvable" };
-    forks.push(fork);
     stateWords.push(space.wordCount(state));
     spareTokens = limits.maxTokens - directTraceTokens(space.stepLength, stateWords);
     if (spareTokens < 0) return { unsolved: "too_large" };
+    const fork = findFork(space, state);
+    if (!fork) return { unsolved: "unsolvable" };
+    forks.push(fork);
     state = fork.next;
   }
 

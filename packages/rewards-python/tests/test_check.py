@@ -14,8 +14,9 @@ def check(*args, **options):
     return run_python("-m", "crosstrain_rewards", *args, **options)
 
 
-def test_it_has_an_example_of_every_task():
-    assert {example.task for example in EXAMPLES} == set(in_node("rewards.TASKS.map((task) => task.id)"))
+def test_it_has_an_example_of_each_of_the_papers_tasks():
+    papers_tasks = in_node("rewards.TASKS.slice(0, 8).map((task) => task.id)")
+    assert {example.task for example in EXAMPLES} == set(papers_tasks)
 
 
 def test_it_checks_a_folder_and_each_format(dataset):

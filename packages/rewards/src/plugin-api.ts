@@ -37,6 +37,6 @@ export {
   SPLITS,
   whole,
 } from "@crosstrain/core";
-export { teach, traceScorer } from "@crosstrain/dfs";
+export { defineSearchFamily, SYMBOLS, teach, traceScorer } from "@crosstrain/dfs";
 export { score } from "./score.ts";
 export { CORPUS_SOURCES, findCorpusSource, findTask, TASKS } from "./tasks.ts";

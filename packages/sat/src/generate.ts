@@ -10,12 +10,10 @@ export const PROBLEM_SETTINGS = {
   clauses: { type: "range", min: 1, max: 500, about: "How many clauses a formula has." },
 } as const satisfies Record<keyof ProblemSettings, SettingSpec>;
 
-export function levelsWith<Extra>(extra: Extra): Record<Level, ProblemSettings & Extra> {
-  return {
-    easy: { variables: [4, 4], clauses: [3, 6], ...extra },
-    hard: { variables: [4, 5], clauses: [9, 14], ...extra },
-  };
-}
+export const LEVEL_SETTINGS: Record<Level, ProblemSettings> = {
+  easy: { variables: [4, 4], clauses: [3, 6] },
+  hard: { variables: [4, 5], clauses: [9, 14] },
+};
 
 function choose(n: number, k: number): number {
   let ways = 1;
@@ -28,13 +26,27 @@ function mostSatisfiableClauses(variables: number): number {
   return 7 * choose(variables, 3);
 }
 
+/** The mean number of models of a random formula, which bounds the chance that it has one. */
+function expectedModels(variables: number, clauses: number): number {
+  const triples = choose(variables, 3);
+  let models = 2 ** variables;
+  for (let drawn = 0; drawn < clauses; drawn++) models *= (7 * triples - drawn) / (8 * triples - drawn);
+  return models;
+}
+
+/** Below this chance, a build would draw for minutes and then give up. */
+const MIN_SATISFIABLE_SHARE = 1e-5;
+
 export function checkProblemSettings({ variables, clauses }: ProblemSettings): SettingsFault | undefined {
   const most = mostSatisfiableClauses(variables[1]);
-  if (clauses[1] <= most) return undefined;
-  return {
-    key: "clauses",
-    message: `A satisfiable formula of ${variables[1]} variables has at most ${most} clauses. Lower it, or raise variables.`,
-  };
+  if (clauses[1] > most) {
+    const message = `A satisfiable formula of ${variables[1]} variables has at most ${most} clauses. Lower it, or raise variables.`;
+    return { key: "clauses", message };
+  }
+  if (expectedModels(variables[1], clauses[0]) >= MIN_SATISFIABLE_SHARE) return undefined;
+  const ratio = Number((clauses[0] / variables[1]).toFixed(1));
+  const message = `${clauses[0]} clauses over ${variables[1]} variables is a ratio of ${ratio}. Well above 4.3 clauses a variable, random formulas are almost never satisfiable. Lower it, or raise variables.`;
+  return { key: "clauses", message };
 }
 
 /** Three different variables, each as likely as any other, with a random sign each. */

@@ -1,4 +1,4 @@
-import { InputError, type Level, problemId } from "@crosstrain/core";
+import { InputError, type Level } from "@crosstrain/core";
 import { BUDGET_RULE, isBudget } from "@crosstrain/dfs";
 import { clauseOf, type Literals, showClauses, sortClauses, sortLiterals, variablesOf } from "./formula.ts";
 
@@ -9,8 +9,6 @@ export interface SatProblem {
   readonly budget?: number;
 }
 
-export const PROBLEM_KIND = "sat";
-export const DEFAULT_BUDGET = 12;
 const MAX_SAT_VARIABLE = 999_999_999;
 
 function isLiteral(value: unknown): boolean {
@@ -49,10 +47,6 @@ export function satProblem({ clauses, budget }: { clauses?: unknown; budget?: un
 
 export function canonical(problem: SatProblem): string {
   return showClauses(problem.clauses.map(clauseOf));
-}
-
-export function idOfFormula(canonicalText: string): string {
-  return problemId(PROBLEM_KIND, canonicalText);
 }
 
 export function levelOf({ clauses }: SatProblem): Level {

@@ -4,10 +4,9 @@ import { randomStream } from "@crosstrain/core";
 import { sharedPath } from "@crosstrain/testing";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { satAnswer } from "./answer-task.ts";
 import { satProblem } from "./problem.ts";
 import { MAX_SOLVED_VARIABLES } from "./solver.ts";
-import { satTrace } from "./trace-task.ts";
+import { satAnswer, satTrace } from "./search.ts";
 
 const stream = randomStream(1, "test");
 

@@ -1,9 +1,9 @@
 import { randomStream } from "@crosstrain/core";
 import { describe, expect, test } from "vitest";
-import { satAnswer } from "./answer-task.ts";
 import { satProblem } from "./problem.ts";
-import { snippetSource, traceSource } from "./sources.ts";
-import { satTrace as task } from "./trace-task.ts";
+import { satAnswer, satSearch, satTrace as task } from "./search.ts";
+
+const [traceSource, snippetSource] = satSearch.sources;
 
 const stream = randomStream(1, "test");
 const { easy, hard } = task.levels;
@@ -168,4 +168,12 @@ test("the paper's snippet replays, and has no verdict among its steps", () => {
   expect(() => snippetSource.check(SNIPPET.replace(/F$/, "T"))).toThrow("wrong_eval");
   expect(() => snippetSource.check(FIGURE_1)).toThrow("unexpected_token");
   expect(() => traceSource.check(FIGURE_1.replace("11", "10"))).toThrow("wrong_bookkeeping");
+});
+
+test("settings under which next to no formula is satisfiable are refused at once", () => {
+  const faultAt = (variables: number, clauses: number) =>
+    satAnswer.checkSettings({ variables: [variables, variables], clauses: [clauses, clauses] })?.message;
+  expect(faultAt(20, 200)).toContain("a ratio of 10");
+  expect(faultAt(50, 500)).toContain("a ratio of 10");
+  expect([faultAt(4, 28), faultAt(50, 218)]).toEqual([undefined, undefined]);
 });

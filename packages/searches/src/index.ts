@@ -1,3 +1,18 @@
 import type { Family } from "@crosstrain/core";
+import { colouring } from "./colouring.ts";
+import { interleaving } from "./interleaving.ts";
+import { matching } from "./matching.ts";
+import { maze } from "./maze.ts";
+import { pairing } from "./pairing.ts";
+import { parity } from "./parity.ts";
+import { subsetSum } from "./subset-sum.ts";
 
-export const SEARCH_FAMILIES: readonly Family[] = [];
+export const SEARCH_FAMILIES: readonly Family[] = [
+  matching,
+  maze,
+  parity,
+  colouring,
+  subsetSum,
+  interleaving,
+  pairing,
+];

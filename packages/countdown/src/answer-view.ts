@@ -3,31 +3,15 @@
 //           6 + 6 = 12
 //           <answer>(19 - 13) + 6</answer>
 
-import {
-  groundTruthReader,
-  InputError,
-  quote,
-  type Random,
-  type Task,
-  type Unsolved,
-} from "@crosstrain/core";
-import { baselinesFor } from "./baselines.ts";
+import { InputError, quote, type Random, type Unsolved } from "@crosstrain/core";
+import type { AnswerView } from "@crosstrain/dfs";
 import { solveWithFractions } from "./fractions.ts";
-import {
-  checkProblemSettings,
-  generateProblem,
-  levelsWith,
-  PROBLEM_SETTINGS,
-  type ProblemSettings,
-} from "./generate.ts";
+import type { ProblemSettings } from "./generate.ts";
 import { applyMove, operatorLabel, type Values } from "./moves.ts";
-import { type CountdownProblem, countdownProblem, readNumber, readProblem } from "./problem.ts";
+import { type CountdownProblem, countdownProblem, readNumber } from "./problem.ts";
 import { scoreExpression } from "./score-answer.ts";
 import { CountdownSpace, valueCaps } from "./space.ts";
 import { showExpression, showWorking, type Term, termOfMoves } from "./term.ts";
-import { SHARED_BY_VIEWS } from "./view.ts";
-
-const ID = "countdown/answer";
 
 // No wording has a digit or a square bracket of its own, and none shows an answer that an echo could earn.
 const QUESTIONS: readonly ((numbers: string, target: number) => string)[] = [
@@ -77,25 +61,12 @@ function findTerm(problem: CountdownProblem, random: Random, maxValue: number): 
 
 const tagged = (term: Term): string => `<answer>${showExpression(term)}</answer>`;
 
-const readTruth = groundTruthReader({
-  taskId: ID,
-  example: '{"numbers":[6,13,19],"target":12}',
-  read: readProblem,
-});
-
-export const countdownAnswer: Task<CountdownProblem, ProblemSettings> = {
-  id: ID,
-  ...SHARED_BY_VIEWS,
-  settings: PROBLEM_SETTINGS,
-  levels: levelsWith({}),
-  baselines: baselinesFor((problem, choose) => tagged(termOfMoves(problem.numbers, choose))),
-  checkSettings: checkProblemSettings,
-  generate: generateProblem,
+export const answerView: AnswerView<CountdownProblem, Values, ProblemSettings> = {
+  guess: ({ space, choose }) => tagged(termOfMoves(space.root, choose)),
   parse,
   prompt: ({ numbers, target }, random) =>
     `${random.pick(QUESTIONS)(`[${numbers.join(", ")}]`, target)} ${random.pick(REQUESTS)}`,
-  groundTruth: ({ numbers, target }) => JSON.stringify({ numbers, target }),
-  score: (groundTruth, completion, options) => scoreExpression(readTruth(groundTruth), completion, options),
+  scorer: (problem) => (completion, options) => scoreExpression(problem, completion, options),
   steps: (_, solution) =>
     Array.from(solution.matchAll(/^\S+ (\S) \S+ = /gm), (line) => operatorLabel(line[1]!)),
 

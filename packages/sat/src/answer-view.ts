@@ -2,24 +2,16 @@
 //           (!v2 | !v3 | !v4) & (!v2 | !v3 | v4) & (v1 | !v3 | v4)
 // Solution: … <answer>v1=T v2=T v3=F v4=T</answer>
 
-import { groundTruthReader, InputError, quote, type Task } from "@crosstrain/core";
-import { descend } from "@crosstrain/dfs";
-import { baselinesFor } from "./baselines.ts";
+import { InputError, quote } from "@crosstrain/core";
+import { type AnswerView, descend } from "@crosstrain/dfs";
 import { clauseOf, type Literal, type Literals, readFormula, showLiteral, variablesOf } from "./formula.ts";
-import {
-  checkProblemSettings,
-  generateProblem,
-  levelsWith,
-  PROBLEM_SETTINGS,
-  type ProblemSettings,
-} from "./generate.ts";
-import { readPosedClauses, type SatProblem, satProblem } from "./problem.ts";
+import type { ProblemSettings } from "./generate.ts";
+import { type SatProblem, satProblem } from "./problem.ts";
 import { scoreAssignment } from "./score-answer.ts";
 import { solveFormula, type SolverEvent } from "./solver.ts";
-import { ASSIGN_LABEL } from "./trace-task.ts";
-import { SHARED_BY_VIEWS } from "./view.ts";
+import type { SatState } from "./space.ts";
 
-const ID = "sat/answer";
+export const ASSIGN_LABEL = "step:assign";
 
 const QUESTIONS = [
   "Find values of the variables that make this formula true. Here ! means not, | means or, and & means and.",
@@ -49,33 +41,21 @@ function tagged(literals: readonly Literal[]): string {
   return `<answer>${values.join(" ")}</answer>`;
 }
 
-const readTruth = groundTruthReader({
-  taskId: ID,
-  example: '{"clauses":[[-2,-3,-4],[1,-3,4]]}',
-  read(json) {
-    const clauses = readPosedClauses(json);
-    return typeof clauses === "string" ? clauses : { clauses, variables: variablesOf(clauses) };
-  },
-});
-
-export const satAnswer: Task<SatProblem, ProblemSettings> = {
-  id: ID,
-  ...SHARED_BY_VIEWS,
-  settings: PROBLEM_SETTINGS,
-  levels: levelsWith({}),
-  checkSettings: checkProblemSettings,
-  generate: generateProblem,
-  score: (groundTruth, completion, options) => scoreAssignment(readTruth(groundTruth), completion, options),
-  groundTruth: ({ clauses }) => JSON.stringify({ clauses }),
+export const answerView: AnswerView<SatProblem, SatState, ProblemSettings> = {
   prompt: ({ clauses }, random) =>
     `${random.pick(QUESTIONS)}\n\n${clauses.map(showClause).join(" & ")}\n\n${random.pick(REQUESTS)}`,
 
-  baselines: baselinesFor((space, choose) => {
+  scorer({ clauses }) {
+    const truth = { clauses, variables: variablesOf(clauses) };
+    return (completion, options) => scoreAssignment(truth, completion, options);
+  },
+
+  guess({ space, choose }) {
     const literals: Literal[] = [];
     for (let state = descend(space, choose).leaf; state.parent; state = state.parent)
       literals.push(state.literal!);
     return tagged(literals.reverse());
-  }),
+  },
 
   parse(prompt) {
     const lines = prompt.match(/^ *\(.*/gm) ?? [];
