@@ -13,3 +13,4 @@ export type * from "./family-parts.ts";
 export type * from "./family-rules.ts";
 export type { StateProblem } from "./rules-answer.ts";
 export { SYMBOLS } from "./spelling.ts";
+export * from "./probes.ts";
