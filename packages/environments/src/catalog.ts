@@ -12,7 +12,7 @@ export interface EnvironmentSpec {
 
 export const OLDEST_MINOR = 11;
 
-const TRAINER_MODULES = ["torch", "numpy", "pyarrow", "safetensors", "quickjs"];
+const TRAINER_MODULES = ["torch", "numpy", "pyarrow", "safetensors", "pydantic", "tensorboardX", "quickjs"];
 
 const CATALOG = {
   dev: { modules: ["pytest", "pyarrow", "datasets", "tokenizers", "quickjs"], newestMinor: 14 },

@@ -56,7 +56,7 @@ describe("a named interpreter", () => {
     const folder = tempFolder();
     execFileSync(dev.executable, ["-m", "venv", "--without-pip", folder]);
     await expect(pythonEnvironment("trainer", { python: join(folder, "bin/python") })).rejects.toThrow(
-      "pip install torch numpy pyarrow safetensors quickjs-ng",
+      "pip install torch numpy pyarrow safetensors pydantic tensorboardX quickjs-ng",
     );
   });
 });

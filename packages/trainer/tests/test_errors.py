@@ -6,6 +6,7 @@ import torch
 
 from crosstrain_trainer.checks import toy
 from crosstrain_trainer.gpt import loop
+from crosstrain_trainer.gpt.preflight import check
 from crosstrain_trainer.gpt.spec import read_spec
 from crosstrain_trainer.gpt.vocabulary import Vocabulary, read_vocabulary
 from crosstrain_trainer.gpt.weights import read_tensors
@@ -133,3 +134,33 @@ def test_bad_files_are_named(workshop):
 def test_a_folder_takes_one_run_at_a_time(workshop):
     with claim_folder(read_spec(workshop.spec("pretrain"))):
         assert "Another process" in failure(workshop, "pretrain")
+
+
+def test_a_nan_at_the_first_step_does_not_blame_the_rates(workshop, monkeypatch):
+    monkeypatch.setattr(loop, "take_step", lambda *_: torch.tensor([torch.nan, 1]))
+    text = failure(workshop, "pretrain", precision="bfloat16", compile=False, validation=[])
+    assert "step 1. No weight had changed" in text and '"precision": "float32"' in text
+
+
+@pytest.mark.parametrize(
+    ("keys", "code"),
+    [
+        ({"model": {"vocabulary": 8}}, "vocabulary_mismatch"),
+        ({"stopTokens": ["[FIN]"]}, "vocabulary_mismatch"),
+        ({"model": {"context": 16}}, "document_too_long"),
+        ({"problems": [{"files": [toy.PROBLEMS_FILE], "levels": ["medium"]}]}, "bad_file"),
+    ],
+)
+def test_a_preflight_finds_what_would_stop_a_stage(data, keys, code):
+    files = {"tokenizer": toy.TOKENIZER_FILE, "problems": [{"files": [toy.PROBLEMS_FILE]}]}
+    toy.write_arrow(data / "long.arrow", [{"tokens": [5] * 16}])
+    spec, usual = (
+        data / "preflight.json",
+        {"formatVersion": 1, "stage": "preflight", "corpus": ["long.arrow"], **files},
+    )
+    spec.write_text(json.dumps(usual))
+    check(spec)
+    spec.write_text(json.dumps(usual | keys))
+    with pytest.raises(StageError) as caught:
+        check(spec)
+    assert caught.value.code == code

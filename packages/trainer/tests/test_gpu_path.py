@@ -11,7 +11,7 @@ from crosstrain_trainer.protocol import runtime
 from crosstrain_trainer.protocol.errors import StageError
 from crosstrain_trainer.protocol.runtime import Runtime
 
-HALVED = Runtime(torch.device("cpu"), torch.bfloat16, compile=True)
+HALVED = Runtime(torch.device("cpu"), torch.bfloat16, compile=True, imitates_gpu=True)
 
 
 @pytest.fixture
@@ -48,7 +48,9 @@ def test_the_checks_notice_a_window_that_is_too_short(monkeypatch):
 
 def test_without_a_compiler_auto_falls_back_and_true_fails(monkeypatch, capsys):
     monkeypatch.setattr(runtime, "_compiler_fault", lambda _: "no C++ compiler")
-    assert Runtime(torch.device("cpu"), compile="auto").compiled(abs, worthwhile=True) is abs
+    assert (
+        Runtime(torch.device("cpu"), compile="auto", imitates_gpu=True).compiled(abs, worthwhile=True) is abs
+    )
     assert "no C++ compiler" in capsys.readouterr().err
     with pytest.raises(StageError, match="to false"):
         HALVED.compiled(abs, worthwhile=False)

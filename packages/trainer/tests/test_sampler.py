@@ -115,3 +115,12 @@ def test_the_real_verifier_settles_a_text_alike_whenever_it_is_shown(data, text,
     assert outcomes == [outcomes[0]] * last
     assert (verdict["reason"], decisive) == (reason, reinforced)
     assert reward_scorer(0.1)([problem], [kept]) == [verdict]
+
+
+def test_a_task_whose_verifier_does_not_follow_along_is_scored_whole(expected):
+    def never_unfinished(problems, texts):
+        return [{"score": len(text.split()), "acc": 0, "reason": "wrong", "at": 0} for text in texts]
+
+    rollouts = sample(scorer=never_unfinished)
+    assert [rollout.tokens[: rollout.decisive] for rollout in rollouts] == expected
+    assert all(rollout.verdict["score"] == len(rollout.text.split()) for rollout in rollouts)

@@ -1,3 +1,4 @@
+import json
 import math
 
 import pytest
@@ -119,3 +120,29 @@ def test_a_finished_stage_is_kept_and_another_spec_is_refused(workshop):
     with pytest.raises(StageError, match="differs in train"):
         workshop.run("pretrain", steps=2, train=["other.arrow"])
     assert workshop.result() == first
+
+
+@pytest.mark.parametrize("compiled", [True, False])
+def test_probes_get_the_models_guesses_and_continuations(workshop, compiled):
+    start = "[STATE] v1 [STEP] v1 F"
+    probes = [
+        {"mode": "continue", "text": start},
+        {"mode": "predict", "text": f"{start} [EVAL] T"},
+        {"mode": "predict", "text": "[STATE] v9"},
+        {"mode": "continue", "text": " ".join(["T"] * 31)},
+        {"mode": "predict", "text": "[STATE] v2 [STEP] v2"},
+    ]
+    (workshop.folder / "probes.jsonl").write_text("".join(f"{json.dumps(probe)}\n" for probe in probes))
+    workshop.run("evaluate", probes="probes.jsonl", compile=compiled)
+    written, guessed, unknown, long, other = (
+        row["reply"] for row in workshop.lines("out", "probe-replies.jsonl")
+    )
+    assert written == "[EVAL] F [RES] INVALID [END]"
+    assert len(guessed.split()) == 7 and guessed.endswith("[EVAL] F") and other.endswith("[STEP] v2")
+    assert unknown is None and long is None
+
+
+@pytest.mark.parametrize(("limit", "reason"), [(3, "length"), (7, "stop")])
+def test_a_rollout_says_whether_the_limit_cut_it_off(workshop, limit, reason):
+    workshop.run("evaluate", maxNewTokens=limit, samples=0)
+    assert {row["finish_reason"] for row in workshop.lines("out", "rollouts.jsonl")} == {reason}

@@ -2,9 +2,11 @@
 import { z } from "zod";
 import {
   arrowFiles,
+  checkTrainerInputs,
   checkTrainerOptions,
   GPT2_WEIGHTS,
   gpt2Engine,
+  type Place,
   runTrainer,
   withoutIncidentals,
 } from "./gpt2-engine.ts";
@@ -13,6 +15,10 @@ import type { StageKind } from "./stage-kind.ts";
 const schema = z
   .looseObject({ corpus: z.string() })
   .transform(({ corpus, ...options }) => ({ corpus, options }));
+
+function corpusFiles(place: Place, corpus: string): Record<"train" | "validation", string[]> {
+  return { train: arrowFiles(place, corpus, "train"), validation: arrowFiles(place, corpus, "validation") };
+}
 
 export const pretrainStage: StageKind<z.infer<typeof schema>> = {
   role: "base",
@@ -25,14 +31,14 @@ export const pretrainStage: StageKind<z.infer<typeof schema>> = {
     { key: ["corpus"], config: corpus, split: "train", holds: "corpus" },
     { key: ["corpus"], config: corpus, split: "validation", holds: "corpus", optional: true },
   ],
-  check: ({ options }, machine, complain) => checkTrainerOptions("pretrain", options, machine, complain),
+  async check({ corpus, options }, machine, complain, data) {
+    await checkTrainerOptions("pretrain", options, machine, complain);
+    const inputs = { model: options.model, corpus: Object.values(corpusFiles({ data }, corpus)).flat() };
+    await checkTrainerInputs(inputs, data, machine, complain);
+  },
   async run(job) {
     const { corpus, options } = job.settings;
-    const files = {
-      train: arrowFiles(job, corpus, "train"),
-      validation: arrowFiles(job, corpus, "validation"),
-    };
-    const outcome = await runTrainer("pretrain", { ...options, ...files }, job);
+    const outcome = await runTrainer("pretrain", { ...options, ...corpusFiles(job, corpus) }, job);
     return { ...outcome, settings: { corpus, ...outcome.settings } };
   },
 };

@@ -4,9 +4,12 @@ import { configMix } from "../plan/config-mix.ts";
 import { signalWarnings } from "./curves.ts";
 import {
   arrowFiles,
+  baseModel,
+  checkTrainerInputs,
   checkTrainerOptions,
   GPT2_WEIGHTS,
   gpt2Engine,
+  type Place,
   runTrainer,
   withoutIncidentals,
 } from "./gpt2-engine.ts";
@@ -37,6 +40,21 @@ function validationUses({ train, validate }: Settings): DataUse[] {
   }));
 }
 
+function problemSets(place: Place, settings: Settings): Record<"train" | "validation", object[]> {
+  return {
+    train: settings.train.map(({ config, weight }) => ({
+      files: arrowFiles(place, config, "train"),
+      weight,
+    })),
+    validation: validationUses(settings)
+      .map(({ config }) => ({
+        files: arrowFiles(place, config, "validation"),
+        limit: settings.validationProblems,
+      }))
+      .filter(({ files }) => files.length > 0),
+  };
+}
+
 export const reinforceStage: StageKind<Settings> = {
   role: "training",
   engine: gpt2Engine,
@@ -53,16 +71,15 @@ export const reinforceStage: StageKind<Settings> = {
     })),
     ...validationUses(settings),
   ],
-  check: ({ options }, machine, complain) => checkTrainerOptions("rl", options, machine, complain),
+  async check(settings, machine, complain, data, earlier) {
+    await checkTrainerOptions("rl", settings.options, machine, complain);
+    const problems = Object.values(problemSets({ data }, settings)).flat();
+    const inputs = { model: baseModel(earlier), problems, stopTokens: settings.options.stopTokens };
+    await checkTrainerInputs(inputs, data, machine, complain);
+  },
   async run(job) {
     const { train, validate, validationProblems, options } = job.settings;
-    const sets = {
-      train: train.map(({ config, weight }) => ({ files: arrowFiles(job, config, "train"), weight })),
-      validation: validationUses(job.settings)
-        .map(({ config }) => ({ files: arrowFiles(job, config, "validation"), limit: validationProblems }))
-        .filter(({ files }) => files.length > 0),
-    };
-    const outcome = await runTrainer("rl", { ...options, ...sets }, job);
+    const outcome = await runTrainer("rl", { ...options, ...problemSets(job, job.settings) }, job);
     const weights = Object.fromEntries(train.map(({ config, weight }) => [config, weight]));
     return {
       ...outcome,

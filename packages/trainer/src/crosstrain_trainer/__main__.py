@@ -1,5 +1,6 @@
 from pathlib import Path
 
+from .gpt.preflight import check
 from .gpt.spec import read_spec
 from .protocol.command import main
 
@@ -13,4 +14,4 @@ def _run(path: Path) -> None:
 
 
 if __name__ == "__main__":
-    main("crosstrain_trainer", read_spec, _run)
+    main("crosstrain_trainer", check, _run)

@@ -73,7 +73,9 @@ def _run(arguments: argparse.Namespace) -> bool:
         runtime = dataclasses.replace(
             runtime, compile=arguments.compile or (runtime.on_gpu and not arguments.quick)
         )
-        passed = _run_checks(dataclasses.replace(runtime, precision=torch.bfloat16), report)
+        passed = _run_checks(
+            dataclasses.replace(runtime, precision=torch.bfloat16, imitates_gpu=True), report
+        )
         if arguments.data:
             report.add_figures(time_stages(arguments.data, runtime.device.type, deadline))
         if deadline - time.monotonic() < BENCHMARK_SECONDS:

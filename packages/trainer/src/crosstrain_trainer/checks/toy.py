@@ -9,9 +9,7 @@ import numpy as np
 import pyarrow as pa
 import torch
 
-from crosstrain_rewards import Verdict
-
-from ..gpt.judge import UNFINISHED
+from ..gpt.judge import never_settled as never_settled
 from ..gpt.model import Gpt
 from ..gpt.problems import Problem
 from ..gpt.spec import ModelSize
@@ -66,13 +64,8 @@ def numbered_vocabulary(size: int) -> Vocabulary:
 
 
 def random_model(size: ModelSize, tokens: int, seed: int = 0) -> Gpt:
-    """A new model's output projections are zero, which would hide any fault in its blocks."""
-    model = Gpt(size, numbered_vocabulary(tokens)).initialize(seed)
-    generator = torch.Generator().manual_seed(seed + 1)
+    model = Gpt(size, numbered_vocabulary(tokens)).initialize(seed).fill_zeros(seed + 1)
     with torch.no_grad():
-        for name, weight in model.named_parameters():
-            if name.endswith(("attention_out", "contract", "head")):
-                weight.normal_(std=weight.size(1) ** -0.5, generator=generator)
         # A logit of 0 keeps the start token, which ends a rollout, from winning by chance.
         model.head[START] = 0
     return model
@@ -89,7 +82,3 @@ def random_problems(lengths: Sequence[int], tokens: int, seed: int = 0) -> list[
     random = np.random.default_rng(seed)
     prompts = (np.r_[START, random.integers(len(SPECIAL_TOKENS), tokens, length - 1)] for length in lengths)
     return [Problem("toy", "", str(index), "easy", prompt) for index, prompt in enumerate(prompts)]
-
-
-def never_settled(problems: Sequence[Problem], texts: Sequence[str]) -> list[Verdict]:
-    return [{"score": 0.0, "acc": 0.0, "reason": UNFINISHED, "at": len(text)} for text in texts]

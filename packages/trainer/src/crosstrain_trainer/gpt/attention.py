@@ -104,10 +104,7 @@ def _attend_once(query: Tensor, keys: Tensor, values: Tensor, bias: Tensor, scal
     """The CPU's fused kernel is built for many queries, and for one is two to five times slower."""
     if not query.is_cpu:
         return F.scaled_dot_product_attention(query, keys, values, attn_mask=bias, scale=scale)
-    if not torch.compiler.is_compiling():
-        return torch.softmax((query * scale) @ keys.mT + bias, -1) @ values
-    weights = torch.softmax((query.float() * keys).sum(-1) * scale + bias[:, :, 0], -1)
-    return (weights[..., None] * values).sum(2, keepdim=True).to(query.dtype)
+    return torch.softmax((query * scale) @ keys.mT + bias, -1) @ values
 
 
 def next_logits(model: Gpt, cache: Cache, tokens: Tensor, positions: Tensor, window: int) -> Tensor:

@@ -1,4 +1,4 @@
-"""What the two decoders share. Random numbers are drawn beforehand, so both write the same tokens."""
+"""What the decoders share. Random numbers are drawn beforehand, so all write the same tokens."""
 
 from dataclasses import dataclass
 from typing import Protocol

@@ -5,6 +5,7 @@ from ..protocol.files import versioned, write_atomic
 from ..protocol.progress import Progress
 from ..protocol.runtime import Runtime
 from .model import Gpt
+from .probes import answer_probes, read_probes
 from .problems import Problem, read_problems
 from .sampler import Request, Sampler
 from .spec import EvaluateSpec, ProblemSet
@@ -53,10 +54,13 @@ def roll_out(
 
 def evaluate(spec: EvaluateSpec, model: Gpt, runtime: Runtime) -> dict[str, Any]:
     problems = read_held_out(spec.problems, model)
+    probes = read_probes(spec.probes) if spec.probes else None
     count = len(problems) * (1 + spec.samples)
     sampler = Sampler(model, spec, runtime, rows=min(count, ROWS_AT_ONCE[runtime.device.type]))
     progress = Progress(spec.stage, 0, count, runtime.device.type, silent=runtime.silent)
     rows = roll_out(sampler, problems, runtime, samples=spec.samples, seed=spec.seed, progress=progress)
     if runtime.leads:
         write_atomic(spec.out / ROLLOUTS_FILE, "".join(map(versioned, rows)).encode())
+        if probes is not None:
+            answer_probes(probes, spec, model, runtime)
     return {"rollouts": count, "groups": summarize(rows)}

@@ -1,4 +1,4 @@
-"""The CPU's decoder, where arithmetic is the cost and changing shapes are free.
+"""The decoder for a CPU with no C++ compiler. Arithmetic is the cost there, and changing shapes are free.
 
 Rows that have written the same tokens so far share one lane of the cache. A lane forks when its rows part,
 and is given up when they end. Most of a trace is forced, so there are far fewer lanes than rows.
@@ -8,7 +8,6 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from ..protocol.runtime import Runtime
 from .arrow_files import Integers
 from .attention import fill_cache, new_cache, next_logits
 from .decoding import Batch, choose_tokens, is_review_point
@@ -17,20 +16,11 @@ from .model import Gpt
 
 
 class ForkingDecoder:
-    def __init__(
-        self,
-        model: Gpt,
-        rows: int,
-        stops: NDArray[np.bool_],
-        temperature: float,
-        runtime: Runtime,
-        long_lived: bool,
-    ) -> None:
+    def __init__(self, model: Gpt, rows: int, stops: NDArray[np.bool_], temperature: float) -> None:
         self.model = model
         self.stops = stops
         self.temperature = temperature
         self.cache = new_cache(model, rows)
-        self.compiled_logits = runtime.compiled(next_logits, worthwhile=long_lived, dynamic=True)
 
     @torch.inference_mode()
     def decode(self, batch: Batch, judge: Judge) -> None:
@@ -43,9 +33,7 @@ class ForkingDecoder:
             at = positions[row_of_lane]
             window = int(at.max()) + 1
             newest = torch.from_numpy(sequences[row_of_lane, at])
-            # The compiler would make a graph of its own for one lane.
-            step = self.compiled_logits if len(at) > 1 else next_logits
-            logits = step(self.model, self.cache, newest, torch.from_numpy(at), window)
+            logits = next_logits(self.model, self.cache, newest, torch.from_numpy(at), window)
             draws = torch.from_numpy(batch.draws[rows, positions[rows]])
             tokens = choose_tokens(logits[torch.from_numpy(lanes)], draws, self.temperature).numpy()
             positions[rows] += 1

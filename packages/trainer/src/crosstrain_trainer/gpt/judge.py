@@ -1,7 +1,8 @@
 """Turns sampled tokens into scored rollouts, while sampling goes on.
 
-The trainer knows no task. It relies on two facts about any verdict: a text that is true so far has the reason
-`unfinished`, and nothing far past `at` can change the outcome.
+The trainer knows no task. To cut a rollout short, it needs a verifier that follows along: a text that is true
+so far has the reason `unfinished`, and nothing far past `at` can change the outcome. A task that does not
+call the empty text unfinished, as a plug-in may not, has its rollouts scored once, whole.
 """
 
 import bisect
@@ -43,6 +44,11 @@ def reward_scorer(termination_bonus: float) -> Scorer:
     return score
 
 
+def never_settled(problems: Sequence[Problem], texts: Sequence[str]) -> list[Verdict]:
+    """The scorer for texts that nobody is to judge."""
+    return [{"score": 0.0, "acc": 0.0, "reason": UNFINISHED, "at": len(text)} for text in texts]
+
+
 @dataclass(frozen=True, eq=False)
 class Rollout:
     problem: Problem
@@ -51,6 +57,8 @@ class Rollout:
     verdict: Verdict
     # How many of the tokens the verdict depends on. Only these are reinforced.
     decisive: int
+    # Whether the limit on tokens ended it, not a stop token or its verdict.
+    cut_off: bool = False
 
 
 class Judge:
@@ -67,7 +75,17 @@ class Judge:
         settings: RolloutSettings,
         scorer: Scorer,
         pool: ThreadPoolExecutor | None,
+        follows_along: dict[str, bool] | None = None,
     ) -> None:
+        """`follows_along` keeps, from batch to batch, what was found of each task."""
+        known = {} if follows_along is None else follows_along
+        for problem in problems:
+            if problem.task not in known:
+                known[problem.task] = (
+                    settings.cut_at_verdict and scorer([problem], [""])[0]["reason"] == UNFINISHED
+                )
+        self.cuts = np.array([known[problem.task] for problem in problems], bool)
+        self.stops = vocabulary.stop_ids(settings.stop_tokens)
         self.problems = problems
         self.vocabulary = vocabulary
         self.settings = settings
@@ -79,8 +97,8 @@ class Judge:
 
     def show(self, rows: Integers, sequences: Integers, positions: Integers, *, ended: bool) -> None:
         """`sequences[row]` holds the prompt, then the new tokens up to and including `positions[row]`."""
-        if not ended and not self.settings.cut_at_verdict:
-            return
+        if not ended:
+            rows = rows[self.cuts[rows]]
         # A trained model writes most of a prompt's samples alike.
         alike: dict[tuple[Problem, tuple[int, ...]], list[int]] = defaultdict(list)
         for row in rows[~self.settled[rows]].tolist():
@@ -89,9 +107,9 @@ class Judge:
                 row
             )
         work = [(problem, tokens, same) for (problem, tokens), same in alike.items()]
-        if self.pool is None:
+        if work and self.pool is None:
             self._score(work, ended)
-        else:
+        elif self.pool:
             for start in range(0, len(work), TEXTS_PER_JOB):
                 self.jobs.append(self.pool.submit(self._score, work[start : start + TEXTS_PER_JOB], ended))
 
@@ -105,7 +123,8 @@ class Judge:
         verdicts = self.scorer([problem for problem, _, _ in work], [" ".join(words) for words in texts])
         for (problem, tokens, rows), words, verdict in zip(work, texts, verdicts, strict=True):
             kept = decisive = len(tokens)
-            if self.settings.cut_at_verdict and verdict["reason"] not in (UNFINISHED, FULL_MARKS):
+            decided = self.cuts[rows[0]] and verdict["reason"] not in (UNFINISHED, FULL_MARKS)
+            if decided:
                 reached = _tokens_reaching(words, verdict["at"], solved=verdict["acc"] > 0)
                 kept = reached + self.settings.closing_tokens
                 # A solved trace's next tokens decide the termination bonus.
@@ -113,7 +132,8 @@ class Judge:
             elif not ended:
                 continue
             if ended or kept <= len(tokens):
-                rollout = Rollout(problem, tokens[:kept], " ".join(words[:kept]), verdict, decisive)
+                cut_off = tokens[-1] not in self.stops and not (decided and kept <= len(tokens))
+                rollout = Rollout(problem, tokens[:kept], " ".join(words[:kept]), verdict, decisive, cut_off)
                 self.results.update(dict.fromkeys(rows, rollout))
                 self.settled[rows] = True
 

@@ -88,9 +88,14 @@ class Training:
 
     def _diverged(self, what: str, step: int) -> StageError:
         kept = f" The last good checkpoint is {self.checkpoint}." if self.checkpoint.exists() else ""
-        return StageError(
-            "nan_loss", f"{what} became NaN or infinite at step {step}. Lower the optimizer's rates.{kept}"
-        )
+        advice = "Lower the optimizer's rates."
+        if what == "The loss" and step == 1:
+            other = '"precision": "float32" or ' if self.model.precision != torch.float32 else ""
+            advice = (
+                "No weight had changed yet, so the optimizer's rates are not the cause: "
+                f'the arithmetic failed on this device. Try {other}"compile": false.'
+            )
+        return StageError("nan_loss", f"{what} became NaN or infinite at step {step}. {advice}{kept}")
 
     def _record(self, validates: bool) -> None:
         totals = [sum(column) for column in zip(*self._checked_totals(), strict=True)]

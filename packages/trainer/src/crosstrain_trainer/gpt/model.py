@@ -76,6 +76,15 @@ class Gpt(nn.Module):
                 weight.uniform_(-bound, bound, generator=generator)
         return self
 
+    @torch.no_grad()
+    def fill_zeros(self, seed: int) -> "Gpt":
+        """For checks. A new model's output projections are zero, which would hide any fault in its blocks."""
+        generator = torch.Generator().manual_seed(seed)
+        for name, weight in self.named_parameters():
+            if name.endswith(("attention_out", "contract", "head")):
+                weight.normal_(std=weight.size(1) ** -0.5, generator=generator)
+        return self
+
     def forward(self, tokens: Tensor, positions: Tensor, attend: Attend) -> Tensor:
         x = norm(F.embedding(tokens, self.embedding)).to(self.precision)
         cos, sin = self.cos[positions].to(self.precision), self.sin[positions].to(self.precision)

@@ -1,5 +1,6 @@
 """REINFORCE with each prompt's mean reward as its baseline, as in nanochat: no KL term or clipping."""
 
+import math
 from collections.abc import Sequence
 
 import torch
@@ -9,6 +10,8 @@ from ..protocol.runtime import Runtime
 from .attention import read_trees
 from .judge import Rollout
 from .model import Gpt
+from .native import forest
+from .native.network import Network
 from .prefix_trees import grow_trees, padded_batches
 
 
@@ -32,9 +35,18 @@ def policy_loss(model: Gpt, nodes: Tensor, weights: Tensor, temperature: float) 
 
 
 def reinforce(
-    model: Gpt, weighted: dict[Rollout, float], temperature: float, micro_batch_tokens: int, runtime: Runtime
+    model: Gpt,
+    weighted: dict[Rollout, float],
+    temperature: float,
+    micro_batch_tokens: int,
+    runtime: Runtime,
+    network: Network | None = None,
 ) -> Tensor:
     """Adds the gradient of minus the sum of advantage times log probability, and returns that sum."""
+    if network and weighted:
+        return torch.tensor(
+            network.learn(forest.of_trees(grow_trees(weighted, math.inf)), temperature=temperature)
+        )
     total = torch.zeros((), device=runtime.device)
     for nodes, weights in padded_batches(grow_trees(weighted), micro_batch_tokens):
         loss = policy_loss(model, runtime.send(nodes), runtime.send(weights), temperature)

@@ -15,7 +15,7 @@ from .judge import Rollout
 from .spec import ALIGNMENT
 from .vocabulary import PAD
 
-# Attention grows with the square of a row, so past this a second row is cheaper than more sharing.
+# PyTorch's attention grows with the square of a row, so past this a second row is cheaper than more sharing.
 MOST_NODES = 512
 
 
@@ -52,7 +52,7 @@ class Tree:
             self.weights[node] += advantage
 
 
-def grow_trees(weighted: dict[Rollout, float]) -> list[Tree]:
+def grow_trees(weighted: dict[Rollout, float], most_nodes: float | None = None) -> list[Tree]:
     entries = sorted(
         (
             [*rollout.problem.prompt.tolist(), *rollout.tokens[: rollout.decisive]],
@@ -64,7 +64,9 @@ def grow_trees(weighted: dict[Rollout, float]) -> list[Tree]:
     trees: list[Tree] = []
     for sequence, prompt_length, weight in entries:
         shared = trees[-1].shared(sequence) if trees else 0
-        if shared < prompt_length or len(trees[-1].tokens) + len(sequence) - shared > MOST_NODES:
+        if shared < prompt_length or len(trees[-1].tokens) + len(sequence) - shared > (
+            most_nodes or MOST_NODES
+        ):
             trees.append(Tree())
         trees[-1].add(sequence, prompt_length, weight)
     return trees

@@ -1,3 +1,5 @@
+"""Pretraining's objective: the next token of each document of a packed corpus. loop.py takes the steps."""
+
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -11,6 +13,8 @@ from ..protocol.schema import SchemaError
 from .attention import read_rows
 from .corpus import read_corpus
 from .model import Gpt
+from .native import forest
+from .native.network import native_network
 from .packing import PackedCorpus, pack
 from .spec import PretrainSpec
 from .vocabulary import PAD, START
@@ -18,8 +22,8 @@ from .vocabulary import PAD, START
 IGNORED = -100
 GPU_MICRO_BATCH_TOKENS = 262_144
 CPU_MICRO_BATCH_TOKENS = 4096
-# Parameters times tokens, above which compiling saves more time than it takes.
-WORTH_COMPILING = {"cuda": 1e14, "cpu": 2e12}
+# Parameters times tokens, above which torch.compile saves more time than it takes.
+WORTH_COMPILING = 1e14
 
 
 def next_tokens(rows: Tensor, boundary_loss: bool) -> Tensor:
@@ -64,20 +68,43 @@ def _micro_batch_tokens(spec: PretrainSpec, context: int, runtime: Runtime) -> i
     )
 
 
+class CorpusReader:
+    """`corpus_loss` in the fastest form that the device has. `options` are its last three arguments."""
+
+    def __init__(
+        self, model: Gpt, runtime: Runtime, options: tuple[bool, bool, float], *, long_lived: bool = False
+    ) -> None:
+        self.model = model
+        self.options = options
+        self.compiled_loss = runtime.compiled(corpus_loss, worthwhile=long_lived)
+        self.network = native_network(model, runtime)
+
+    def read(self, blocks: list[Tensor]) -> Tensor:
+        """The summed loss and its tokens. With gradients on, it adds to the model's."""
+        within_documents, boundary_loss, logit_penalty = self.options
+        if self.network:
+            targets = torch.cat([next_tokens(rows, boundary_loss) for rows in blocks]).numpy()
+            trees = forest.of_rows([rows.numpy() for rows in blocks], targets, within_documents)
+            return torch.tensor([self.network.learn(trees, logit_penalty=logit_penalty), len(trees.sources)])
+        if not torch.is_grad_enabled():
+            # A few batches of validation would never repay a second graph.
+            return torch.stack(corpus_loss(self.model, blocks, *self.options))
+        loss, tokens = self.compiled_loss(self.model, blocks, *self.options)
+        torch.autograd.backward(loss)
+        return torch.stack([loss.detach(), tokens])
+
+
 class Pretraining:
     def __init__(self, spec: PretrainSpec, model: Gpt, runtime: Runtime) -> None:
         self.spec = spec
         self.model = model
         self.runtime = runtime
-        self.options = (spec.attention == "document", spec.boundary_loss, spec.logit_penalty)
         self.micro_batch_tokens = _micro_batch_tokens(spec, model.size.context, runtime)
         self.train = self._pack(spec.train, None)
         self.validation = self._pack(spec.validation, spec.validation_limit) if spec.validation else None
         work = sum(weight.numel() for weight in model.parameters()) * spec.steps * spec.batch_tokens
-        # On a CPU in bfloat16, compiled code is no faster than the operations written by hand.
-        gains = runtime.on_gpu or runtime.precision == torch.float32
-        worthwhile = gains and work > WORTH_COMPILING[runtime.device.type]
-        self.loss = runtime.compiled(corpus_loss, worthwhile=worthwhile)
+        options = (spec.attention == "document", spec.boundary_loss, spec.logit_penalty)
+        self.reader = CorpusReader(model, runtime, options, long_lived=work > WORTH_COMPILING)
 
     def _pack(self, files: Sequence[Path], limit: int | None) -> PackedCorpus:
         context = self.model.size.context
@@ -94,9 +121,7 @@ class Pretraining:
         per_step = self.spec.batch_tokens // self.micro_batch_tokens
         totals = torch.zeros(2, device=self.runtime.device)
         for index in self.runtime.share_of(per_step):
-            loss, tokens = self.loss(self.model, self.train.batch(step * per_step + index), *self.options)
-            torch.autograd.backward(loss)
-            totals += torch.stack([loss.detach(), tokens])
+            totals += self.reader.read(self.train.batch(step * per_step + index))
         return totals
 
     def has_signal(self, totals: Tensor) -> bool:
@@ -108,12 +133,11 @@ class Pretraining:
 
     @torch.no_grad()
     def validate(self) -> dict[str, float]:
-        """Not compiled: a few batches would never repay a second graph."""
         if self.validation is None:
             return {}
         totals = torch.zeros(2, device=self.runtime.device)
         for index in self.runtime.share_of(self.validation.batches):
-            totals += torch.stack(corpus_loss(self.model, self.validation.batch(index), *self.options))
+            totals += self.reader.read(self.validation.batch(index))
         self.runtime.add_up([totals])
         loss, tokens = totals.tolist()
         return {"validation/loss": loss / max(1, tokens)}

@@ -1,3 +1,8 @@
+"""RL's objective: at each step, sample rollouts of a few prompts, score them, and reinforce the better ones.
+
+loop.py takes the steps, sampler.py writes the rollouts and policy_gradient.py turns them into a gradient.
+"""
+
 from collections.abc import Sequence
 
 import numpy as np
@@ -17,7 +22,7 @@ from .spec import RlSpec
 from .summary import summarize
 
 MICRO_BATCH_TOKENS = {"cuda": 65_536, "cpu": 1024}
-# With fewer steps, compiling the decoder takes longer than it saves.
+# With fewer steps, compiling the GPU's decoder takes longer than it saves.
 STEPS_WORTH_COMPILING = 200
 
 
@@ -72,7 +77,14 @@ class Reinforcement:
         )
         groups = [rollouts[start : start + spec.samples] for start in range(0, len(rollouts), spec.samples)]
         micro_batch_tokens = spec.micro_batch_tokens or MICRO_BATCH_TOKENS[runtime.device.type]
-        loss = reinforce(self.model, advantages(groups), spec.temperature, micro_batch_tokens, runtime)
+        loss = reinforce(
+            self.model,
+            advantages(groups),
+            spec.temperature,
+            micro_batch_tokens,
+            runtime,
+            self.sampler.network,
+        )
         counts = [
             sum(rollout.decisive for rollout in rollouts),
             sum(len({rollout.verdict["score"] for rollout in group}) > 1 for group in groups),

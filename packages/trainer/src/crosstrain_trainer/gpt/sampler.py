@@ -1,3 +1,5 @@
+"""Turns problems into scored rollouts, for RL and evaluation, with the decoder that suits the device."""
+
 import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -5,16 +7,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..protocol.errors import InputError
 from ..protocol.runtime import Runtime
 from .decoding import GREEDY, Batch, Decoder
 from .forking_decoder import ForkingDecoder
 from .graph_decoder import GraphDecoder
 from .judge import Judge, Rollout, Scorer, reward_scorer
 from .model import Gpt
+from .native.decoder import NativeDecoder
+from .native.network import native_network
 from .problems import Problem
 from .spec import RolloutSettings
-from .vocabulary import PAD, START
+from .vocabulary import PAD
 
 MOST_SCORING_THREADS = 16
 
@@ -28,7 +31,8 @@ class Request(NamedTuple):
 class Sampler:
     """Samples and scores rollouts of many prompts together, `rows` at a time.
 
-    `fixed_shapes` picks the GPU's way of working, which is the default there. `long_lived` allows compiling.
+    `fixed_shapes` picks the GPU's way of working, which is the default there. `long_lived` allows
+    torch.compile.
     """
 
     def __init__(
@@ -47,28 +51,30 @@ class Sampler:
         self.rows = rows
         self.scorer = scorer or reward_scorer(settings.termination_bonus)
         stops = np.zeros(model.token_count, bool)
-        stops[START] = True
-        for token in settings.stop_tokens:
-            if token not in model.vocabulary.ids:
-                raise InputError(
-                    "vocabulary_mismatch", f"The tokenizer lacks `{token}`, which stopTokens names."
-                )
-            stops[model.vocabulary.ids[token]] = True
+        stops[model.vocabulary.stop_ids(settings.stop_tokens)] = True
+        self.follows_along: dict[str, bool] = {}
         self.decoder: Decoder
         self.pool = None
-        if runtime.on_gpu if fixed_shapes is None else fixed_shapes:
+        self.network = native_network(model, runtime)
+        if runtime.works_as_gpu if fixed_shapes is None else fixed_shapes:
             self.decoder = GraphDecoder(model, rows, stops, settings.temperature, runtime, long_lived)
             cores = (os.cpu_count() or 1) // int(os.environ.get("LOCAL_WORLD_SIZE", "1"))
             self.pool = ThreadPoolExecutor(max(1, min(MOST_SCORING_THREADS, cores - 1)), "scoring")
+        elif self.network:
+            self.decoder = NativeDecoder(self.network, rows, stops, settings.temperature)
         else:
-            self.decoder = ForkingDecoder(model, rows, stops, settings.temperature, runtime, long_lived)
+            self.decoder = ForkingDecoder(model, rows, stops, settings.temperature)
 
     def sample(self, requests: Sequence[Request]) -> list[Rollout]:
         judges = []
         for start in range(0, len(requests), self.rows):
             part = requests[start : start + self.rows]
             problems = [request.problem for request in part]
-            judges.append(Judge(problems, self.model.vocabulary, self.settings, self.scorer, self.pool))
+            judges.append(
+                Judge(
+                    problems, self.model.vocabulary, self.settings, self.scorer, self.pool, self.follows_along
+                )
+            )
             self.decoder.decode(self._batch(part), judges[-1])
         return [rollout for judge in judges for rollout in judge.rollouts()]
 

@@ -145,13 +145,25 @@ class EvaluateSpec(StageSpec, RolloutSettings):
     from_: Path
     problems: tuple[ProblemSet, ...]
     samples: Whole = 4
+    probes: Path | None = None
 
     def __post_init__(self) -> None:
         _require_some(self.problems, "problems")
 
 
+@dataclass(frozen=True, kw_only=True)
+class PreflightSpec(Hardware, RolloutSettings):
+    """For `--check` alone: what a stage will read, before the model that it starts from exists."""
+
+    stage: Literal["preflight"] = "preflight"
+    tokenizer: Path
+    model: ModelSize = ModelSize()
+    corpus: tuple[Path, ...] = ()
+    problems: tuple[ProblemSet, ...] = ()
+
+
 Spec = PretrainSpec | RlSpec | EvaluateSpec
-_STAGES: dict[str, type[Spec]] = {"pretrain": PretrainSpec, "rl": RlSpec, "evaluate": EvaluateSpec}
+STAGES: dict[str, type[Spec]] = {"pretrain": PretrainSpec, "rl": RlSpec, "evaluate": EvaluateSpec}
 
 
 def _require_some(items: tuple[object, ...], name: str) -> None:
@@ -160,4 +172,4 @@ def _require_some(items: tuple[object, ...], name: str) -> None:
 
 
 def read_spec(path: Path) -> Spec:
-    return read_stage_spec(path, _STAGES)
+    return read_stage_spec(path, STAGES)

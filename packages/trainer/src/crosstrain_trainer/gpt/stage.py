@@ -11,6 +11,7 @@ from ..protocol.runtime import Runtime, is_out_of_memory, start_runtime
 from ..protocol.schema import to_json
 from .evaluate import evaluate
 from .loop import Training
+from .precision import with_fastest_precision
 from .pretrain import Pretraining
 from .rl import Reinforcement
 from .spec import EvaluateSpec, ModelSize, PretrainSpec, RlSpec, Spec
@@ -39,10 +40,13 @@ def _work(spec: Spec, runtime: Runtime) -> dict[str, Any]:
     began = time.monotonic()
     vocabulary = read_vocabulary(spec.tokenizer)
     if spec.from_:
-        model = runtime.place(read_model(spec.from_, vocabulary))
+        model = read_model(spec.from_, vocabulary)
     else:
         assert isinstance(spec, PretrainSpec)
-        model = runtime.place(new_model(spec.model or ModelSize(), vocabulary, spec.seed))
+        model = new_model(spec.model or ModelSize(), vocabulary, spec.seed)
+    if spec.precision == "auto" and not runtime.on_gpu:
+        runtime = with_fastest_precision(runtime, model)
+    model = runtime.place(model)
 
     if isinstance(spec, EvaluateSpec):
         outcome = evaluate(spec, model, runtime)

@@ -19,6 +19,7 @@ def rollout_row(rollout: Rollout, sample: int | None) -> Row:
         "mode": "greedy" if sample is None else "sampled",
         "sample": sample or 0,
         "tokens": len(rollout.tokens),
+        "finish_reason": "length" if rollout.cut_off else "stop",
         **rollout.verdict,
     }
 

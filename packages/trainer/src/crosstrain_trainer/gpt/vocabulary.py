@@ -17,6 +17,21 @@ class Vocabulary:
     def __len__(self) -> int:
         return len(self.tokens)
 
+    def require_room(self, size: int) -> None:
+        if len(self) > size:
+            raise InputError(
+                "vocabulary_mismatch",
+                f"The tokenizer has {len(self)} tokens, and model.vocabulary is {size}. Raise it.",
+            )
+
+    def stop_ids(self, stop_tokens: Sequence[str]) -> list[int]:
+        for token in stop_tokens:
+            if token not in self.ids:
+                raise InputError(
+                    "vocabulary_mismatch", f"The tokenizer lacks `{token}`, which stopTokens names."
+                )
+        return [START, *(self.ids[token] for token in stop_tokens)]
+
     def words(self, ids: Iterable[int]) -> list[str]:
         """A start token ends a rollout, and is no part of its text."""
         return [self.tokens[index] for index in ids if index != START]

@@ -64,10 +64,5 @@ def read_model(path: Path, vocabulary: Vocabulary) -> Gpt:
 
 
 def new_model(size: ModelSize, vocabulary: Vocabulary, seed: int) -> Gpt:
-    if len(vocabulary) > size.vocabulary:
-        raise InputError(
-            "vocabulary_mismatch",
-            f"The tokenizer has {len(vocabulary)} tokens, and model.vocabulary is {size.vocabulary}. "
-            "Raise it.",
-        )
+    vocabulary.require_room(size.vocabulary)
     return Gpt(size, vocabulary).initialize(seed)

@@ -47,3 +47,11 @@ def read_json_object(path: Path, code: str = "bad_file") -> dict[str, Any]:
     if not isinstance(value, dict):
         raise InputError(code, f"{path} must hold a JSON object.")
     return value
+
+
+def cache_folder(name: str) -> Path:
+    """Beside the Python environments, as `cachePath` of packages/files places them."""
+    usual = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "crosstrain")
+    folder = Path(os.environ.get("CROSSTRAIN_CACHE") or usual, name)
+    folder.mkdir(parents=True, exist_ok=True)
+    return folder

@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from .schema import Count
+from .schema import Count, Switch
 
 
 @dataclass(frozen=True, kw_only=True)
 class Hardware:
     device: Literal["auto", "cpu", "cuda"] = "auto"
     precision: Literal["auto", "float32", "bfloat16"] = "auto"
-    compile: Literal["auto", True, False] = "auto"
+    compile: Switch = "auto"
     threads: Count | None = None

@@ -1,9 +1,13 @@
 import time
+import weakref
 from pathlib import Path
 from typing import Any
 
+from tensorboardX.proto.event_pb2 import Event
+from tensorboardX.proto.summary_pb2 import Summary
+from tensorboardX.record_writer import RecordWriter
+
 from .files import versioned, write_atomic
-from .tensorboard_events import file_header, scalars_record
 
 
 class MetricsLog:
@@ -19,26 +23,31 @@ class MetricsLog:
             name: value for row in rows for name, value in row["metrics"].items()
         }
         self.began = time.time() - (rows[-1]["seconds"] if rows else 0)
-        self.events_name = f"events.out.tfevents.{int(time.time())}.crosstrain"
         if folder:
             for stale in folder.glob("events.out.tfevents.*.crosstrain"):
                 stale.unlink()
             write_atomic(folder / "metrics.jsonl", "".join(map(versioned, rows)).encode())
-            write_atomic(
-                folder / self.events_name, file_header(self.began) + b"".join(map(self._event, rows))
+            # SummaryWriter writes from a thread, which would hide a full disk and lose rows at a sudden exit.
+            self.events = RecordWriter(
+                str(folder.absolute() / f"events.out.tfevents.{int(time.time())}.crosstrain")
             )
+            weakref.finalize(self, self.events.close)
+            self._show(Event(wall_time=self.began, file_version="brain.Event:2"), *map(self._event, rows))
 
     def add(self, step: int, seconds: float, metrics: dict[str, float]) -> None:
         row = {"step": step, "seconds": round(seconds, 3), "metrics": metrics}
         self.rows.append(row)
         self.latest |= metrics
         if self.folder:
-            for name, content in (
-                ("metrics.jsonl", versioned(row).encode()),
-                (self.events_name, self._event(row)),
-            ):
-                with (self.folder / name).open("ab") as file:
-                    file.write(content)
+            with (self.folder / "metrics.jsonl").open("ab") as file:
+                file.write(versioned(row).encode())
+            self._show(self._event(row))
 
-    def _event(self, row: dict[str, Any]) -> bytes:
-        return scalars_record(self.began + row["seconds"], row["step"], row["metrics"])
+    def _event(self, row: dict[str, Any]) -> Any:
+        values = [Summary.Value(tag=name, simple_value=value) for name, value in row["metrics"].items()]
+        return Event(wall_time=self.began + row["seconds"], step=row["step"], summary=Summary(value=values))
+
+    def _show(self, *events: Any) -> None:
+        for event in events:
+            self.events.write(event.SerializeToString())
+        self.events.flush()

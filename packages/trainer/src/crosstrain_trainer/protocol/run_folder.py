@@ -1,6 +1,7 @@
 """Keeps one spec's work from being mistaken for another's, or from being done twice at once."""
 
 import hashlib
+import json
 import os
 import sys
 from collections.abc import Iterator
@@ -61,8 +62,9 @@ def _record_claim(spec: Spec) -> None:
         )
 
 
-# These change how a stage runs, not what it is, so a resumed stage may change them.
-_INCIDENTAL = {"out", "device", "precision", "compile", "threads", "checkpointSeconds", "microBatchTokens"}
+# These change how a stage runs, not what it is, so a resumed stage may change them. The study runner reads
+# the same file.
+_INCIDENTAL = json.loads(Path(__file__).with_name("incidental_keys.json").read_text())
 
 
 def identity(spec: Spec) -> dict[str, Any]:

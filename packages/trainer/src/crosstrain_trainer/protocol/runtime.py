@@ -3,10 +3,14 @@
 import ctypes
 import os
 import platform
+import shutil
 import sys
+import sysconfig
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import torch
@@ -14,8 +18,10 @@ import torch.distributed as dist
 from numpy.typing import NDArray
 from torch import Tensor
 
-from .errors import InputError, StageError
+from .device import choose_device
+from .errors import StageError
 from .hardware import Hardware
+from .precision import fastest_on_cpu, has_bfloat16, matrix_product
 
 T = TypeVar("T")
 Model = TypeVar("Model", bound=torch.nn.Module)
@@ -32,6 +38,12 @@ class Runtime:
     rank: int = 0
     ranks: int = 1
     silent: bool = True
+    # Runs the GPU's code on a CPU, which is how it is checked without one.
+    imitates_gpu: bool = False
+
+    @property
+    def works_as_gpu(self) -> bool:
+        return self.on_gpu or self.imitates_gpu
 
     @property
     def on_gpu(self) -> bool:
@@ -51,19 +63,19 @@ class Runtime:
         tensor = torch.from_numpy(array)
         return tensor.pin_memory().to(self.device, non_blocking=True) if self.on_gpu else tensor
 
-    def compiled(self, function: Function, *, worthwhile: bool, dynamic: bool = False) -> Function:
-        if not self.compile or (self.compile == "auto" and not worthwhile):
+    def compiled(self, function: Function, *, worthwhile: bool) -> Function:
+        """torch.compile is for the GPU. A CPU has gpt/native, which is faster and starts at once."""
+        if not self.works_as_gpu or not self.compile or (self.compile == "auto" and not worthwhile):
             return function
         if fault := _compiler_fault(self.device):
-            if self.compile != "auto":
-                raise StageError(
-                    "system", f'torch.compile does not work here ({fault}). Set "compile" to false.'
-                )
-            print(
-                f"torch.compile does not work here, so this stage runs more slowly: {fault}", file=sys.stderr
-            )
+            self.without_compiler(fault)
             return function
-        return cast(Function, torch.compile(function, fullgraph=True, dynamic=dynamic))
+        return cast(Function, torch.compile(function, fullgraph=True, dynamic=False))
+
+    def without_compiler(self, fault: str) -> None:
+        if self.compile != "auto":
+            raise StageError("system", f'Compiling does not work here: {fault}. Or set "compile" to false.')
+        _warn_once(f"Compiling does not work here, so this stage runs several times more slowly: {fault}.")
 
     def add_up(self, tensors: Sequence[Tensor]) -> None:
         """Replaces each float32 tensor with its sum over all ranks, in one exchange."""
@@ -84,8 +96,20 @@ class Runtime:
         return range(count * self.rank // self.ranks, count * (self.rank + 1) // self.ranks)
 
 
+@cache
+def _warn_once(message: str) -> None:
+    print(message, file=sys.stderr)
+
+
+@cache
 def _compiler_fault(device: torch.device) -> str | None:
-    """Compiling needs a C++ compiler and Python's headers, which many machines lack."""
+    """Triton builds each kernel's launcher from C, and the images of many GPU nodes lack the tools."""
+    if device.type == "cuda":
+        # The names, and their order, are Triton's.
+        if not any(map(shutil.which, [os.environ["CC"]] if "CC" in os.environ else ["gcc", "clang"])):
+            return "Triton needs a C compiler; install gcc or clang, or set CC"
+        if not Path(sysconfig.get_path("include"), "Python.h").exists():
+            return "Triton needs Python's headers; install them, as with the package python3-dev"
     try:
         torch.compile(lambda x: x.sin() + 1, fullgraph=True)(torch.ones(8, device=device))
     except Exception as error:  # Each missing tool surfaces as a different class.
@@ -109,32 +133,9 @@ def _keep_freed_memory() -> None:
         libc.mallopt(M_TRIM_THRESHOLD, -1)
 
 
-def _choose_device(wanted: str) -> torch.device:
-    if wanted == "cpu" or (wanted == "auto" and not torch.cuda.is_available()):
-        return torch.device("cpu")
-    index = int(os.environ.get("LOCAL_RANK", "0"))
-    if not torch.cuda.is_available():
-        cause = "PyTorch finds no NVIDIA GPU" if torch.version.cuda else "this PyTorch was built without CUDA"
-        raise InputError(
-            "no_gpu", f"The device is cuda, but {cause}. Use the device cpu, or a machine with a GPU."
-        )
-    if index >= torch.cuda.device_count():
-        raise InputError(
-            "no_gpu", f"There are more ranks on this machine than its {torch.cuda.device_count()} GPUs."
-        )
-    return torch.device("cuda", index)
-
-
-def has_bfloat16(device: torch.device) -> bool:
-    """Whether the hardware multiplies in bfloat16 itself. Emulation is far slower than float32."""
-    if device.type == "cuda":
-        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
-    return bool(torch.cpu.get_capabilities().get("avx512_bf16"))
-
-
 @contextmanager
 def start_runtime(hardware: Hardware, *, silent: bool = True) -> Iterator[Runtime]:
-    device = _choose_device(hardware.device)
+    device = choose_device(hardware.device)
     on_gpu = device.type == "cuda"
     if hardware.threads:
         torch.set_num_threads(hardware.threads)
@@ -148,11 +149,12 @@ def start_runtime(hardware: Hardware, *, silent: bool = True) -> Iterator[Runtim
         # A confident model's gradients are full of denormals, on which some CPUs are many times slower.
         torch.set_flush_denormal(True)
         _keep_freed_memory()
-    halved = hardware.precision == "bfloat16" or (hardware.precision == "auto" and has_bfloat16(device))
+    precision = torch.bfloat16 if hardware.precision == "bfloat16" else torch.float32
+    if hardware.precision == "auto" and has_bfloat16(device):
+        precision = torch.bfloat16 if on_gpu else fastest_on_cpu(matrix_product, "a large model")
     rank, ranks = int(os.environ.get("RANK", "0")), int(os.environ.get("WORLD_SIZE", "1"))
     if ranks > 1:
         dist.init_process_group("nccl" if on_gpu else "gloo", device_id=device if on_gpu else None)
-    precision = torch.bfloat16 if halved else torch.float32
     yield Runtime(device, precision, hardware.compile, rank, ranks, silent or rank > 0)
     # Skipped after an error, when it would wait for ranks that are in the middle of a step.
     if ranks > 1:

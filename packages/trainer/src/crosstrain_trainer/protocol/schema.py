@@ -1,32 +1,53 @@
-"""Reads camelCase JSON into dataclasses, and writes it back.
-
-A validation library would be one more thing to carry to a GPU node that has no internet.
-"""
+"""Specs are frozen dataclasses, and camelCase JSON. pydantic reads them; this words its objections."""
 
 import dataclasses
 import difflib
 import json
-import types
-from collections.abc import Callable
-from dataclasses import dataclass
+import re
+from collections.abc import Callable, Sequence
+from functools import cache
 from pathlib import Path
-from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin, get_type_hints
+from typing import Annotated, Any, Literal, TypeVar, cast, get_args, get_type_hints
+
+from pydantic import BeforeValidator, ConfigDict, TypeAdapter, ValidationError
+from pydantic.alias_generators import to_camel
+from pydantic_core import ErrorDetails, PydanticCustomError
 
 T = TypeVar("T")
 
 
-@dataclass(frozen=True)
-class Bounds:
-    low: float
-    high: float
-    wording: str
+def _requiring(holds: Callable[[Any], bool], wording: str, convert: Callable[[Any], Any]) -> BeforeValidator:
+    def check(value: Any) -> Any:
+        if not holds(value):
+            raise PydanticCustomError("bounds", "Input should be {wording}", {"wording": wording})
+        return convert(value)
+
+    return BeforeValidator(check)
 
 
-Count = Annotated[int, Bounds(1, 2**53, "a whole number of 1 or more")]
-Whole = Annotated[int, Bounds(0, 2**53, "a whole number of 0 or more")]
-Amount = Annotated[float, Bounds(0, 1e30, "a number of 0 or more")]
-Positive = Annotated[float, Bounds(1e-30, 1e30, "a number above 0")]
-Share = Annotated[float, Bounds(0, 1, "a number from 0 to 1")]
+def _number(kind: type[int | float], low: float, high: float, wording: str) -> BeforeValidator:
+    """JSON has one kind of number, so 3.0 is a whole one."""
+    return _requiring(lambda x: type(x) in (int, float) and low <= x <= high and kind(x) == x, wording, kind)
+
+
+Count = Annotated[int, _number(int, 1, 2**53, "a whole number of 1 or more")]
+Whole = Annotated[int, _number(int, 0, 2**53, "a whole number of 0 or more")]
+Amount = Annotated[float, _number(float, 0, 1e30, "a number of 0 or more")]
+Positive = Annotated[float, _number(float, 1e-30, 1e30, "a number above 0")]
+Share = Annotated[float, _number(float, 0, 1, "a number from 0 to 1")]
+# A Literal alone would take 1 for true.
+Switch = Annotated[
+    Literal["auto", True, False],
+    _requiring(lambda x: x == "auto" or type(x) is bool, 'one of "auto", true, false', lambda x: x),
+]
+
+_WANTED = {
+    "bool_type": "true or false",
+    "dataclass_type": "an object",
+    "string_too_short": "text",
+    "string_type": "text",
+    "tuple_type": "a list",
+}
 
 
 class SchemaError(ValueError):
@@ -34,65 +55,73 @@ class SchemaError(ValueError):
 
 
 def camel_case(name: str) -> str:
-    first, *rest = name.split("_")
-    return first + "".join(word.title() for word in rest)
+    """A trailing underscore lets a field be named `from`."""
+    return to_camel(name.rstrip("_"))
 
 
-def from_json(kind: type[T], value: object, folder: Path = Path(), where: str = "") -> T:
-    """Relative paths start at `folder`. `where` is the value's own key, for messages."""
-    if not isinstance(value, dict):
-        raise SchemaError(f"{where} must be an object, not {json.dumps(value)}")
-    prefix = f"{where}." if where else ""
-    hints = get_type_hints(kind, include_extras=True)
-    fields = {camel_case(field.name): field for field in dataclasses.fields(kind)}  # type: ignore[arg-type]
-    for key in value:
-        if key not in fields:
-            near = difflib.get_close_matches(key, fields, n=1)
-            advice = f"Did you mean {near[0]}" if near else f"The keys are {', '.join(fields)}"
-            raise SchemaError(f"{prefix}{key} is not a key. {advice}{'?' if near else ''}")
-    arguments = {}
-    for key, field in fields.items():
-        if key in value:
-            given = value[key]
-            if dataclasses.is_dataclass(field.default) and isinstance(given, dict):
-                given = to_json(field.default) | given
-            arguments[field.name] = _convert(hints[field.name], given, folder, prefix + key)
-        elif field.default is dataclasses.MISSING:
-            raise SchemaError(f"{prefix}{key} is missing")
-    return kind(**arguments)
+@cache
+def _adapter(kind: Any) -> TypeAdapter[Any]:
+    """Of a list, since pydantic passes settings down to a plain dataclass but takes none for one."""
+    settings = ConfigDict(alias_generator=camel_case, extra="forbid", strict=True, str_min_length=1)
+    return TypeAdapter(list[kind], config=settings)
 
 
-def _convert(hint: Any, value: object, folder: Path, where: str) -> object:
-    origin, parts = get_origin(hint), get_args(hint)
-    if origin in (Union, types.UnionType):
-        return None if value is None else _convert(parts[0], value, folder, where)
-    if isinstance(hint, type) and dataclasses.is_dataclass(hint):
-        return from_json(hint, value, folder, where)
-    if origin is tuple:
-        if isinstance(value, list):
-            return tuple(
-                _convert(parts[0], item, folder, f"{where}[{index}]") for index, item in enumerate(value)
+def from_json(kind: type[T], record: dict[str, Any], folder: Path = Path()) -> T:
+    """Relative paths start at `folder`. An object that has a default need give only the keys that differ."""
+    for field in dataclasses.fields(cast(Any, kind)):
+        key = camel_case(field.name)
+        if dataclasses.is_dataclass(field.default) and isinstance(record.get(key), dict):
+            record = record | {key: to_json(field.default) | record[key]}
+    try:
+        return cast(T, _anchored(_adapter(kind).validate_json(json.dumps([record]))[0], folder))
+    except ValidationError as error:
+        # A misspelt key explains why the right one is missing.
+        first = min(error.errors(), key=lambda fault: fault["type"] != "unexpected_keyword_argument")
+        raise SchemaError(_explain(kind, first)) from None
+
+
+def _explain(kind: type, fault: ErrorDetails) -> str:
+    place = fault["loc"][1:]
+    key = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in place).removeprefix(".")
+    match fault["type"]:
+        case "value_error":
+            return str(fault["ctx"]["error"])
+        case "missing":
+            return f"{key} is missing"
+        case "json_invalid":
+            return "it holds text that is not valid Unicode, or is nested too deeply"
+        case "unexpected_keyword_argument":
+            keys = _keys_at(kind, place[:-1])
+            near = difflib.get_close_matches(str(place[-1]), keys, n=1)
+            return f"{key} is not a key. " + (
+                f"Did you mean {near[0]}?" if near else f"The keys are {', '.join(keys)}"
             )
-        wanted = "a list"
-    elif origin is Literal:
-        if any(type(value) is type(choice) and value == choice for choice in parts):
-            return value
-        wanted = "one of " + ", ".join(json.dumps(choice) for choice in parts)
-    elif origin is Annotated:
-        number, bounds = parts
-        is_number = isinstance(value, int | float) and not isinstance(value, bool)
-        if is_number and bounds.low <= value <= bounds.high and number(value) == value:
-            return number(value)
-        wanted = bounds.wording
-    elif hint is bool:
-        if isinstance(value, bool):
-            return value
-        wanted = "true or false"
-    else:
-        if isinstance(value, str) and value and "\0" not in value:
-            return folder / value if hint is Path else value
-        wanted = "a path" if hint is Path else "text"
-    raise SchemaError(f"{where} must be {wanted}, not {json.dumps(value)}")
+        case "literal_error":
+            choices = re.split(", | or ", fault["ctx"]["expected"])
+            wanted = "one of " + ", ".join(choices).replace("'", '"').lower()
+        case other:
+            wanted = _WANTED.get(other, fault["msg"].removeprefix("Input should be "))
+    return f"{key} must be {wanted}, not {json.dumps(fault['input'])}"
+
+
+def _keys_at(kind: Any, place: Sequence[int | str]) -> list[str]:
+    while not dataclasses.is_dataclass(kind):
+        kind = get_args(kind)[0]
+    hints = {camel_case(name): hint for name, hint in get_type_hints(kind).items()}
+    inner = [part for part in place if isinstance(part, str)]
+    return _keys_at(hints[inner[0]], inner[1:]) if inner else list(hints)
+
+
+def _anchored(value: Any, folder: Path) -> Any:
+    if dataclasses.is_dataclass(value):
+        return dataclasses.replace(
+            cast(Any, value), **{name: _anchored(item, folder) for name, item in vars(value).items()}
+        )
+    if isinstance(value, tuple):
+        return tuple(_anchored(item, folder) for item in value)
+    if isinstance(value, Path) and "\0" in str(value):
+        raise SchemaError(f"{json.dumps(str(value))} is not a path")
+    return folder / value if isinstance(value, Path) else value
 
 
 def to_json(value: Any, show_path: Callable[[Path], object] = str) -> Any:

@@ -1,0 +1,34 @@
+"""`--check`: whatever would stop a stage at its start, found without loading PyTorch."""
+
+from functools import cache
+from pathlib import Path
+
+from ..protocol.device import require_gpu
+from ..protocol.spec_file import read_stage_spec
+from .spec import STAGES, PreflightSpec, ProblemSet, Spec
+from .vocabulary import read_vocabulary
+
+
+def check(path: Path) -> None:
+    kinds: dict[str, type[Spec | PreflightSpec]] = {**STAGES, "preflight": PreflightSpec}
+    spec = read_stage_spec(path, kinds)
+    if isinstance(spec, PreflightSpec):
+        require_gpu(spec.device)
+        vocabulary = read_vocabulary(spec.tokenizer)
+        vocabulary.require_room(spec.model.vocabulary)
+        vocabulary.stop_ids(spec.stop_tokens if spec.problems else ())
+        for rows in *spec.corpus, *spec.problems:
+            _check_rows(rows, spec.tokenizer, spec.model.context)
+
+
+@cache
+def _check_rows(rows: Path | ProblemSet, tokenizer: Path, context: int) -> None:
+    """Cached, since a study's stages mostly read the same files."""
+    # Arrow takes a while to load, which a check of keys alone should not wait for.
+    from .corpus import read_corpus
+    from .problems import read_problems
+
+    if isinstance(rows, ProblemSet):
+        read_problems(rows, read_vocabulary(tokenizer), context)
+    else:
+        read_corpus([rows], read_vocabulary(tokenizer), context)
