@@ -34,3 +34,14 @@ export function measureCommand(
   showFigure(`${name}, peak memory`, megabytes, "MB", targets.memory);
   return { seconds, megabytes };
 }
+
+/** Runs any command, and returns the CPU time of every process that it starts. */
+export function cpuSecondsOf(command: string[], env = process.env): number {
+  const { status, stdout, stderr } = spawnSync("python3", ["tools/benchmarks/cpu_time.py", ...command], {
+    env,
+    encoding: "utf8",
+    maxBuffer: Infinity,
+  });
+  if (status !== 0) throw new Error(stderr);
+  return Number(stdout.trim().split("\n").at(-1));
+}
