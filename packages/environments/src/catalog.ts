@@ -21,6 +21,7 @@ const CATALOG = {
   trl: { modules: [...TRAINER_MODULES, "trl", "peft", "transformers", "datasets"], newestMinor: 14 },
   verl: { modules: ["torch", "verl", "ray", "quickjs"], newestMinor: 12 },
   peers: { modules: ["verifiers", "reasoning_gym", "math_verify", "pyarrow", "quickjs"], newestMinor: 13 },
+  wandb: { modules: ["wandb"], newestMinor: 14 },
 };
 
 export type EnvironmentName = keyof typeof CATALOG;
