@@ -251,10 +251,12 @@ export {
 } from "@crosstrain/results";
 export {
   type FinishedStudy,
+  forecastStudy,
   type PlannedStage,
   planStudy,
   runStudy,
   type StudyDevice,
+  type StudyForecast,
   type StudyOptions,
   type StudyProgress,
 } from "@crosstrain/study";

@@ -1,9 +1,10 @@
 export { type EvalOptions, type Evaluated, evaluateModel } from "./eval/evaluate-model.ts";
+export type { Cost, PlannedStage, StudyForecast } from "./run/forecast.ts";
 export type { StudyDevice } from "./run/machine.ts";
 export type { StudyProgress } from "./run/progress.ts";
 export {
   type FinishedStudy,
-  type PlannedStage,
+  forecastStudy,
   planStudy,
   runStudy,
   runStudyStage,
@@ -11,9 +12,10 @@ export {
 } from "./run/run-study.ts";
 
 // What running a study elsewhere builds on.
+export type { ProblemSet } from "./data/problem-set.ts";
 export { trainingRows } from "./data/training-rows.ts";
 export { outlineOf, outlineSchema } from "./plan/outline.ts";
-export { type PreparedStudy, type PrepareOptions, prepareStudy } from "./plan/prepare-study.ts";
+export { outFolderOf, type PreparedStudy, type PrepareOptions, prepareStudy } from "./plan/prepare-study.ts";
 export { ancestorsOf, isTraining, type Stage } from "./plan/stage-graph.ts";
 export { type Executor, type ExecutorContext, type RunOptions, stageArguments } from "./run/executor.ts";
 export type { Job } from "./run/pending-jobs.ts";
@@ -30,4 +32,3 @@ export { describeGrpo } from "./stages/grpo-stage.ts";
 export { locateModel, type ModelSettings } from "./stages/model-stage.ts";
 export { checkSampling } from "./stages/open-model-engine.ts";
 export { type Decoding, type GradedRollout } from "./stages/stage-kind.ts";
-export type { ProblemSet } from "./data/problem-set.ts";

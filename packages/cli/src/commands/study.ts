@@ -1,24 +1,21 @@
 import { InputError } from "@crosstrain/core";
-import type { StudyOptions, StudyProgress } from "@crosstrain/study";
+import type { FinishedStudy, StudyOptions, StudyProgress } from "@crosstrain/study";
 import { type Command, Option } from "commander";
 import { commaList, examples, oneOf, wholeNumber } from "../arguments.ts";
+import { type PluginFlags, pluginOption } from "../plugin-option.ts";
+import { addExecutorOptions, type ExecutorFlags, withExecutor } from "./executor-options.ts";
+import { duration, forecastLines, printForecast } from "./study-forecast.ts";
 import { withStopSignal } from "../stop-signal.ts";
 import { note, print, printJson, printTable } from "../terminal.ts";
 
 const LOG_EVERY_MS = 30_000;
-const STOPPED = "Stopped. Run the same command again to resume.";
 
-interface Flags extends Omit<StudyOptions, "study"> {
+interface Flags extends Omit<StudyOptions, "study" | "executor">, PluginFlags, ExecutorFlags {
   seed?: number[];
   collect?: boolean;
   stage?: string;
   dryRun?: boolean;
   json?: boolean;
-}
-
-function duration(seconds: number): string {
-  if (seconds < 90) return `${Math.round(seconds)} s`;
-  return seconds < 5400 ? `${Math.round(seconds / 60)} min` : `${(seconds / 3600).toFixed(1)} h`;
 }
 
 function describe({ done, total, running, secondsLeft, untimed }: StudyProgress): string {
@@ -53,33 +50,12 @@ function statusLine(): Required<Pick<StudyOptions, "onNotice" | "onProgress">> &
   };
 }
 
-async function study(file: string, { seed, stage, collect, dryRun, json, ...flags }: Flags): Promise<void> {
-  const { planStudy, runStudy, runStudyStage } = await import("@crosstrain/study");
+async function printResults(
+  { results, resultsFile, reportFile }: FinishedStudy,
+  json = false,
+): Promise<void> {
   const { studyTables } = await import("@crosstrain/results");
-  const options = { ...flags, study: file, seeds: collect ? [] : (seed ?? flags.seeds) };
-  if (dryRun) {
-    const stages = await planStudy({ ...options, onNotice: note });
-    if (json) return printJson(stages);
-    const rows = stages.map(({ label, kind, id, seedsLeft }) => [
-      label,
-      kind,
-      id,
-      seedsLeft.join(",") || "none",
-    ]);
-    return printTable(["Stage", "Kind", "Id", "Seeds left"], rows);
-  }
-
-  const { clear, ...reporters } = statusLine();
-  if (stage !== undefined) {
-    if (seed?.length !== 1) throw new InputError("--stage runs one seed. Name it with --seed.");
-    return withStopSignal(STOPPED, (signal) =>
-      runStudyStage({ ...options, ...reporters, stage, seed: seed[0]!, signal }).finally(clear),
-    );
-  }
-  const { results, resultsFile, reportFile } = await withStopSignal(STOPPED, (signal) =>
-    runStudy({ ...options, ...reporters, signal }).finally(clear),
-  );
-  const { tables, notes } = studyTables(results);
+  const { tables, notes, conclusion } = studyTables(results);
   if (json) {
     await printJson(results);
   } else {
@@ -88,19 +64,41 @@ async function study(file: string, { seed, stage, collect, dryRun, json, ...flag
       await printTable(head, rows);
       await print("");
     }
-    await print(notes.join("\n"));
+    await print([...notes, "", ...conclusion].join("\n").trimEnd());
   }
   note(`Wrote ${resultsFile} and ${reportFile}`);
 }
 
+async function study(file: string, allFlags: Flags): Promise<void> {
+  const { seed, stage, plugin, requirement, collect, dryRun, json, executor, wait, cancel, ...flags } =
+    allFlags;
+  const { forecastStudy, runStudy, runStudyStage } = await import("@crosstrain/study");
+  const seeds = collect ? [] : (seed ?? flags.seeds);
+  const chosen = { ...flags, study: file, plugins: plugin, requirements: requirement, seeds };
+  await withExecutor({ executor, wait, cancel }, chosen, async ({ executor, stopped }) => {
+    const { clear, ...reporters } = statusLine();
+    const stoppable = <T>(run: (options: StudyOptions) => Promise<T>): Promise<T> =>
+      withStopSignal(stopped, (signal) => run({ ...chosen, ...reporters, executor, signal }).finally(clear));
+    if (dryRun) {
+      const forecast = await forecastStudy({ ...chosen, executor, onNotice: note });
+      if (!json) return printForecast(forecast);
+      note(forecastLines(forecast).join("\n"));
+      return printJson(forecast.stages);
+    }
+    if (stage === undefined) return printResults(await stoppable(runStudy), json);
+    if (seed?.length !== 1) throw new InputError("--stage runs one seed. Name it with --seed.");
+    return stoppable((options) => runStudyStage({ ...options, stage, seed: seed[0]! }));
+  });
+}
+
 export function addStudy(program: Command): void {
-  program
+  const command = program
     .command("study")
     .description("Run or resume every condition of a study, and compare them")
     .argument("<file>", "a study file, or one of ours by name, such as smoke, gpt2-cpu or gpt2")
     .option("--out <dir>", "where to keep the data, stages and results (default: runs/<name>)")
     .option("--data <path>", "a dataset folder or a recipe, in place of the file's own")
-    .option("--seeds <n>", "run seeds 0 to n - 1 (default: as the file says)", wholeNumber(1))
+    .option("--seeds <n>", "run just seeds 0 to n - 1 (default: as the file says)", wholeNumber(1))
     .addOption(
       new Option("--seed <list>", "run just these seeds")
         .argParser(commaList(wholeNumber(0)))
@@ -111,7 +109,11 @@ export function addStudy(program: Command): void {
       "auto, cpu or cuda (default: as the file says)",
       oneOf(["auto", "cpu", "cuda"]),
     )
-    .option("--jobs <n>", "stages to run side by side (default: as the file says)", wholeNumber(1))
+    .option(
+      "--jobs <n>",
+      "stages to run side by side (default: as the file says, or 1 on a CPU and up to 4 a GPU)",
+      wholeNumber(1),
+    )
     .option("--threads <n>", "CPU threads of each process (default: a share of the cores)", wholeNumber(1))
     .option("--ranks <n>", "train each stage on n GPUs of this machine, through torchrun", wholeNumber(1))
     .addOption(
@@ -121,26 +123,29 @@ export function addStudy(program: Command): void {
     )
     .option("--python <path>", "use this interpreter, and install nothing")
     .option(
-      "--merge <dir>",
-      "take the finished seeds of another run's folder; can be repeated",
+      "--merge <path>",
+      "take the finished seeds of another run's folder or results file; can be repeated",
       (folder: string, earlier: string[] = []) => [...earlier, folder],
     )
     .addOption(
       new Option("--collect", "train nothing; sum up the finished seeds").conflicts(["seed", "seeds"]),
     )
     .addOption(
-      new Option("--dry-run", "build the data, check the file and list the stages").conflicts([
-        "merge",
-        "collect",
-      ]),
+      new Option(
+        "--dry-run",
+        "build the data, check the file, and say what the study will take and can detect",
+      ).conflicts(["merge", "collect"]),
     )
     .addOption(
       new Option("--stage <id>", "run just this stage of one --seed, as a cluster's job does").conflicts([
         "merge",
         "collect",
         "dryRun",
+        "executor",
       ]),
     )
+    .addOption(pluginOption())
+    .option("--wandb <project>", "log to this Weights & Biases project, as PROJECT or ENTITY/PROJECT")
     .option("--json", "print the results as JSON")
     .addHelpText(
       "after",
@@ -152,4 +157,5 @@ export function addStudy(program: Command): void {
       ),
     )
     .action(study);
+  addExecutorOptions(command);
 }

@@ -1,4 +1,4 @@
-import { randomStream, type Task } from "@crosstrain/core";
+import { LEVELS, randomStream, type Task } from "@crosstrain/core";
 import { meanOf, type StudyEvaluation } from "@crosstrain/results";
 import type { StudyData } from "./study-data.ts";
 import type { Evaluation } from "./requests.ts";
@@ -12,6 +12,7 @@ export interface HeldOutProblem {
 
 export interface Baseline {
   name: string;
+  description?: string;
   accuracy: number;
   /** The places of the problems that it gets wrong. Absent for a rule that draws lots. */
   failures?: number[];
@@ -19,7 +20,7 @@ export interface Baseline {
 
 /** The problems of one evaluation. An imported problem that repeats stands here once. */
 export interface ProblemSet {
-  evaluation: Pick<Evaluation, "name" | "selection" | "decoding">;
+  evaluation: Pick<Evaluation, "name" | "description" | "selection" | "decoding">;
   task: string;
   problems: HeldOutProblem[];
   baselines: Baseline[];
@@ -36,7 +37,7 @@ function scoreBaseline(
   const streams = [randomStream(0, name), randomStream(1, name)];
   const failures: number[] = [];
   for (const [index, { prompt, groundTruth }] of problems.entries()) {
-    const problem = task.parse(prompt);
+    const problem = task.recall ? task.recall(prompt, groundTruth) : task.parse(prompt);
     const [completion, again] = streams.map((stream) => rule.write(problem, stream(index)));
     if (completion !== again) return undefined;
     if (task.score(groundTruth, completion!, {}).acc === 0) failures.push(index);
@@ -74,16 +75,20 @@ export async function loadProblemSet(evaluation: Evaluation, data: StudyData): P
       ),
     ),
   });
-  const baselines = Object.keys(parts[0]!.baselines).map(
-    (name) => scoreBaseline(task, name, problems) ?? fromManifest(name),
-  );
-  return { evaluation, task: taskId, problems, baselines };
+  const baselines = Object.keys(parts[0]!.baselines).map((name) => ({
+    ...(scoreBaseline(task, name, problems) ?? fromManifest(name)),
+    description: task?.baselines?.[name]?.description,
+  }));
+  const onlyLevel = LEVELS.find((known) => rows.every(({ extra_info }) => extra_info.level === known));
+  const selection = { ...evaluation.selection, level: onlyLevel };
+  return { evaluation: { ...evaluation, selection }, task: taskId, problems, baselines };
 }
 
 export function describeProblemSet({ evaluation, task, problems, baselines }: ProblemSet): StudyEvaluation {
-  const { name, selection, decoding } = evaluation;
+  const { name, description, selection, decoding } = evaluation;
   return {
     name,
+    description,
     task,
     level: selection.level,
     split: selection.split,

@@ -6,6 +6,18 @@ import type { Complain, KeyPath } from "@crosstrain/files";
 export interface OwnTaskEntry extends Partial<Record<Split, string>> {
   name: string;
   reward: string;
+  /** Of its row files, such as `windows-1252`. */
+  encoding?: string;
+  complain: Complain;
+}
+
+/** A task of the catalog, whose rows the study generates. */
+export interface GeneratedTask {
+  name: string;
+  task: string;
+  level?: Level;
+  rows: Partial<Record<Split, number>>;
+  settings?: Record<string, unknown>;
   complain: Complain;
 }
 

@@ -3,8 +3,11 @@ import { InputError, type ProblemRow, quote, type Split } from "@crosstrain/core
 import { type ManifestPart, readRows } from "@crosstrain/dataset";
 import type { Complain } from "@crosstrain/files";
 import { type OwnTask, readOwnTask } from "./own-tasks.ts";
-import type { DataUse, OwnTaskEntry, ProblemSelection } from "./requests.ts";
-import { openDataset, type StudyDataset } from "./study-dataset.ts";
+import type { DataUse, GeneratedTask, OwnTaskEntry, ProblemSelection } from "./requests.ts";
+import { fingerprint } from "../plan/fingerprint.ts";
+import { configNameOf } from "./generated-tasks.ts";
+import { type BuildContext, openDataset, openGenerated } from "./open-dataset.ts";
+import type { StudyDataset } from "./study-dataset.ts";
 
 type Part = Pick<ManifestPart, "source" | "level" | "baselines">;
 
@@ -14,13 +17,19 @@ export class StudyData {
     /** The study file's folder. */
     readonly home: string,
     readonly ownTasks: ReadonlyMap<string, OwnTask>,
-    private readonly built?: StudyDataset,
+    /** That of `data`, then that of the tasks which the study names itself. */
+    private readonly datasets: readonly StudyDataset[] = [],
     readonly catalog: Catalog = DEFAULT_CATALOG,
   ) {}
 
+  /** The one whose vocabulary the small GPT takes. */
   get dataset(): StudyDataset {
-    if (this.built) return this.built;
+    if (this.datasets[0]) return this.datasets[0];
     throw new InputError("This study needs a dataset. Give `data`: a recipe or a dataset folder.");
+  }
+
+  private datasetOf(config: string): StudyDataset {
+    return this.datasets.find((dataset) => dataset.has(config)) ?? this.dataset;
   }
 
   /** The hash of a split that a study file names. Undefined only for an optional one. */
@@ -28,8 +37,16 @@ export class StudyData {
     const { key, config, split, holds } = use;
     const task = this.ownTasks.get(config);
     if (!task) {
-      if (this.built) return this.built.require(use, complain)?.sha256;
-      throw complain(key, `names ${quote(config)}, which is not under tasks, and the study has no data.`);
+      if (this.datasets.length === 0) {
+        throw complain(key, `names ${quote(config)}, which is not under tasks, and the study has no data.`);
+      }
+      if (holds !== "prompts" && this.datasetOf(config) !== this.dataset) {
+        throw complain(
+          key,
+          `names ${config}, but the small GPT knows only the tokens of the study's data. Add the task to that recipe.`,
+        );
+      }
+      return this.datasetOf(config).require(use, complain)?.sha256;
     }
     if (holds !== "prompts") {
       throw complain(
@@ -41,14 +58,42 @@ export class StudyData {
     return task.splits[split].hash;
   }
 
+  /** As the hash that `require` gives, but blind to an own task's reward. */
+  rowsHash(config: string, split: Split): string | undefined {
+    const own = this.ownTasks.get(config)?.splits[split];
+    return own ? fingerprint(own.rows) : this.datasetOf(config).split(config, split)?.sha256;
+  }
+
+  /** The catalog's tasks or corpus sources that a split holds. */
+  sources(config: string, split: Split): string[] {
+    if (this.ownTasks.has(config)) return [];
+    const dataset = this.datasetOf(config);
+    const ids = new Set(dataset.split(config, split)?.parts.map(({ source }) => source));
+    return [...ids];
+  }
+
+  /** The revision of each verifier that scores a split. It refuses a task that the catalog lacks. */
+  verifiers(config: string, split: Split): [task: string, revision: string][] {
+    return this.sources(config, split).map((id) => {
+      const needed = this.datasetOf(config).manifest.plugins?.filter(({ provides }) => provides.includes(id));
+      if (!this.catalog.has(id)) this.catalog.requirePlugins(needed, "This study's dataset");
+      return [id, this.catalog.revisionOf(id)];
+    });
+  }
+
+  rowCount(config: string, split: Split): number {
+    const own = this.ownTasks.get(config);
+    return (own ? own.splits[split]?.rows.length : this.datasetOf(config).split(config, split)?.rows) ?? 0;
+  }
+
   async checkUsedFiles(): Promise<void> {
-    await this.built?.checkUsedFiles();
+    for (const dataset of this.datasets) await dataset.checkUsedFiles();
   }
 
   /** The tasks and levels in a split. */
   parts(config: string, split: Split): Part[] {
     const own = this.ownTasks.get(config)?.splits[split];
-    if (!own) return this.dataset.split(config, split)!.parts;
+    if (!own) return this.datasetOf(config).split(config, split)!.parts;
     const levels = new Set(own.rows.map(({ extra_info }) => extra_info.level));
     return [...levels].map((level) => ({ source: config, level, baselines: {} }));
   }
@@ -57,7 +102,9 @@ export class StudyData {
     const own = this.ownTasks.get(config)?.splits[split];
     if (own) return own.rows;
     const rows: ProblemRow[] = [];
-    for await (const row of readRows(this.dataset.folder, { config, split })) rows.push(row as ProblemRow);
+    const { folder } = this.datasetOf(config);
+    for await (const row of readRows(folder, { config: configNameOf(config), split }))
+      rows.push(row as ProblemRow);
     return rows;
   }
 
@@ -78,14 +125,27 @@ export class StudyData {
   }
 }
 
+export interface DataSources {
+  /** The study file's folder, at which its paths start. */
+  home: string;
+  /** A recipe, or a dataset folder. A study that names all its tasks itself has none. */
+  dataPath?: string;
+  tasks: OwnTaskEntry[];
+  generated: GeneratedTask[];
+}
+
 export async function openData(
-  { home, dataPath, tasks }: { home: string; dataPath?: string; tasks: OwnTaskEntry[] },
-  options: { out: string; onNotice: (message: string) => void },
+  { home, dataPath, tasks, generated }: DataSources,
+  context: BuildContext,
 ): Promise<StudyData> {
   const ownTasks = new Map<string, OwnTask>();
-  for (const entry of tasks) ownTasks.set(entry.name, await readOwnTask(entry, home, options.onNotice));
-  const dataset = dataPath === undefined ? undefined : await openDataset(dataPath, options);
-  const clash = tasks.find(({ name }) => dataset && Object.hasOwn(dataset.manifest.configs, name));
+  for (const entry of tasks) ownTasks.set(entry.name, await readOwnTask(entry, home, context.onNotice));
+  const datasets = dataPath === undefined ? [] : [await openDataset(dataPath, context)];
+  const configs = datasets[0]?.manifest.configs ?? {};
+  const clash =
+    tasks.find(({ name }) => Object.hasOwn(configs, name)) ??
+    generated.find(({ name }) => datasets[0]?.has(name));
   if (clash) throw clash.complain([], "is also a config of the dataset. Give the task another name.");
-  return new StudyData(home, ownTasks, dataset);
+  if (generated.length > 0) datasets.push(await openGenerated(generated, context));
+  return new StudyData(home, ownTasks, datasets, context.catalog);
 }

@@ -1,20 +1,11 @@
-import { existsSync, statSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { InputError, quote, type Split } from "@crosstrain/core";
-import {
-  buildDataset,
-  type DatasetFormat,
-  type Manifest,
-  MANIFEST_FILE,
-  type ManifestSplit,
-  readManifest,
-  TOKENIZER_FILE,
-} from "@crosstrain/dataset";
-import { type Complain, readYaml, sha256OfFile, withFolderLock } from "@crosstrain/files";
-import { fingerprint } from "../plan/fingerprint.ts";
+import { type DatasetFormat, type Manifest, type ManifestSplit, TOKENIZER_FILE } from "@crosstrain/dataset";
+import type { Complain } from "@crosstrain/files";
+import { digestOf } from "../plan/file-digest.ts";
+import { configNameOf } from "./generated-tasks.ts";
 import type { DataUse } from "./requests.ts";
-
-const BUILD_WAIT_SECONDS = 3600;
 
 /** The dataset that a study reads. */
 export class StudyDataset {
@@ -35,7 +26,7 @@ export class StudyDataset {
     const fitting = Object.keys(this.manifest.configs).filter(
       (name) => this.manifest.configs[name]!.kind === kind,
     );
-    if (!fitting.includes(config)) {
+    if (!fitting.includes(configNameOf(config))) {
       const choice = fitting.length > 0 ? `Use one of: ${fitting.join(", ")}.` : "Add one to the recipe.";
       const noun = holds === "corpus" ? "corpus" : "config of problems";
       throw complain(key, `names ${quote(config)}, and the dataset has no such ${noun}. ${choice}`);
@@ -49,8 +40,12 @@ export class StudyDataset {
     );
   }
 
+  has(config: string): boolean {
+    return Object.hasOwn(this.manifest.configs, configNameOf(config));
+  }
+
   split(config: string, split: Split): ManifestSplit | undefined {
-    const entry = this.manifest.configs[config]?.splits[split];
+    const entry = this.manifest.configs[configNameOf(config)]?.splits[split];
     return entry?.rows ? entry : undefined;
   }
 
@@ -70,45 +65,9 @@ export class StudyDataset {
     const files = [...this.used].flatMap((entry) => entry.files);
     for (const { path, sha256 } of [{ path: TOKENIZER_FILE, ...this.manifest.tokenizer }, ...files]) {
       const file = join(this.folder, path);
-      if (existsSync(file) && (await sha256OfFile(file)) === sha256) continue;
+      if (existsSync(file) && (await digestOf(file)) === sha256) continue;
       const fix = this.builtByStudy ? `Delete ${this.folder} and run again.` : "Build the dataset again.";
       throw new InputError(`${file} is missing or has changed since it was built. ${fix}`);
     }
   }
-}
-
-function stringsIn(value: unknown): string[] {
-  if (typeof value === "string") return [value];
-  return typeof value === "object" && value !== null ? Object.values(value).flatMap(stringsIn) : [];
-}
-
-/** Changes with the recipe, and with any file or dataset that the recipe names. */
-async function recipeFingerprint(recipeFile: string): Promise<string> {
-  const { value } = await readYaml(recipeFile);
-  const named = stringsIn(value)
-    .map((text) => resolve(dirname(recipeFile), text))
-    .flatMap((path) => [path, join(path, MANIFEST_FILE)])
-    .filter((path) => existsSync(path) && statSync(path).isFile());
-  const hashes: string[] = [];
-  for (const file of named) hashes.push(await sha256OfFile(file));
-  // The order of a recipe's keys can decide the order of its rows, so it counts here.
-  return fingerprint([JSON.stringify(value), hashes]);
-}
-
-/** Opens a dataset folder as it is, or builds a recipe under `out` unless an earlier run has. */
-export async function openDataset(
-  dataPath: string,
-  { out, onNotice }: { out: string; onNotice: (message: string) => void },
-): Promise<StudyDataset> {
-  if (statSync(dataPath).isDirectory())
-    return new StudyDataset(dataPath, await readManifest(dataPath), false);
-  const home = join(out, "data");
-  const folder = join(home, await recipeFingerprint(dataPath));
-  const buildIfMissing = async (): Promise<void> => {
-    if (existsSync(join(folder, MANIFEST_FILE))) return;
-    onNotice(`Building ${dataPath}`);
-    await buildDataset({ recipe: dataPath, out: folder });
-  };
-  await withFolderLock(home, buildIfMissing, { waitSeconds: BUILD_WAIT_SECONDS });
-  return new StudyDataset(folder, await readManifest(folder), true);
 }

@@ -1,84 +1,204 @@
 /** A study file of `model`, `target` and `auxiliaries` stands for the compute-matched conditions of each pair. */
-import { checkSchema, type KeyPath, type YamlFile } from "@crosstrain/files";
+import { checkSchema, type Complain, type KeyPath, type YamlFile } from "@crosstrain/files";
 import { z } from "zod";
-import { GRPO_STEPS } from "../stages/grpo-settings.ts";
+import { STAGE_KINDS } from "../stages/stage-kinds.ts";
+import { generatedTaskSchema, isTaskId, taskNameSchema } from "./study-schema.ts";
+import type { Sweep } from "./study.ts";
 
-const DESIGN_KEYS = ["model", "target", "auxiliaries"];
+const DESIGN_KEYS = ["model", "target", "auxiliaries", "shares", "method"];
 const WRITTEN_FOR_YOU = ["bases", "stages", "conditions", "evaluations"];
 
+const keys = z.record(z.string(), z.unknown());
+const share = z.number().positive().lt(1);
+const METHODS = Object.keys(STAGE_KINDS).filter((name) => STAGE_KINDS[name]!.role === "training");
+
 const designSchema = z.looseObject({
-  model: z.string().min(1),
-  target: z.string().min(1),
-  auxiliaries: z.array(z.string().min(1)).min(1),
-  tasks: z.record(z.string(), z.looseObject({})).default({}),
-  defaults: z
-    .looseObject({
-      grpo: z.looseObject({ steps: z.int().min(2).default(GRPO_STEPS) }).prefault({}),
-      evaluate: z.looseObject({}).prefault({}),
-    })
-    .prefault({}),
+  model: z.union([z.string().min(1), keys], {
+    error: "needs a Hugging Face id, a folder, or the keys of a base.",
+  }),
+  target: z.unknown(),
+  auxiliaries: z.array(z.unknown()).min(1),
+  shares: z
+    .preprocess((value) => (typeof value === "number" ? [value] : value), z.array(share).min(1))
+    .optional(),
+  method: z.enum(METHODS).optional(),
+  tasks: z.record(z.string(), keys).default({}),
+  defaults: z.record(z.string(), keys).default({}),
 });
 
-export function expandDesign({ value, complain }: YamlFile): YamlFile {
+const inlineTaskSchema = generatedTaskSchema.extend({
+  task: z.string().min(1),
+  name: taskNameSchema.optional(),
+});
+
+type Keys = Record<string, unknown>;
+
+/** A condition is the base, then stages that each train on a mix for all of the steps or for half. */
+interface Course {
+  description: string;
+  legs: { name: string; train: Record<string, number>; isHalf?: boolean }[];
+}
+
+export interface Design extends YamlFile {
+  sweeps: Sweep[];
+}
+
+const percent = (fraction: number): string => `${Number((fraction * 100).toPrecision(6))}%`;
+
+function mixCourse(name: string, train: Record<string, number>, description: string): [string, Course] {
+  return [name, { description, legs: [{ name, train }] }];
+}
+
+function curriculum(first: string, second: string): [string, Course] {
+  const legs = [first, second].map((task) => ({
+    name: `${task} (half)`,
+    train: { [task]: 1 },
+    isHalf: true,
+  }));
+  return [
+    `${first} → ${second}`,
+    { description: `Half the steps on ${first}, then half on ${second}.`, legs },
+  ];
+}
+
+/** The paper's three ways to add a task. */
+function orders(auxiliary: string, target: string): [string, Course][] {
+  const description = `Every step on ${auxiliary} and ${target} in equal shares.`;
+  const mixed = mixCourse(`${auxiliary} + ${target}`, { [auxiliary]: 1, [target]: 1 }, description);
+  return [mixed, curriculum(auxiliary, target), curriculum(target, auxiliary)];
+}
+
+function atShare(auxiliary: string, target: string, fraction: number): [string, Course] {
+  const train = { [auxiliary]: fraction, [target]: Number((1 - fraction).toPrecision(12)) };
+  const description = `${percent(fraction)} of the prompts from ${auxiliary}, and the rest from ${target}.`;
+  return mixCourse(`${percent(fraction)} ${auxiliary}`, train, description);
+}
+
+function halfOfSteps(method: string, defaults: Keys, complain: Complain): number {
+  const place = ["defaults", method, "steps"];
+  const parsed = STAGE_KINDS[method]!.schema.safeParse({ train: "any" }).data as
+    { steps?: number } | undefined;
+  const steps = checkSchema(z.int().min(2), defaults.steps ?? parsed?.steps, (_, message) =>
+    complain(place, message),
+  );
+  if (steps % 2 === 1) throw complain(place, "is odd. A curriculum takes half for each task.");
+  return steps / 2;
+}
+
+/** `isSwept` says that some key holds a list of values, among which the study will choose. */
+export function expandDesign({ value, complain }: YamlFile, isSwept: boolean): Design {
   if (typeof value !== "object" || value === null || !DESIGN_KEYS.some((key) => key in value))
-    return { value, complain };
-  const { model, target, auxiliaries, ...rest } = checkSchema(designSchema, value, complain);
+    return { value, complain, sweeps: [] };
+  const design = checkSchema(designSchema, value, complain);
+  const { model, target: _, auxiliaries: listed, shares, method: asked, tasks, defaults, ...rest } = design;
   const written = WRITTEN_FOR_YOU.find((key) => key in rest);
   if (written) throw complain([written], "follows from model, target and auxiliaries. Give those, or this.");
-  const names = [target, ...auxiliaries];
-  if (new Set(names).size < names.length)
-    throw complain(["auxiliaries"], "repeats a task, or holds the target.");
-  const { steps } = rest.defaults.grpo;
-  if (steps % 2 === 1)
-    throw complain(["defaults", "grpo", "steps"], "is odd. A curriculum takes half for each task.");
 
-  const half = (name: string): string => `${name} (half)`;
-  const mixed = (name: string): string => `${name} + ${target}`;
+  const placeOfTask = new Map<string, KeyPath>();
+  const inline = new Set<string>();
+  const nameOf = (entry: unknown, place: KeyPath): string => {
+    const here: Complain = (path, message) => complain([...place, ...path], message);
+    const isInline = typeof entry === "object" && entry !== null && !Array.isArray(entry);
+    const { name: given, ...task } = isInline ? checkSchema(inlineTaskSchema, entry, here) : {};
+    const name = "task" in task ? (given ?? String(task.task)) : checkSchema(z.string().min(1), entry, here);
+    if (placeOfTask.has(name))
+      throw complain(["auxiliaries"], "repeats a task, or holds the target. Give each its own name.");
+    if (isInline && Object.hasOwn(tasks, name)) throw here([], `is also under tasks. Describe ${name} once.`);
+    if (isInline) {
+      inline.add(name);
+      tasks[name] = task;
+    }
+    placeOfTask.set(name, place);
+    return name;
+  };
+  const target = nameOf(design.target, ["target"]);
+  const auxiliaries = listed.map((entry, index) => nameOf(entry, ["auxiliaries", index]));
+  const names = [target, ...auxiliaries];
+  if (shares && new Set(shares.map(percent)).size < shares.length)
+    throw complain(["shares"], "repeats a share.");
+
+  const base: Keys = typeof model === "string" ? { kind: "model", model } : { ...model };
+  const method = asked ?? (base.kind === "pretrain" ? "reinforce" : "grpo");
   const alone = `${target} alone`;
-  const withAuxiliary = auxiliaries.flatMap((name): [string, string[]][] => [
-    [mixed(name), ["base", mixed(name)]],
-    [`${name} → ${target}`, ["base", half(name), half(target)]],
-    [`${target} → ${name}`, ["base", half(target), half(name)]],
+  const treatments = auxiliaries.flatMap((name) =>
+    shares ? shares.map((fraction) => atShare(name, target, fraction)) : orders(name, target),
+  );
+  const courses = new Map([
+    ["base", { description: "The model before this training.", legs: [] }],
+    mixCourse(alone, { [target]: 1 }, `Every step on ${target}.`),
+    ...treatments,
   ]);
-  const evaluations = names.flatMap((name) => {
-    const own = Object.hasOwn(rest.tasks, name) ? rest.tasks[name] : undefined;
-    if (!own || "validation" in own) return [[name, { config: name }]];
-    return "test" in own || name === target ? [[name, { config: name, split: "test" }]] : [];
-  });
-  const greedy = rest.defaults.evaluate.temperature === 0;
-  const expanded = {
-    question: `Will adding ${auxiliaries.join(" or ")} help ${model} on ${target}?`,
-    ...(names.some((name) => !Object.hasOwn(rest.tasks, name)) && { data: "paper" }),
-    comparisons: [
-      ...withAuxiliary.map(([treatment]) => ({ treatment, control: alone })),
-      { treatment: alone, control: "base" },
+  const half = shares ? undefined : halfOfSteps(method, defaults[method] ?? {}, complain);
+  // Every learning curve must follow the target, whatever the stage trains on.
+  const curve = method === "reinforce" && { validate: defaults.reinforce?.validate ?? [target] };
+  const stages = [...courses.values()]
+    .flatMap(({ legs }) => legs)
+    .map(({ name, train, isHalf }) => [
+      name,
+      { kind: method, train, ...curve, ...(isHalf && { steps: half }) },
+    ]);
+
+  const holds = (name: string, split: string): boolean =>
+    !("reward" in (tasks[name] ?? {})) || split in tasks[name]!;
+  const onEveryTask = (): [string, Keys][] =>
+    names.flatMap((name): [string, Keys][] => {
+      if (holds(name, "validation")) return [[name, { config: name }]];
+      return holds(name, "test") || name === target ? [[name, { config: name, split: "test" }]] : [];
+    });
+  const [validation, test] = [target, `${target} (test)`];
+  const toChoose: [string, Keys][] = [
+    [
+      validation,
+      { config: target, split: "validation", description: "The study chooses on these problems." },
     ],
+    [
+      test,
+      { config: target, split: "test", description: "The study confirms its choice on these problems." },
+    ],
+  ];
+  const evaluations = shares || isSwept ? toChoose : onEveryTask();
+
+  const greedy = defaults.evaluate?.temperature === 0;
+  const compared = [
+    ...treatments.map(([treatment]) => ({ treatment, control: alone })),
+    { treatment: alone, control: "base" },
+  ];
+  const expanded = {
+    question: `Will adding ${auxiliaries.join(" or ")} help ${base.model ?? "a small model"} on ${target}?`,
+    ...(names.some((name) => !Object.hasOwn(tasks, name) && !isTaskId(name)) && { data: "paper" }),
+    comparisons: shares ? [] : compared,
     ...rest,
-    defaults: {
-      ...rest.defaults,
-      evaluate: { temperature: 1, samples: greedy ? 1 : 16, ...rest.defaults.evaluate },
-    },
-    bases: { base: { kind: "model", model } },
-    stages: Object.fromEntries([
-      [alone, { kind: "grpo", train: target }],
-      ...auxiliaries.map((name) => [mixed(name), { kind: "grpo", train: [name, target] }]),
-      ...names.map((name) => [half(name), { kind: "grpo", train: name, steps: steps / 2 }]),
-    ]),
-    conditions: Object.fromEntries([["base", ["base"]], [alone, ["base", alone]], ...withAuxiliary]),
+    tasks,
+    defaults: { ...defaults, evaluate: { temperature: 1, samples: greedy ? 1 : 16, ...defaults.evaluate } },
+    bases: { base },
+    stages: Object.fromEntries(stages),
+    conditions: Object.fromEntries(
+      [...courses].map(([name, { description, legs }]) => [
+        name,
+        { description, stages: ["base", ...legs.map((leg) => leg.name)] },
+      ]),
+    ),
     evaluations: Object.fromEntries(evaluations),
   };
+  const sweeps = (shares ? auxiliaries : []).map((name): Sweep => {
+    const points = shares!.map((fraction) => {
+      const [condition, { legs }] = atShare(name, target, fraction);
+      return { value: fraction, condition, mix: legs[0]!.train };
+    });
+    return { name: `Share of ${name}`, key: "share", control: alone, validation, test, points };
+  });
 
   // A complaint goes to a key that the user wrote.
-  const writtenAt = ([section, name, key, ...deeper]: KeyPath): KeyPath => {
-    if (section === "bases") return ["model"];
+  const writtenAt = (path: KeyPath): KeyPath => {
+    const [section, name, key, ...deeper] = path;
+    const inner = key === undefined ? [] : [key, ...deeper];
+    if (section === "tasks" && inline.has(String(name))) return [...placeOfTask.get(String(name))!, ...inner];
+    if (!WRITTEN_FOR_YOU.includes(String(section))) return path;
+    if (section === "bases") return typeof model === "string" ? ["model"] : ["model", ...inner];
+    if (section === "conditions") return ["method"];
     if (key === "train" || key === "config")
-      return [[target, alone, half(target)].includes(String(name)) ? "target" : "auxiliaries"];
-    const keys = key === undefined ? [] : [key, ...deeper];
-    return ["defaults", section === "evaluations" ? "evaluate" : "grpo", ...keys];
+      return [[target, test, alone, `${target} (half)`].includes(String(name)) ? "target" : "auxiliaries"];
+    return ["defaults", section === "evaluations" ? "evaluate" : method, ...inner];
   };
-  return {
-    value: expanded,
-    complain: (path, message) =>
-      complain(WRITTEN_FOR_YOU.includes(String(path[0])) ? writtenAt(path) : path, message),
-  };
+  return { value: expanded, complain: (path, message) => complain(writtenAt(path), message), sweeps };
 }

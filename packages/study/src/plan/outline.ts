@@ -1,6 +1,13 @@
 /** All that results need of a study besides its stages' records. It is plain JSON, so that an export can carry it. */
+import type { PluginRecord } from "@crosstrain/catalog";
 import { LEVELS, SPLITS } from "@crosstrain/core";
-import { studyResultsSchema } from "@crosstrain/results";
+import {
+  outcomeSchema,
+  settleSchema,
+  studyResultsSchema,
+  type SweepPlan,
+  sweepPlanSchema,
+} from "@crosstrain/results";
 import { z } from "zod";
 import type { ProblemSet } from "../data/problem-set.ts";
 import type { StageGraph } from "./stage-graph.ts";
@@ -12,6 +19,7 @@ const stageSchema = z.object({ id: text, kind: text, label: text, parent: text.o
 
 const conditionSchema = z.object({
   name: text,
+  description: text.optional(),
   base: text,
   /** Stage ids, from the base's on. */
   training: z.array(text),
@@ -22,19 +30,39 @@ const conditionSchema = z.object({
 const problemSetSchema: z.ZodType<ProblemSet> = z.object({
   evaluation: z.object({
     name: text,
+    description: text.optional(),
     selection: z.object({ config: text, split: z.enum(SPLITS), level: z.enum(LEVELS).optional() }),
     decoding: z.object({ temperature: z.number(), samples: z.int(), options: z.record(text, z.unknown()) }),
   }),
   task: text,
   problems: z.array(z.object({ id: text, prompt: text, groundTruth: text })),
-  baselines: z.array(z.object({ name: text, accuracy: z.number(), failures: z.array(z.int()).optional() })),
+  baselines: z.array(
+    z.object({
+      name: text,
+      description: text.optional(),
+      accuracy: z.number(),
+      failures: z.array(z.int()).optional(),
+    }),
+  ),
 });
 
 export const outlineSchema = z.object({
   name: text,
   question: text.optional(),
   figures: studyResultsSchema.shape.figures,
-  comparisons: z.array(z.object({ name: text, treatment: text, control: text, evaluation: text })),
+  comparisons: z.array(
+    z.object({
+      name: text,
+      treatment: text,
+      control: text,
+      evaluation: text,
+      outcome: outcomeSchema.optional(),
+      effect: z.number().optional(),
+    }),
+  ),
+  settle: settleSchema.optional(),
+  sweeps: z.array(sweepPlanSchema).optional(),
+  plugins: studyResultsSchema.shape.plugins,
   stages: z.array(stageSchema),
   conditions: z.array(conditionSchema),
   sets: z.array(problemSetSchema),
@@ -49,14 +77,20 @@ export interface PlannedStudy {
   graph: StageGraph;
   /** By the evaluation's name. */
   sets: Map<string, ProblemSet>;
+  sweeps: SweepPlan[];
+  /** Those that give the tasks which it trains or measures on. */
+  plugins: PluginRecord[];
 }
 
-export function outlineOf({ study, graph, sets }: PlannedStudy): Outline {
+export function outlineOf({ study, graph, sets, sweeps, plugins }: PlannedStudy): Outline {
   return {
     name: study.name,
     question: study.question,
     figures: study.figures,
     comparisons: study.comparisons,
+    settle: study.settle && { effect: study.settle.effect, rareCollapses: study.settle.rareCollapses },
+    sweeps: sweeps.length > 0 ? sweeps : undefined,
+    plugins: plugins.length > 0 ? plugins : undefined,
     stages: graph.stages.map(({ id, kindName, label, parent }) => ({
       id,
       kind: kindName,
@@ -65,6 +99,7 @@ export function outlineOf({ study, graph, sets }: PlannedStudy): Outline {
     })),
     conditions: graph.conditions.map(({ condition, training, measuring }) => ({
       name: condition.name,
+      description: condition.description,
       base: condition.stages[0]!.name,
       training: training.map(({ id }) => id),
       measuring: measuring.map(({ id, evaluations }) => ({

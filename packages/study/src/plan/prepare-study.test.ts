@@ -107,7 +107,7 @@ test("refuses a data file that changed after it was built", async () => {
 test.each([
   ["my notes", /is not a study's results/],
   ['{"format":"crosstrain-study-results","formatVersion":1,"name":"other"}', /belongs to the study "other"/],
-  ['{"format":"crosstrain-study-results","formatVersion":2,"name":"tiny"}', /newer crosstrain/],
+  ['{"format":"crosstrain-study-results","formatVersion":99,"name":"tiny"}', /newer crosstrain/],
 ])("leaves a results.json that holds %s alone", async (text, message) => {
   const out = tempFolder();
   writeFileSync(join(out, "results.json"), text);

@@ -1,12 +1,15 @@
+import { digestOf } from "./file-digest.ts";
 import { fingerprint } from "./fingerprint.ts";
 import type { Decoding, Engine, EvaluateSettings } from "../stages/stage-kind.ts";
 import type { StudyData } from "../data/study-data.ts";
-import type { Evaluation } from "../data/requests.ts";
+import type { DataUse, Evaluation } from "../data/requests.ts";
 import type { Condition, NamedStage, Study } from "./study.ts";
 
 interface Node {
-  /** Follows from all that decides the outcome but the seed: the settings, the rows read and the parent's id. */
+  /** Follows from all that decides the outcome but the seed: settings, rows, verifiers, local files, the parent's id. */
   id: string;
+  /** Its id in release 0.1, while a folder of that id may still serve it. See `former-ids.ts`. */
+  formerId?: string;
   label: string;
   kindName: string;
 }
@@ -19,6 +22,8 @@ export interface TrainingStage extends Node {
 /** Measures one model on all the evaluations that decode alike, since a process is slow to start. */
 export interface EvaluationStage extends Node {
   parent: TrainingStage;
+  /** Follows from all that decides its rollouts, and from nothing that only scores them. */
+  samplingId: string;
   engine: Engine;
   settings: EvaluateSettings;
   /** One for each of `settings.sets`. */
@@ -48,22 +53,34 @@ export function ancestorsOf({ parent }: Stage): TrainingStage[] {
   return parent ? [...ancestorsOf(parent), parent] : [];
 }
 
-function trainingStage(
+export function earlierSettings(stage: Stage): unknown[] {
+  return ancestorsOf(stage).map(({ definition }) => definition.settings);
+}
+
+/** The first revision is left out, so that a stage which nothing new concerns keeps the id that it always had. */
+function verifiersOf(uses: Pick<DataUse, "config" | "split">[], data: StudyData): object | undefined {
+  const later = uses
+    .flatMap(({ config, split }) => data.verifiers(config, split))
+    .filter(([, revision]) => revision !== "1");
+  return later.length > 0 ? Object.fromEntries(later) : undefined;
+}
+
+async function trainingStage(
   definition: NamedStage,
   parent: TrainingStage | undefined,
   data: StudyData,
-): TrainingStage {
+): Promise<TrainingStage> {
   const { name, kindName, kind, settings, complain } = definition;
-  const rows = kind.uses(settings).map((use) => data.require(use, complain) ?? null);
-  const origin = parent?.id ?? kind.engine.fingerprint(data);
+  const uses = kind.uses(settings);
+  const rows = uses.map((use) => data.require(use, complain) ?? null);
+  const origin = parent ? undefined : kind.engine.fingerprint(data);
+  const own = { kind: kindName, revision: kind.revision, settings: kind.identity(settings), rows };
+  const verifiers = verifiersOf(kind.role === "base" || kind.unscored ? [] : uses, data);
+  const localFiles = kind.localFiles?.(settings, data) ?? [];
+  const files = localFiles.length > 0 ? (await Promise.all(localFiles.map(digestOf))).sort() : undefined;
   return {
-    id: fingerprint({
-      kind: kindName,
-      revision: kind.revision,
-      settings: kind.identity(settings),
-      rows,
-      origin,
-    }),
+    id: fingerprint({ ...own, origin: parent?.id ?? origin, verifiers, files }),
+    formerId: fingerprint({ ...own, origin: parent?.formerId ?? origin }),
     label: parent ? `${parent.label} → ${name}` : name,
     kindName,
     parent,
@@ -73,13 +90,21 @@ function trainingStage(
 
 function evaluationStage(evaluations: Evaluation[], parent: TrainingStage, data: StudyData): EvaluationStage {
   const decoding: Decoding = evaluations[0]!.decoding;
-  const settings = { ...decoding, sets: evaluations.map(({ selection }) => selection) };
+  const sets = evaluations.map(({ selection }) => selection);
+  const settings = { ...decoding, sets };
   const { engine } = parent.definition.kind;
   const rows = evaluations.map(({ selection: { config, split }, complain }) =>
     data.require({ key: ["config"], config, split, holds: engine.holds }, complain),
   );
+  const own = { kind: "evaluate", settings: engine.identity(settings), rows, origin: parent.id };
   return {
-    id: fingerprint({ kind: "evaluate", settings: engine.identity(settings), rows, origin: parent.id }),
+    id: fingerprint({ ...own, verifiers: verifiersOf(sets, data) }),
+    formerId: fingerprint({ ...own, origin: parent.formerId }),
+    samplingId: fingerprint({
+      ...own,
+      kind: "sample",
+      rows: sets.map(({ config, split }) => data.rowsHash(config, split)),
+    }),
     label: `${parent.label} → ${decoding.temperature === 0 ? "greedy" : "sampled"} evaluation`,
     kindName: "evaluate",
     parent,
@@ -98,18 +123,31 @@ function groupByDecoding(evaluations: Evaluation[]): Evaluation[][] {
   return [...groups.values()];
 }
 
-export function planStages(study: Study, data: StudyData): StageGraph {
+/** `takenIds` says which stage has taken over each former id in the study's folder. */
+export async function planStages(
+  study: Study,
+  data: StudyData,
+  takenIds: Map<string, string>,
+): Promise<StageGraph> {
   const byId = new Map<string, Stage>();
   const shared = <S extends Stage>(stage: S): S => {
     if (!byId.has(stage.id)) byId.set(stage.id, stage);
     return byId.get(stage.id) as S;
   };
   const groups = groupByDecoding(study.evaluations);
-  const conditions = study.conditions.map((condition) => {
+  const conditions: ConditionPlan[] = [];
+  for (const condition of study.conditions) {
     const training: TrainingStage[] = [];
-    for (const stage of condition.stages) training.push(shared(trainingStage(stage, training.at(-1), data)));
+    for (const stage of condition.stages)
+      training.push(shared(await trainingStage(stage, training.at(-1), data)));
     const measuring = groups.map((group) => shared(evaluationStage(group, training.at(-1)!, data)));
-    return { condition, training, measuring };
-  });
-  return { stages: [...byId.values()], conditions };
+    conditions.push({ condition, training, measuring });
+  }
+  const stages = [...byId.values()];
+  for (const stage of stages) {
+    const isTaken = (takenIds.get(stage.formerId!) ?? stage.id) !== stage.id;
+    // What came of a folder that no longer serves cannot serve either.
+    if (isTaken || (stage.parent && !stage.parent.formerId)) delete stage.formerId;
+  }
+  return { stages, conditions };
 }

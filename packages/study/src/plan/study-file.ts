@@ -1,27 +1,31 @@
 import { existsSync, readdirSync } from "node:fs";
 import { dirname, parse, resolve } from "node:path";
-import { InputError, quote } from "@crosstrain/core";
-import {
-  checkSchema,
-  type Complain,
-  complainAt,
-  type KeyPath,
-  productPath,
-  readYaml,
-  shippedOr,
-} from "@crosstrain/files";
+import { InputError } from "@crosstrain/core";
+import { checkSchema, type Complain, complainAt, productPath, readYaml, shippedOr } from "@crosstrain/files";
 import { z } from "zod";
+import { MIN_SEEDS } from "@crosstrain/results";
+import { readComparisons, withOutcome } from "./comparisons.ts";
+import { withComposedNames } from "./composed-names.ts";
+import { joinVersions } from "./join-versions.ts";
+import { requireKnown } from "./require-known.ts";
+import { readTasks } from "./study-tasks.ts";
+import { findSweptKeys, versionsOf } from "./swept-keys.ts";
 import { withDefaults } from "./defaults.ts";
-import { expandDesign } from "./expand-design.ts";
+import { type Design, expandDesign } from "./expand-design.ts";
 import type { Evaluation } from "../data/requests.ts";
-import type { Comparison, Condition, NamedStage, Study } from "./study.ts";
+import type { Condition, NamedStage, Settling, Study } from "./study.ts";
 import { STAGE_KINDS } from "../stages/stage-kinds.ts";
 import {
+  describedConditionSchema,
   evaluationSchema,
+  MAX_SEEDS,
+  stageNamesSchema,
   STUDY_FILE_VERSION,
   type StudyFileContent,
   studyFileSchema,
 } from "./study-schema.ts";
+
+const DEFAULT_BUDGET_SEEDS = 10;
 
 function locate(fileOrName: string): string {
   const file = shippedOr("studies", fileOrName);
@@ -37,12 +41,6 @@ function locateData(name: string, folder: string, complain: Complain): string {
   const shipped = shippedOr("recipes", name);
   if (shipped !== name) return shipped;
   throw complain(["data"], `names ${beside}, which does not exist. Give a recipe or a dataset folder.`);
-}
-
-function requireKnown(name: string, known: string[], path: KeyPath, complain: Complain): void {
-  if (known.includes(name)) return;
-  const choice = known.length > 0 ? `Use one of: ${known.join(", ")}.` : "The file defines none.";
-  throw complain(path, `names ${quote(name)}, which is unknown here. ${choice}`);
 }
 
 function readStages(
@@ -78,7 +76,12 @@ function readConditions(content: StudyFileContent, complain: Complain): Conditio
     }
   }
   const paper = new Map(Object.entries(content.paper));
-  return Object.entries(content.conditions).map(([name, stageNames]) => {
+  return Object.entries(content.conditions).map(([name, entry]) => {
+    const here: Complain = (path, message) => complain(["conditions", name, ...path], message);
+    const { stages: stageNames, description } =
+      typeof entry === "object" && entry !== null && !Array.isArray(entry)
+        ? checkSchema(describedConditionSchema, entry, here)
+        : { stages: checkSchema(stageNamesSchema, entry, here), description: undefined };
     const stages = stageNames.map((stageName, index) => {
       const known = index === 0 ? bases : laterStages;
       requireKnown(stageName, [...known.keys()], ["conditions", name, index], complain);
@@ -97,7 +100,7 @@ function readConditions(content: StudyFileContent, complain: Complain): Conditio
       const conflict = before?.kind === kind && kind.conflict?.(settings, before.settings);
       if (conflict) throw complainInStage([], `cannot follow ${before.name}: ${conflict}`);
     }
-    return { name, stages, paper: new Map(Object.entries(paper.get(name) ?? {})) };
+    return { name, description, stages, paper: new Map(Object.entries(paper.get(name) ?? {})) };
   });
 }
 
@@ -107,7 +110,7 @@ function readEvaluations(content: StudyFileContent, complainInFile: Complain): E
       { entry, place: ["evaluations", name], kindName: "evaluate", defaults: content.defaults },
       complainInFile,
     );
-    const { config, split, level, problems, temperature, samples, ...options } = checkSchema(
+    const { config, description, split, level, problems, temperature, samples, ...options } = checkSchema(
       evaluationSchema,
       keys,
       complain,
@@ -119,23 +122,7 @@ function readEvaluations(content: StudyFileContent, complainInFile: Complain): E
       );
     }
     const selection = { config, split, level, problems };
-    return { name, selection, decoding: { temperature, samples, options }, complain };
-  });
-}
-
-function readComparisons(content: StudyFileContent, complain: Complain): Comparison[] {
-  const conditions = Object.keys(content.conditions);
-  const evaluations = Object.keys(content.evaluations);
-  const listed: NonNullable<StudyFileContent["comparisons"]> =
-    content.comparisons ?? conditions.slice(1).map((treatment) => ({ treatment, control: conditions[0]! }));
-  return listed.map(({ name, treatment, control, evaluation = evaluations[0]! }, index) => {
-    requireKnown(treatment, conditions, ["comparisons", index, "treatment"], complain);
-    requireKnown(control, conditions, ["comparisons", index, "control"], complain);
-    requireKnown(evaluation, evaluations, ["comparisons", index, "evaluation"], complain);
-    if (treatment === control) {
-      throw complain(["comparisons", index, "control"], "is also the treatment. Name two conditions.");
-    }
-    return { name: name ?? `${treatment} against ${control}`, treatment, control, evaluation };
+    return { name, description, selection, decoding: { temperature, samples, options }, complain };
   });
 }
 
@@ -153,44 +140,83 @@ function readFigures(
   return figures;
 }
 
+function readSettling(
+  { smallestEffect, rareCollapses, budget, seeds }: StudyFileContent,
+  complain: Complain,
+): Settling | undefined {
+  if (smallestEffect === undefined) {
+    const stray = budget ? "budget" : rareCollapses && "rareCollapses";
+    if (stray) throw complain([stray], "needs smallestEffect beside it, such as 0.05 for five points.");
+    return undefined;
+  }
+  const first = Math.max(seeds, MIN_SEEDS);
+  const maxSeeds = budget?.seeds ?? (budget?.hours ? MAX_SEEDS : Math.max(first, DEFAULT_BUDGET_SEEDS));
+  if (maxSeeds < first)
+    throw complain(
+      ["budget", "seeds"],
+      `is ${maxSeeds}, and the first look takes ${first} seeds. Give at least that.`,
+    );
+  return { effect: smallestEffect, rareCollapses, maxSeeds, maxHours: budget?.hours };
+}
+
+function readVersion({ value, complain, sweeps }: Design, file: string, data: string | undefined): Study {
+  const content = checkSchema(studyFileSchema, value, complain);
+  for (const kindName of Object.keys(content.defaults)) {
+    requireKnown(kindName, [...Object.keys(STAGE_KINDS), "evaluate"], ["defaults", kindName], complain);
+  }
+  const { name = parse(file).name, question, plugins, requirements, seeds, device, jobs, wandb } = content;
+  const home = resolve(dirname(file));
+  const dataPath = data
+    ? locateData(data, ".", complainAt("--data"))
+    : content.data && locateData(content.data, home, complain);
+  const conditions = readConditions(content, complain);
+  const evaluations = readEvaluations(content, complain);
+  const compared = { content, conditions, evaluations, complain };
+  const comparisons = readComparisons(compared);
+  const settle = readSettling(content, complain);
+  return {
+    name,
+    question,
+    file: resolve(file),
+    home,
+    dataPath,
+    ...readTasks(content.tasks, compared, complain),
+    plugins,
+    requirements,
+    seeds: settle ? Math.max(seeds, MIN_SEEDS) : seeds,
+    settle,
+    device,
+    jobs,
+    wandb,
+    slurm: { value: content.slurm, complain: (path, message) => complain(["slurm", ...path], message) },
+    conditions,
+    evaluations,
+    comparisons,
+    sweeps: sweeps.map((sweep) => withOutcome(sweep, compared)),
+    figures: readFigures(content, complain),
+  };
+}
+
 /** Reads a study file, or one of ours by its name. `data` stands in for the file's own. */
 export async function readStudy(fileOrName: string, data?: string): Promise<Study> {
   const file = locate(fileOrName);
-  const home = resolve(dirname(file));
-  const written = await readYaml(file);
-  const { value, complain } = expandDesign(written);
-  const version = (value as { version?: unknown } | null)?.version;
+  const { value: written, complain } = await readYaml(file);
+  const version = (written as { version?: unknown } | null)?.version;
   if (typeof version === "number" && version > STUDY_FILE_VERSION) {
     throw complain(
       ["version"],
       `is ${version}, and this crosstrain reads ${STUDY_FILE_VERSION}. Upgrade it.`,
     );
   }
-  const content = checkSchema(studyFileSchema, value, complain);
-  for (const kindName of Object.keys(content.defaults)) {
-    requireKnown(kindName, [...Object.keys(STAGE_KINDS), "evaluate"], ["defaults", kindName], complain);
-  }
-  const { name = parse(file).name, question, seeds, device, jobs } = content;
-  return {
-    name,
-    question,
-    file: resolve(file),
-    home,
-    dataPath: data
-      ? locateData(data, ".", complainAt("--data"))
-      : content.data && locateData(content.data, home, complain),
-    tasks: Object.entries(content.tasks).map(([task, entry]) => ({
-      ...entry,
-      name: task,
-      complain: (path, message) => complain(["tasks", task, ...path], message),
-    })),
-    seeds,
-    device,
-    jobs,
-    slurm: { value: content.slurm, complain: (path, message) => complain(["slurm", ...path], message) },
-    conditions: readConditions(content, complain),
-    evaluations: readEvaluations(content, complain),
-    comparisons: readComparisons(content, complain),
-    figures: readFigures(content, complain),
-  };
+  const composed = withComposedNames(written);
+  const swept = findSweptKeys(composed, complain);
+  const isSwept = swept.some(({ values }) => values.length > 1);
+  const versions = versionsOf(composed, swept, complain).map(({ picks, value }) => ({
+    picks,
+    study: readVersion(expandDesign({ value, complain }, isSwept), file, data),
+  }));
+  const study = joinVersions(swept, versions);
+  if (study.settle && study.comparisons.length + study.sweeps.length === 0)
+    throw complain(["smallestEffect"], "is for comparisons, and the study has none. Add a second condition.");
+  return study;
 }

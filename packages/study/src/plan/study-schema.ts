@@ -1,30 +1,73 @@
 import { LEVELS } from "@crosstrain/core";
-import { studyResultsSchema } from "@crosstrain/results";
+import { type StudyOutcome, studyResultsSchema } from "@crosstrain/results";
 import { z } from "zod";
 import { STUDY_DEVICES } from "../run/machine.ts";
 
 export const STUDY_FILE_VERSION = 1;
 export const MAX_SEEDS = 1000;
 
-// Beginning with a letter keeps a name in its place among an object's keys.
+// A whole number would lose its place among an object's keys.
 const name = z
   .string()
-  .regex(/^\p{L}\P{Cc}{0,99}$/u, "is not a valid name. Begin with a letter, and keep to one short line.");
+  .regex(
+    /^(\p{L}|[\d.]+% )\P{Cc}{0,199}$/u,
+    "is not a valid name. Begin with a letter, and keep to one short line.",
+  );
 
 const keys = z.record(z.string(), z.unknown());
 
 const named = <T extends z.ZodType>(item: T) =>
   z.record(name, item).refine((items) => Object.keys(items).length > 0, "is empty. Give at least one.");
 
-// With no slash, it cannot be mistaken for one of our task ids.
-const taskName = z
+export const taskNameSchema = z
   .string()
-  .regex(/^[A-Za-z][\w.-]{0,63}$/, "is not a valid name. Use letters, digits and . _ -, from a letter on.");
+  .regex(
+    /^[A-Za-z][\w./-]{0,63}$/,
+    "is not a valid name. Use letters, digits and . _ - /, from a letter on.",
+  );
 
-const ownTaskSchema = z.strictObject({
+/** Every id in the catalog has a slash, and no config of a dataset does. */
+export function isTaskId(text: string): boolean {
+  return text.includes("/");
+}
+
+const count = z.int().min(1);
+
+export const generatedTaskSchema = z.strictObject({
+  task: z.string().min(1).optional(),
+  level: z.enum(LEVELS).optional(),
+  rows: z.strictObject({ train: count, validation: count, test: count }).partial().optional(),
+  settings: keys.optional(),
+});
+
+const metric = z.string().min(1).optional();
+
+const outcomeSchema = z.union(
+  [
+    z.enum(["accuracy", "area"]).transform((kind) => ({ kind })),
+    z
+      .string()
+      .regex(/^pass@[1-9]\d*$/)
+      .transform((text) => ({ kind: "pass@k" as const, k: Number(text.slice("pass@".length)) })),
+    z
+      .strictObject({ area: z.string().min(1) })
+      .transform(({ area }) => ({ kind: "area" as const, metric: area })),
+    z
+      .strictObject({ stepsTo: z.number().positive().max(1), metric })
+      .transform(({ stepsTo, ...rest }) => ({ kind: "steps" as const, threshold: stepsTo, ...rest })),
+  ],
+  { error: "is no outcome. Give accuracy, pass@8, area or {stepsTo: 0.5}." },
+) as z.ZodType<StudyOutcome>;
+
+const texts = z
+  .preprocess((value) => (typeof value === "string" ? [value] : value), z.array(z.string().min(1)))
+  .default([]);
+
+export const ownTaskSchema = z.strictObject({
   train: z.string().min(1).optional(),
   validation: z.string().min(1).optional(),
   test: z.string().min(1).optional(),
+  encoding: z.string().min(1).optional(),
   reward: z
     .string()
     .regex(
@@ -38,21 +81,31 @@ export const studyFileSchema = z.strictObject({
   name: z
     .string()
     .regex(
-      /^[\p{L}\p{N}][\p{L}\p{N} ._+-]{0,99}$/u,
+      /^[\p{L}\p{N}][\p{L}\p{M}\p{N} ._+-]{0,99}$/u,
       "names a folder. Use letters, digits, spaces and . _ + -.",
     )
     .optional(),
   question: z.string().optional(),
   data: z.string().min(1).optional(),
-  tasks: z.record(taskName, ownTaskSchema).default({}),
+  plugins: texts,
+  requirements: texts,
+  tasks: z.record(taskNameSchema, keys).default({}),
   seeds: z.int().min(1).max(MAX_SEEDS).default(1),
+  smallestEffect: z.number().positive().lt(1, "is not a fraction. Give 0.05 for five points.").optional(),
+  rareCollapses: z.boolean().optional(),
+  budget: z
+    .strictObject({ seeds: z.int().min(1).max(MAX_SEEDS), hours: z.number().positive() })
+    .partial()
+    .optional(),
+  outcome: outcomeSchema.optional(),
   device: z.enum(STUDY_DEVICES).optional(),
   jobs: z.int().min(1).optional(),
+  wandb: z.string().min(1).optional(),
   slurm: keys.default({}),
   defaults: z.record(z.string(), keys).default({}),
   bases: named(keys),
   stages: z.record(name, keys).default({}),
-  conditions: named(z.array(z.string()).min(1)),
+  conditions: named(z.unknown()),
   evaluations: named(keys),
   comparisons: z
     .array(
@@ -61,6 +114,8 @@ export const studyFileSchema = z.strictObject({
         treatment: z.string(),
         control: z.string(),
         evaluation: z.string().optional(),
+        outcome: outcomeSchema.optional(),
+        smallestEffect: z.number().positive().optional(),
       }),
     )
     .optional(),
@@ -70,9 +125,17 @@ export const studyFileSchema = z.strictObject({
 
 export type StudyFileContent = z.infer<typeof studyFileSchema>;
 
+export const stageNamesSchema = z.array(z.string()).min(1);
+
+export const describedConditionSchema = z.strictObject({
+  stages: stageNamesSchema,
+  description: z.string().optional(),
+});
+
 /** Its other keys are the engine's. */
 export const evaluationSchema = z.looseObject({
   config: z.string(),
+  description: z.string().optional(),
   split: z.enum(["validation", "test"]).default("validation"),
   level: z.enum(LEVELS).optional(),
   problems: z.int().min(1).optional(),

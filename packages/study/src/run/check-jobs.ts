@@ -1,14 +1,10 @@
 import { fingerprint } from "../plan/fingerprint.ts";
-import { ancestorsOf, isTraining, type Stage } from "../plan/stage-graph.ts";
+import { ancestorsOf, earlierSettings, isTraining, type Stage } from "../plan/stage-graph.ts";
 import type { StudyData } from "../data/study-data.ts";
 import type { Machine } from "./machine.ts";
 
 /** A check may start a Python process. */
 const CHECKS_AT_ONCE = 8;
-
-export function earlierSettings(stage: Stage): unknown[] {
-  return ancestorsOf(stage).map(({ definition }) => definition.settings);
-}
 
 /** A mistake in the last stage should not wait an hour to be found. The first in the file's order is thrown. */
 export async function checkStages(stages: Stage[], machine: Machine, data: StudyData): Promise<void> {

@@ -28,13 +28,14 @@ export interface Executor {
 
 /** The command's arguments that run one job. Paths among `options` start at this process's folder. */
 export function stageArguments({ study, out }: PreparedStudy, job: Job, options: RunOptions): string[] {
-  const { data, device, threads, ranks, launcher, python, plugins = [] } = options;
+  const { data, device, threads, ranks, launcher, python, plugins = [], requirements = [] } = options;
   const flags = { out: resolve(out), stage: job.stage.id, seed: job.seed };
   return [
     "study",
     study.file,
     ...Object.entries({ ...flags, data, device, threads, ranks, launcher, python })
       .concat(plugins.map((plugin) => ["plugin", plugin]))
+      .concat(requirements.map((requirement) => ["requirement", requirement]))
       .flatMap(([name, value]) => (value === undefined ? [] : [`--${name}=${value}`])),
   ];
 }

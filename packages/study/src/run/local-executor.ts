@@ -8,6 +8,7 @@ import { ProgressTracker } from "./progress.ts";
 import { writeResults } from "./results-files.ts";
 import { readAllRecords } from "./run-folder.ts";
 import { runJob } from "./run-job.ts";
+import { costOf, rememberTiming, Stopwatch } from "./timings.ts";
 import { runSchedule } from "./schedule.ts";
 
 function named(thrown: unknown, name: string): unknown {
@@ -34,7 +35,9 @@ async function runJobs(
 
   const run = async (job: Job, slot: number, signal: AbortSignal): Promise<void> => {
     const name = `seed ${job.seed}, ${job.stage.label}`;
+    const stopwatch = new Stopwatch();
     const onStep = (progress?: StepProgress): void => {
+      if (progress) stopwatch.mark(progress);
       tracker.update(job, progress);
       onProgress?.(tracker.snapshot());
     };
@@ -44,6 +47,7 @@ async function runJobs(
     try {
       const record = await runJob(job, { out, data, sets, machine, slot, signal, onStep });
       unfinished.delete(job);
+      await rememberTiming(job.stage, machine, stopwatch.timing((await costOf(job.stage, data))?.work ?? 0));
       tracker.learn(job.stage, record.wallSeconds);
       onNotice(
         `[${jobs.length - unfinished.size}/${jobs.length}] ${name}: ${Math.round(record.wallSeconds)} s`,

@@ -1,7 +1,7 @@
+import { type Catalog, DEFAULT_CATALOG } from "@crosstrain/catalog";
 import { FailureError } from "@crosstrain/core";
 import { isTraceScorer, type TraceScorer } from "@crosstrain/dfs";
 import type { StudyExample } from "@crosstrain/results";
-import { TASKS } from "@crosstrain/rewards";
 import type { ProblemSet } from "../data/problem-set.ts";
 import type { GradedRollout } from "../stages/stage-kind.ts";
 import type { Measurement } from "./stage-record.ts";
@@ -10,7 +10,7 @@ const MAX_EXAMPLE_LENGTH = 3000;
 const FAILED_EXAMPLES = 2;
 const SOLVED_OUTCOMES = ["solved after a backtrack", "solved"] as const;
 
-type Counts = Record<"rollouts" | "solved" | "terminated" | "afterBacktrack", number>;
+type Counts = Record<"rollouts" | "solved" | "cutOff" | "terminated" | "afterBacktrack", number>;
 
 /** Most common first. */
 export function sortReasons(counts: Map<string, number>): Measurement["reasons"] {
@@ -27,17 +27,25 @@ class Tally {
   private readonly reasons = new Map<string, number>();
   /** The first rollout of each outcome. */
   private readonly examples = new Map<string, StudyExample>();
+  private knowsEndings = false;
 
   constructor(
     private readonly set: ProblemSet,
     private readonly seed: number,
+    catalog: Catalog,
   ) {
-    this.traceTask = TASKS.filter(isTraceScorer).find(({ id }) => id === set.task);
+    this.traceTask = (catalog.has(set.task) ? [catalog.task(set.task)] : []).find(isTraceScorer);
     this.places = new Map(set.problems.map(({ id }, place) => [id, place]));
-    this.counts = set.problems.map(() => ({ rollouts: 0, solved: 0, terminated: 0, afterBacktrack: 0 }));
+    this.counts = set.problems.map(() => ({
+      rollouts: 0,
+      solved: 0,
+      cutOff: 0,
+      terminated: 0,
+      afterBacktrack: 0,
+    }));
   }
 
-  add({ data_source, id, completion, acc, reason, at }: GradedRollout): void {
+  add({ data_source, id, completion, acc, reason, at, finish_reason }: GradedRollout): void {
     const place = this.places.get(id);
     if (data_source !== this.set.task || place === undefined) return;
     const { prompt, groundTruth } = this.set.problems[place]!;
@@ -47,6 +55,8 @@ class Tally {
     const count = this.counts[place]!;
     count.rollouts++;
     count.solved += acc;
+    count.cutOff += Number(finish_reason === "length");
+    this.knowsEndings ||= typeof finish_reason === "string";
     count.terminated += Number(reason === "correct");
     count.afterBacktrack += Number(afterBacktrack);
     this.reasons.set(reason, (this.reasons.get(reason) ?? 0) + 1);
@@ -69,6 +79,7 @@ class Tally {
     return {
       rollouts: column("rollouts"),
       solved: column("solved"),
+      ...(this.knowsEndings && { cutOff: column("cutOff") }),
       ...(this.traceTask && {
         terminated: column("terminated"),
         solvedAfterBacktrack: column("afterBacktrack"),
@@ -87,8 +98,9 @@ export async function measure(
   rollouts: AsyncIterable<GradedRollout> | Iterable<GradedRollout>,
   sets: ProblemSet[],
   seed: number,
+  catalog: Catalog = DEFAULT_CATALOG,
 ): Promise<Measurement[]> {
-  const tallies = sets.map((set) => new Tally(set, seed));
+  const tallies = sets.map((set) => new Tally(set, seed, catalog));
   for await (const rollout of rollouts) for (const tally of tallies) tally.add(rollout);
   return tallies.map((tally) => tally.finish());
 }

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { InputError, quote } from "@crosstrain/core";
-import { withFolderLock, writeAtomic } from "@crosstrain/files";
+import { refuseNewerFormat, withFolderLock, writeAtomic } from "@crosstrain/files";
 import { renderStudyReport } from "@crosstrain/report";
 import { STUDY_RESULTS_VERSION, type StudyResults } from "@crosstrain/results";
 import { outlineOf, type PlannedStudy } from "../plan/outline.ts";
@@ -14,8 +14,7 @@ export const REPORT_FILE = "report.html";
 
 const WAIT_SECONDS = 300;
 
-/** Refuses a folder whose results this study would overwrite, but did not write. */
-export async function checkOwnFolder(out: string, name: string): Promise<void> {
+async function checkOwnResults(out: string, name: string): Promise<void> {
   const file = join(out, RESULTS_FILE);
   if (!existsSync(file)) return;
   const found = await readFile(file, "utf8")
@@ -24,14 +23,27 @@ export async function checkOwnFolder(out: string, name: string): Promise<void> {
   if (found?.format !== "crosstrain-study-results") {
     throw new InputError(`${file} is not a study's results. Move it away, or use another folder.`);
   }
-  if (Number(found.formatVersion) > STUDY_RESULTS_VERSION) {
-    throw new InputError(`${file} comes from a newer crosstrain. Upgrade this one.`);
-  }
-  if (found.name !== name) {
+  refuseNewerFormat(found, STUDY_RESULTS_VERSION, file);
+  if (String(found.name).normalize() !== name.normalize()) {
     throw new InputError(
       `${file} belongs to the study ${quote(String(found.name))}. Move it away, or use another folder.`,
     );
   }
+}
+
+async function checkOwnReport(out: string, name: string): Promise<void> {
+  const file = join(out, REPORT_FILE);
+  if (!existsSync(file)) return;
+  const page = await readFile(file, "utf8").catch(() => "");
+  const isOurs = page.includes('<meta name="generator" content="crosstrain"');
+  if (isOurs && (existsSync(join(out, RESULTS_FILE)) || page.includes(`<title>${name} ·`))) return;
+  throw new InputError(`${file} is not this study's report. Move it away, or use another folder.`);
+}
+
+/** Refuses a folder that holds a file which this study would overwrite, but did not write. */
+export async function checkOwnFolder(out: string, name: string): Promise<void> {
+  await checkOwnResults(out, name);
+  await checkOwnReport(out, name);
 }
 
 /** Indented, for diffs, but with each innermost list or object on one line. */
@@ -45,6 +57,8 @@ function formatJson(value: unknown): string {
 }
 
 export async function writeSummary(out: string, evidence: Evidence): Promise<StudyResults> {
+  // Hours may have passed since the run began.
+  await checkOwnFolder(out, evidence.name);
   const results = summarise(evidence);
   await writeAtomic(join(out, RESULTS_FILE), formatJson(results));
   await writeAtomic(join(out, REPORT_FILE), await renderStudyReport(results));

@@ -1,4 +1,4 @@
-import { readdir, rm } from "node:fs/promises";
+import { mkdtemp, readdir, rename } from "node:fs/promises";
 import { join } from "node:path";
 import { withFolderLock } from "@crosstrain/files";
 import { hash64 } from "@crosstrain/core";
@@ -60,21 +60,25 @@ async function work(
     const evaluated = await stage.engine.evaluate({ ...job, settings: stage.settings });
     const measured = stage.evaluations.map(({ name }) => sets.get(name)!);
     outcome = evaluated.outcome;
-    measurements = await measure(evaluated.rollouts, measured, seed);
+    measurements = await measure(evaluated.rollouts, measured, seed, context.data.catalog);
   }
   const record: StageRecord = { formatVersion: RECORD_VERSION, id: stage.id, seed, ...outcome, measurements };
   await writeRecord(folder, record);
   return record;
 }
 
+/** Empties a stage's folder into one inside it, since the user may keep files of their own there. */
+async function setAside(folder: string): Promise<void> {
+  const names = (await readdir(folder)).filter((name) => !name.startsWith("."));
+  const aside = await mkdtemp(join(folder, ".replaced-"));
+  for (const name of names) await rename(join(folder, name), join(aside, name));
+}
+
 /** Runs or resumes one stage of one seed, and marks it finished. */
 export function runJob(job: Job, context: JobContext): Promise<StageRecord> {
   const folder = stageFolder(context.out, job.seed, job.stage);
   const locked = async (): Promise<StageRecord> => {
-    if (job.lostModel) {
-      const stale = (await readdir(folder)).filter((name) => !name.startsWith(".crosstrain-lock"));
-      for (const name of stale) await rm(join(folder, name), { recursive: true });
-    }
+    if (job.lostModel) await setAside(folder);
     return (await readRecord(folder)) ?? work(job, folder, context);
   };
   return withFolderLock(folder, locked, { waitSeconds: LOCK_WAIT_SECONDS });

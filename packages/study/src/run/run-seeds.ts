@@ -1,6 +1,7 @@
 import type { FailureError } from "@crosstrain/core";
 import { withFolderLock } from "@crosstrain/files";
 import type { PreparedStudy } from "../plan/prepare-study.ts";
+import type { Stage } from "../plan/stage-graph.ts";
 import { checkStages } from "./check-jobs.ts";
 import type { Executor, ExecutorContext } from "./executor.ts";
 import { localExecutor } from "./local-executor.ts";
@@ -9,21 +10,21 @@ import { readSeedRecords, seedFolder } from "./run-folder.ts";
 
 export interface RunContext extends ExecutorContext {
   executor?: Executor;
+  /** The stages that have passed their checks, so that later seeds need not wait for them. */
+  checked: Set<Stage>;
 }
 
 export async function checkJobs(
   prepared: PreparedStudy,
   jobs: Job[],
-  { executor, machine, options }: RunContext,
+  { executor, machine, options, checked }: RunContext,
 ): Promise<void> {
   await executor?.check?.(prepared, jobs, options);
   // The machine that submits jobs need not have the GPUs that they will get.
   const checker = executor ? { ...machine, device: "cpu" as const } : machine;
-  await checkStages(
-    jobs.map(({ stage }) => stage),
-    checker,
-    prepared.data,
-  );
+  const stages = [...new Set(jobs.map(({ stage }) => stage))].filter((stage) => !checked.has(stage));
+  await checkStages(stages, checker, prepared.data);
+  for (const stage of stages) checked.add(stage);
 }
 
 export async function jobsOfSeeds({ out, graph }: PreparedStudy, seeds: number[]): Promise<Job[]> {

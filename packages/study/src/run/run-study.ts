@@ -1,7 +1,12 @@
 import { join } from "node:path";
-import { FailureError, InputError, quote } from "@crosstrain/core";
+import { FailureError, InputError, messageOf, quote } from "@crosstrain/core";
 import type { StudyResults } from "@crosstrain/results";
 import { openMachine } from "./machine.ts";
+import { forecast, type PlannedStage, type StudyForecast } from "./forecast.ts";
+import { nextSeeds } from "./next-seeds.ts";
+import { withPlugins } from "./plugin-machine.ts";
+import { rescoreStale, takeFormerFolders } from "./rescore.ts";
+import { checkWandb, logToWandb } from "./wandb.ts";
 import { mergeRuns } from "./merge-runs.ts";
 import { type PreparedStudy, prepareStudy } from "../plan/prepare-study.ts";
 import type { Executor, RunOptions } from "./executor.ts";
@@ -13,10 +18,12 @@ import { MAX_SEEDS } from "../plan/study-schema.ts";
 const MAX_SEED = 2 ** 31 - 1;
 
 export interface StudyOptions extends RunOptions {
-  /** How many seeds, from 0, or the seeds themselves. Default: as the study file says. An empty list trains nothing. */
+  /** How many seeds, from 0, or the seeds themselves. Default: as the study file says, which may be to add seeds until it is settled. An empty list trains nothing. */
   seeds?: number | number[];
-  /** Output folders of other runs of this study, whose finished seeds to take. */
+  /** Output folders or results files of other runs of this study, whose finished seeds to take. */
   merge?: string[];
+  /** A Weights & Biases project to log to, as `PROJECT` or `ENTITY/PROJECT`. Default: the study file's, if any. */
+  wandb?: string;
   /** Where the stages run. Default: on this machine. */
   executor?: Executor;
 }
@@ -26,14 +33,6 @@ export interface FinishedStudy {
   results: StudyResults;
   resultsFile: string;
   reportFile: string;
-}
-
-export interface PlannedStage {
-  id: string;
-  kind: string;
-  label: string;
-  /** The seeds for which it has yet to run. */
-  seedsLeft: number[];
 }
 
 export function checkOptions(
@@ -55,7 +54,8 @@ export function seedsOf({ study }: PreparedStudy, { seeds = study.seeds }: Study
   return Array.isArray(seeds) ? [...new Set(seeds)].sort((a, b) => a - b) : [...Array(seeds).keys()];
 }
 
-async function contextOf({ study, graph }: PreparedStudy, options: StudyOptions): Promise<RunContext> {
+async function contextOf(prepared: PreparedStudy, options: StudyOptions): Promise<RunContext> {
+  const { study, graph } = prepared;
   const {
     device = study.device,
     jobs = study.jobs,
@@ -66,7 +66,15 @@ async function contextOf({ study, graph }: PreparedStudy, options: StudyOptions)
   } = options;
   const smallModels = graph.conditions.every(({ measuring }) => measuring[0]!.engine.name === "gpt2");
   const machine = await openMachine({ ...options, device, jobs }, onNotice, { smallModels });
-  return { options, machine, executor, signal, onNotice, onProgress };
+  return {
+    options,
+    machine: withPlugins(machine, prepared, { python: options.python, onNotice }),
+    executor,
+    signal,
+    onNotice,
+    onProgress,
+    checked: new Set(),
+  };
 }
 
 /** Runs or resumes one stage of one seed, as a cluster's job does. It writes no results. */
@@ -91,31 +99,77 @@ export async function runStudyStage({
   if (failure) throw failure;
 }
 
-/** Builds the data and checks every stage's options, but trains nothing. */
-export async function planStudy(options: StudyOptions): Promise<PlannedStage[]> {
+/** Seeds that the caller names are all that run. */
+function addsSeeds({ study }: PreparedStudy, { seeds }: StudyOptions): boolean {
+  return study.settle !== undefined && seeds === undefined;
+}
+
+/** Builds the data, refuses what a run would, and says what is left to run and what it will take. It trains nothing. */
+export async function forecastStudy(options: StudyOptions): Promise<StudyForecast> {
   checkOptions(options);
   const prepared = await prepareStudy(options);
-  const jobs = await jobsOfSeeds(prepared, seedsOf(prepared, options));
-  await checkJobs(prepared, jobs, await contextOf(prepared, options));
-  return prepared.graph.stages.map((stage) => ({
-    id: stage.id,
-    kind: stage.kindName,
-    label: stage.label,
-    seedsLeft: jobs.filter((job) => job.stage === stage).map(({ seed }) => seed),
-  }));
+  const context = await contextOf(prepared, options);
+  const seeds = seedsOf(prepared, options);
+  const jobs = await jobsOfSeeds(prepared, seeds);
+  const { wandb = prepared.study.wandb } = options;
+  await checkJobs(prepared, jobs, context);
+  if (wandb) await checkWandb(wandb, context);
+  return forecast(prepared, {
+    seeds,
+    jobs,
+    machine: context.machine,
+    addsSeeds: addsSeeds(prepared, options),
+  });
+}
+
+/** The stages of `forecastStudy`. */
+export async function planStudy(options: StudyOptions): Promise<PlannedStage[]> {
+  return (await forecastStudy(options)).stages;
+}
+
+/** Runs the first seeds, and then more for as long as the study asks for them. */
+async function runRounds(
+  prepared: PreparedStudy,
+  options: StudyOptions,
+  context: RunContext,
+): Promise<{ results?: StudyResults; failures: FailureError[] }> {
+  const { study, out } = prepared;
+  const { wandb = study.wandb } = options;
+  if (wandb) await checkWandb(wandb, context);
+  for (let seeds = seedsOf(prepared, options); ;) {
+    const failures = await runSeeds(prepared, seeds, context);
+    const results = await writeResults(out, prepared);
+    if (!results) return { failures };
+    const next =
+      addsSeeds(prepared, options) && failures.length === 0
+        ? nextSeeds(study, results, context.machine.jobs)
+        : undefined;
+    if (next) context.onNotice(next.reason);
+    seeds = next?.seeds ?? [];
+    if (wandb) {
+      // A tracker that is down must not cost the night's training.
+      await logToWandb({ out, project: wandb, results, isFinal: seeds.length === 0 }, context).catch(
+        (error: unknown) => {
+          if (!(error instanceof FailureError) || context.signal?.aborted) throw error;
+          context.onNotice(`Warning: ${messageOf(error)}`);
+        },
+      );
+    }
+    if (seeds.length === 0) return { results, failures };
+  }
 }
 
 /** Runs or resumes every condition of a study, and writes its results and its report. */
 export async function runStudy(options: StudyOptions): Promise<FinishedStudy> {
-  const { merge = [], onNotice = () => {} } = options;
   checkOptions(options);
   const prepared = await prepareStudy(options);
-  const { out, graph } = prepared;
-  const seeds = seedsOf(prepared, options);
-  for (const source of merge) await mergeRuns(source, { out, stages: graph.stages, onNotice });
+  const { out } = prepared;
+  const context = await contextOf(prepared, options);
+  await takeFormerFolders(prepared, context);
+  await rescoreStale(prepared, context);
+  for (const source of options.merge ?? []) await mergeRuns(source, prepared, context);
 
-  const failures = await runSeeds(prepared, seeds, await contextOf(prepared, options));
-  const results = await writeResults(out, prepared);
+  const { results, failures } = await runRounds(prepared, options, context);
   if (failures.length > 0) {
     const kept = results
       ? ` ${RESULTS_FILE} counts only the finished seeds: ${results.seeds.join(", ")}.`

@@ -7,7 +7,7 @@ import { checkSchema, complainAt, refuseNewerFormat, writeAtomic } from "@crosst
 import { studyResultsSchema } from "@crosstrain/results";
 import { z } from "zod";
 
-const RECORD_FILE = "record.json";
+export const RECORD_FILE = "record.json";
 export const RECORD_VERSION = 1;
 
 const stageSchema = studyResultsSchema.shape.stages.element;

@@ -41,6 +41,7 @@ async function checkSolutions({ train }: SftSettings, data: StudyData, complain:
 export const sftStage: StageKind<SftSettings> = {
   ...ADAPTER_STAGE,
   revision: 1,
+  unscored: true,
   schema: sftSchema,
   identity: (settings) => without(INCIDENTAL_KEYS, settings),
   async check(settings, machine, complain, data, earlier) {

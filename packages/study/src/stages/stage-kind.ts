@@ -60,6 +60,8 @@ export interface StageKind<Settings = unknown> {
   revision: number;
   /** The stage's keys in the study file, other than `kind`. */
   schema: z.ZodType<Settings>;
+  /** No verifier shapes what it learns, so a changed one leaves its id alone. */
+  unscored?: boolean;
   /** What later stages need from its folder. */
   modelFiles: string[];
   /** The settings that decide the outcome. Those that only save time or memory can change while it resumes. */

@@ -1,0 +1,142 @@
+/** What a study has left to run, what that will take, and what it will be able to tell. */
+import { ASSUMED_SPREAD, detectableEffect } from "@crosstrain/results";
+import type { PreparedStudy } from "../plan/prepare-study.ts";
+import type { Stage } from "../plan/stage-graph.ts";
+import type { Machine } from "./machine.ts";
+import type { Job } from "./pending-jobs.ts";
+import { readAllRecords } from "./run-folder.ts";
+import { costOf, expectedSeconds, readTimings, type Timing } from "./timings.ts";
+
+/** A figure is absent where it is not known. */
+export interface Cost {
+  tokens?: number;
+  bytes?: number;
+  /** On this machine, once it has run a stage of that kind. */
+  seconds?: number;
+}
+
+/** Its cost is for one seed. */
+export interface PlannedStage extends Cost {
+  id: string;
+  kind: string;
+  label: string;
+  /** The seeds for which it has yet to run. */
+  seedsLeft: number[];
+}
+
+export interface StudyForecast {
+  stages: PlannedStage[];
+  /** Those that run whatever the results are. */
+  seeds: number[];
+  /** Stages that run side by side. */
+  slots: number;
+  /** Of all that those seeds have left. The seconds are the clock's. */
+  left: Required<Cost>;
+  /** Of one seed from start to end. */
+  perSeed: Required<Cost>;
+  /** The kinds of stage that `left.seconds` leaves out, since this machine has not run one. */
+  untimed: string[];
+  budget?: { smallestEffect: number; seeds: number; hours?: number };
+  /** The gain in accuracy that so many seeds find four times in five, if their differences vary by `spread`. */
+  detectable: { seeds: number; effect: number; spread: number }[];
+}
+
+async function costsOf({ out, graph, data }: PreparedStudy, machine: Machine): Promise<Map<Stage, Cost>> {
+  const bySeed = [...(await readAllRecords(out, graph.stages)).values()];
+  const expected = new Map(
+    await Promise.all(graph.stages.map(async (stage) => [stage, await costOf(stage, data)] as const)),
+  );
+  const costs = new Map<Stage, Cost>();
+  for (const [stage, cost] of expected) {
+    // The folder's own records serve where the cache has none, though they may come from another machine.
+    const inFolder = graph.stages
+      .filter(({ kindName }) => kindName === stage.kindName)
+      .flatMap((other) =>
+        bySeed.flatMap((records): Timing[] => {
+          const record = records.get(other.id);
+          return record
+            ? [{ work: expected.get(other)?.work ?? 0, startSeconds: 0, workSeconds: record.wallSeconds }]
+            : [];
+        }),
+      );
+    const cached = await readTimings(stage, machine);
+    const seconds = expectedSeconds(cost?.work ?? 0, cached.length > 0 ? cached : inFolder);
+    const counted = bySeed.find((records) => records.has(stage.id))?.get(stage.id)!.compute.tokens;
+    costs.set(stage, { tokens: counted || cost?.tokens, bytes: cost?.bytes, seconds });
+  }
+  return costs;
+}
+
+function totalOf(jobs: Job[], costs: Map<Stage, Cost>, slots: number): Required<Cost> {
+  const sum = (key: keyof Cost): number =>
+    jobs.reduce((total, { stage }) => total + (costs.get(stage)![key] ?? 0), 0);
+  const chain = (job: Job | undefined): number =>
+    job ? (costs.get(job.stage)!.seconds ?? 0) + chain(job.after) : 0;
+  const longestChain = jobs.reduce((longest, job) => Math.max(longest, chain(job)), 0);
+  return {
+    tokens: sum("tokens"),
+    bytes: sum("bytes"),
+    seconds: Math.max(sum("seconds") / slots, longestChain),
+  };
+}
+
+function detectableBy({ study, sets }: PreparedStudy, seedCounts: number[]): StudyForecast["detectable"] {
+  const comparisons = study.comparisons.length + study.sweeps.flatMap(({ points }) => points).length;
+  const answer = study.sweeps[0]?.test ?? study.comparisons[0]?.evaluation;
+  if (answer === undefined) return [];
+  const problems = sets.get(answer)!.problems.length;
+  return [...new Set(seedCounts)].map((seeds) => ({
+    seeds,
+    effect: detectableEffect({ seeds, comparisons, problems, sequential: !!study.settle }),
+    spread: ASSUMED_SPREAD,
+  }));
+}
+
+export async function forecast(
+  prepared: PreparedStudy,
+  { seeds, jobs, machine, addsSeeds }: { seeds: number[]; jobs: Job[]; machine: Machine; addsSeeds: boolean },
+): Promise<StudyForecast> {
+  const { study, graph } = prepared;
+  const costs = await costsOf(prepared, machine);
+  const oneSeed = new Map<Stage, Job>();
+  for (const stage of graph.stages)
+    oneSeed.set(stage, {
+      stage,
+      seed: 0,
+      after: stage.parent && oneSeed.get(stage.parent),
+      lostModel: false,
+    });
+  const settle = addsSeeds ? study.settle : undefined;
+  const secondsOfSeed = totalOf([...oneSeed.values()], costs, 1).seconds;
+  const affordable = Math.max(
+    seeds.length,
+    Math.floor(((settle?.maxHours ?? Infinity) * 3600) / secondsOfSeed),
+  );
+  const budget = settle && {
+    smallestEffect: settle.effect,
+    seeds: Math.min(settle.maxSeeds, affordable),
+    hours: settle.maxHours,
+  };
+  return {
+    stages: graph.stages.map((stage) => ({
+      id: stage.id,
+      kind: stage.kindName,
+      label: stage.label,
+      seedsLeft: jobs.filter((job) => job.stage === stage).map(({ seed }) => seed),
+      ...costs.get(stage),
+    })),
+    seeds,
+    slots: machine.jobs,
+    left: totalOf(jobs, costs, machine.jobs),
+    perSeed: totalOf([...oneSeed.values()], costs, machine.jobs),
+    untimed: [
+      ...new Set(
+        jobs
+          .filter(({ stage }) => costs.get(stage)!.seconds === undefined)
+          .map(({ stage }) => stage.kindName),
+      ),
+    ],
+    budget,
+    detectable: detectableBy(prepared, [seeds.length, budget?.seeds ?? seeds.length]),
+  };
+}
