@@ -5,7 +5,7 @@ import pytest
 import torch
 
 from crosstrain_trainer.checks import toy
-from crosstrain_trainer.gpt import forking_decoder
+from crosstrain_trainer.gpt import forking_decoder, graph_decoder
 from crosstrain_trainer.gpt.attention import read_rows
 from crosstrain_trainer.gpt.decoding import choose_tokens
 from crosstrain_trainer.gpt.judge import Judge, reward_scorer
@@ -34,7 +34,7 @@ def written_alone(problem, seed):
     row = problem.prompt.tolist()
     while len(row) < 96 and (len(row) == len(problem.prompt) or row[-1] not in (3, START)):
         logits = MODEL.logits(read_rows(MODEL, [torch.tensor([row])]))[-1].double()
-        cumulative = torch.softmax(logits / SETTINGS.temperature, 0).cumsum(0)
+        cumulative = torch.softmax(logits / SETTINGS.temperature, 0).cumsum(0).numpy()
         row.append(int(logits.argmax() if seed is None else np.searchsorted(cumulative, draws[len(row) - 1])))
     return tuple(row[len(problem.prompt) :])
 
@@ -82,6 +82,22 @@ def test_no_work_is_spent_on_settled_rows_or_twice_on_a_shared_beginning(monkeyp
     )
     sample(scorer=fault_at_tenth_word)
     assert lanes[0] == len(PROBLEMS) and len(lanes) == 16
+
+
+def test_the_graph_leaves_ended_rows_behind(monkeypatch):
+    sizes, real = [], graph_decoder.next_logits
+    monkeypatch.setattr(graph_decoder, "next_logits", lambda *args: sizes.append(len(args[2])) or real(*args))
+    monkeypatch.setattr(graph_decoder, "FEWEST_ROWS", 2)
+    # Three long rollouts among many that have room for only a few tokens.
+    requests = [Request(PROBLEMS[0 if n in (5, 20, 31) else 3], (n,)) for n in range(32)]
+    settings = RolloutSettings(stop_tokens=(), temperature=0.05)
+    graphed, forked = (
+        Sampler(MODEL, settings, CPU, rows=32, scorer=toy.never_settled, fixed_shapes=fixed).sample(requests)
+        for fixed in (True, False)
+    )
+    assert [rollout.tokens for rollout in graphed] == [rollout.tokens for rollout in forked]
+    assert len(graphed[31].tokens) == 94
+    assert set(sizes[2 * graph_decoder.CHUNK_TOKENS + graph_decoder.WARM_UP_STEPS :]) == {4}
 
 
 def test_tokens_are_drawn_in_proportion():

@@ -1,11 +1,10 @@
 """The trainer's speed beside Hugging Face's GPT-2 of the same size, where transformers is installed.
 
 Both run in one process on the same made-up tokens, in turns, so that a busy machine slows them alike.
-Time is CPU time of one thread on a CPU, and wall time on a GPU.
+Time is CPU time of one thread on a CPU, and wall time on a GPU. When ours is compiled, so is their training.
 """
 
 import argparse
-import dataclasses
 import importlib
 import importlib.util
 import itertools
@@ -35,7 +34,12 @@ from . import toy
 SIZE = ModelSize()
 BATCH_TOKENS = {"cuda": 262_144, "cpu": 4096}
 PROMPTS, SAMPLES, PROMPT_TOKENS = 16, 16, 40
+PRODUCT_SIDE = {"cuda": 8192, "cpu": 1024}
 NEW_TOKENS = {"cuda": 192, "cpu": 64}
+
+# Forward and backward, a weight is multiplied and added three times for a token. Attention is not counted.
+OPERATIONS_A_TOKEN = 6 * SIZE.width * (12 * SIZE.layers * SIZE.width + SIZE.vocabulary)
+THEIRS, PRODUCTS = "Hugging Face", "bare matrix products"
 
 # Does one round of work, and returns how many tokens that was.
 Work = Callable[[], float]
@@ -89,15 +93,29 @@ def _their_training(documents: list[list[int]], runtime: Runtime) -> Work:
     rows = torch.tensor(stream[:batch_tokens], device=runtime.device).view(-1, SIZE.context)
     model = _their_model(runtime).train()
     optimizer = torch.optim.AdamW(model.parameters(), fused=True)
+    forward = torch.compile(model) if runtime.compile else model
 
     def work() -> float:
         for _ in range(_steps(runtime)):
             optimizer.zero_grad()
             with torch.autocast(runtime.device.type, torch.bfloat16, runtime.precision == torch.bfloat16):
-                loss = model(rows, labels=rows, use_cache=False).loss
+                loss = forward(rows, labels=rows, use_cache=False).loss
             loss.backward()
             optimizer.step()
         return _steps(runtime) * rows.numel()
+
+    return work
+
+
+def _bare_products(runtime: Runtime) -> Work:
+    """Large square products, counted as the tokens whose training would take as many operations."""
+    side = PRODUCT_SIDE[runtime.device.type]
+    matrix = torch.randn(side, side, device=runtime.device).to(runtime.precision)
+
+    def work() -> float:
+        for _ in range(10):
+            torch.mm(matrix, matrix)
+        return 10 * 2 * side**3 / OPERATIONS_A_TOKEN
 
     return work
 
@@ -127,7 +145,7 @@ def _their_sampling(problems: list[Problem], runtime: Runtime) -> Work:
 
 
 def _compare(
-    title: str, ours: dict[str, Work], theirs: Work | None, runtime: Runtime, rounds: int
+    title: str, ours: dict[str, Work], yardsticks: dict[str, Work], runtime: Runtime, rounds: int
 ) -> list[Figure]:
     def now() -> float:
         if not runtime.on_gpu:
@@ -135,7 +153,7 @@ def _compare(
         torch.cuda.synchronize()
         return time.perf_counter()
 
-    contenders = ours | ({"Hugging Face": theirs} if theirs else {})
+    contenders = ours | yardsticks
     rates: dict[str, list[float]] = {name: [] for name in contenders}
     for _ in range(1 + rounds):
         for name, work in contenders.items():
@@ -144,41 +162,37 @@ def _compare(
     medians = {name: statistics.median(after_warm_up) for name, (_, *after_warm_up) in rates.items()}
     unit = "tokens/s" if runtime.on_gpu else "tokens/CPU-s"
     figures = [{"name": f"{title}, {name}", "value": rate, "unit": unit} for name, rate in medians.items()]
-    for name in ours if theirs else ():
-        ratio = medians[name] / medians["Hugging Face"]
-        figures.append({"name": f"{title}, {name}", "value": ratio, "unit": "times Hugging Face"})
+    for yardstick, name in itertools.product(yardsticks, ours):
+        ratio = medians[name] / medians[yardstick]
+        figures.append({"name": f"{title}, {name}", "value": ratio, "unit": f"times {yardstick}"})
     return figures
 
 
 def run_benchmark(runtime: Runtime, rounds: int) -> list[Figure]:
-    """Compiles if `runtime.compile` is set at all, since the figures are those of a long run."""
     has_peer = importlib.util.find_spec("transformers") is not None
     documents = toy.random_documents(20_000, SIZE.vocabulary, SIZE.context)
     with tempfile.TemporaryDirectory() as folder:
         corpus = Path(folder, toy.CORPUS_FILE)
         toy.write_arrow(corpus, [{"tokens": tokens} for tokens in documents])
-        plain = dataclasses.replace(runtime, compile=False)
         ours = {
-            "whole rows": _our_training(corpus, "row", plain),
-            "by document": _our_training(corpus, "document", plain),
+            "whole rows": _our_training(corpus, "row", runtime),
+            "by document": _our_training(corpus, "document", runtime),
         }
-        if runtime.compile:
-            ours["by document, compiled"] = _our_training(corpus, "document", runtime)
-    figures = _compare(
-        "training", ours, _their_training(documents, runtime) if has_peer else None, runtime, rounds
-    )
+    yardsticks = {THEIRS: _their_training(documents, runtime)} if has_peer else {}
+    figures = _compare("training", ours, yardsticks | {PRODUCTS: _bare_products(runtime)}, runtime, rounds)
     problems = toy.random_problems([PROMPT_TOKENS] * PROMPTS, SIZE.vocabulary)
-    theirs = _their_sampling(problems, runtime) if has_peer else None
-    return figures + _compare(
-        "RL batch", {"sampler": _our_sampling(problems, runtime)}, theirs, runtime, rounds
-    )
+    yardsticks = {THEIRS: _their_sampling(problems, runtime)} if has_peer else {}
+    ours = {"sampler": _our_sampling(problems, runtime)}
+    return figures + _compare("RL batch", ours, yardsticks, runtime, rounds)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m crosstrain_trainer.benchmark", description=__doc__)
     parser.add_argument("--device", choices=["auto", "cpu", "cuda"], default="cpu")
-    parser.add_argument("--compile", action="store_true", help="also time the compiled training step")
+    parser.add_argument(
+        "--compile", action=argparse.BooleanOptionalAction, default=True, help="compile both sides"
+    )
     arguments = parser.parse_args()
     with start_runtime(Hardware(device=arguments.device, compile=arguments.compile, threads=1)) as runtime:
-        for figure in run_benchmark(runtime, rounds=3):
+        for figure in run_benchmark(runtime, rounds=5):
             print(json.dumps(figure))

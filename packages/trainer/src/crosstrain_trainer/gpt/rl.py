@@ -27,7 +27,11 @@ STEPS_WORTH_COMPILING = 200
 
 
 class ProblemMix:
-    """The problems in training order. Each set keeps to its share, and repeats only once it is spent."""
+    """The problems in training order. Each set keeps to its share, and repeats only once it is spent.
+
+    Open models get their order from `trainingTurns` in TypeScript. This one stays here, since a spec gives
+    weights and is also run with no Node, and a checkpoint resumes only into the same order.
+    """
 
     def __init__(
         self, sets: Sequence[Sequence[Problem]], weights: Sequence[float], count: int, seed: int
