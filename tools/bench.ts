@@ -6,6 +6,8 @@ import { availableParallelism, cpus } from "node:os";
 const known = readdirSync("tools/benchmarks")
   .filter((file) => file.endsWith(".bench.ts"))
   .map((file) => file.replace(".bench.ts", ""));
+/** Each takes about an hour, and runs only when it is named. */
+const LONG = ["seed"];
 const asked = process.argv.slice(2);
 const unknown = asked.find((name) => !known.includes(name));
 if (unknown !== undefined) {
@@ -14,7 +16,7 @@ if (unknown !== undefined) {
 }
 
 console.log(`${cpus()[0]?.model}, ${availableParallelism()} cores, Node ${process.versions.node}`);
-for (const name of asked.length > 0 ? asked : known) {
+for (const name of asked.length > 0 ? asked : known.filter((each) => !LONG.includes(each))) {
   console.log(`\n${name}`);
   const file = `tools/benchmarks/${name}.bench.ts`;
   if (spawnSync(process.execPath, ["--import", "tsx", file], { stdio: "inherit" }).status !== 0)

@@ -16,7 +16,7 @@ const [study = "gpt2-cpu"] = process.argv.slice(2);
 function outcomes({ stages, conditions }: StudyResults): Map<string, number> {
   const losses = stages.flatMap(({ label, runs }) =>
     runs[0]!.curves
-      .filter(({ metric }) => metric === "validationLoss")
+      .filter(({ metric }) => metric === "validation/loss")
       .map(({ values }) => [`${label}, validation loss`, values.at(-1)!] as const),
   );
   const accuracies = conditions.flatMap(({ name, scores }) =>
