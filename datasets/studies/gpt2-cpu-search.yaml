@@ -19,7 +19,6 @@ defaults:
     prompts: 16
     samples: 8
     terminationBonus: 0.1
-    compile: true
     # At the trainer's default rates, accuracy has not begun to climb within these steps.
     optimizer: { matrixRate: 0.005, embeddingRate: 0.025, decayShare: 0.3 }
     validationProblems: 100

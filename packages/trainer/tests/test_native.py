@@ -13,9 +13,11 @@ from crosstrain_trainer.gpt.native import library
 from crosstrain_trainer.gpt.native.decoder import NativeDecoder
 from crosstrain_trainer.gpt.native.network import native_network
 from crosstrain_trainer.gpt.policy_gradient import reinforce
+from crosstrain_trainer.gpt.preflight import check
 from crosstrain_trainer.gpt.pretrain import Pretraining
 from crosstrain_trainer.gpt.sampler import Request, Sampler
-from crosstrain_trainer.gpt.spec import ModelSize, PretrainSpec, RolloutSettings
+from crosstrain_trainer.gpt.spec import ModelSize, PretrainSpec, RolloutSettings, read_spec
+from crosstrain_trainer.gpt.stage import run_stage
 from crosstrain_trainer.protocol.errors import StageError
 from crosstrain_trainer.protocol.runtime import Runtime
 
@@ -123,12 +125,12 @@ def test_sampling_writes_pytorchs_tokens_also_after_the_weights_change(variant):
             model.head.detach().neg_()
 
 
-def test_without_a_compiler_auto_uses_pytorch_and_true_fails(monkeypatch, capsys):
+def test_without_a_compiler_auto_warns_and_true_is_refused_before_any_work(workshop, monkeypatch):
     monkeypatch.setenv("CXX", "no-such-compiler")
     library._target.cache_clear()
-    model = toy.random_model(ModelSize(layers=1, width=16, vocabulary=16, context=16), 16)
     library.load.cache_clear()
-    assert native_network(model, dataclasses.replace(PLAIN, compile="auto")) is None
-    assert "no C++ compiler `no-such-compiler`" in capsys.readouterr().err
-    with pytest.raises(StageError, match="install g"):
-        native_network(model, NATIVE)
+    assert "no C++ compiler `no-such-compiler`" in workshop.run("pretrain", steps=2)["warnings"][-1]
+    check(workshop.spec("rl"))
+    for refuses in check, lambda path: run_stage(read_spec(path)):
+        with pytest.raises(StageError, match="install g"):
+            refuses(workshop.spec("rl", "other", compile=True))

@@ -96,7 +96,7 @@ export async function checkTrainerOptions(
   const taken = Object.keys(options).find((key) => RUNNER_KEYS.includes(key));
   if (taken) throw complain([taken], "is set by the runner. Remove it.");
   const spec = { formatVersion: 1, stage, out: ".", tokenizer: "tokenizer.json", ...SOME_INPUTS[stage] };
-  const fault = await specFault(TRAINER, { ...spec, ...options }, machine);
+  const fault = await specFault(TRAINER, { ...spec, device: machine.device, ...options }, machine);
   if (fault === undefined) return;
   const [, key, rest] = /^([\w.]+) (.*)$/s.exec(fault) ?? [];
   const path = key?.split(".") ?? [];

@@ -38,6 +38,7 @@ const resultSchema = z.object({
   steps: z.int().default(0),
   rollouts: z.int().default(0),
   tokens: z.int().default(0),
+  warnings: z.array(z.string()).default([]),
   spec: z.record(z.string(), z.unknown()).default({}),
 });
 
@@ -187,6 +188,6 @@ export async function runPythonStage(
     compute: { steps: result.steps, rollouts: result.rollouts, tokens: result.tokens },
     settings: result.spec,
     curves: await readCurves(join(folder, "metrics.jsonl")),
-    warnings: [],
+    warnings: result.warnings,
   };
 }

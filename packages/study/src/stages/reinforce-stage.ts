@@ -84,7 +84,7 @@ export const reinforceStage: StageKind<Settings> = {
     return {
       ...outcome,
       settings: { train: weights, validate, validationProblems, ...outcome.settings },
-      warnings: signalWarnings(outcome.curves),
+      warnings: [...outcome.warnings, ...signalWarnings(outcome.curves)],
     };
   },
 };

@@ -3,8 +3,10 @@
 from functools import cache
 from pathlib import Path
 
-from ..protocol.device import require_gpu
+from ..protocol.compilers import no_compiler, triton_fault
+from ..protocol.device import find_driver, require_gpu
 from ..protocol.spec_file import read_stage_spec
+from .native.library import compiler_fault
 from .spec import STAGES, PreflightSpec, ProblemSet, Spec
 from .vocabulary import read_vocabulary
 
@@ -12,6 +14,8 @@ from .vocabulary import read_vocabulary
 def check(path: Path) -> None:
     kinds: dict[str, type[Spec | PreflightSpec]] = {**STAGES, "preflight": PreflightSpec}
     spec = read_stage_spec(path, kinds)
+    if spec.compile is True:
+        _require_compiler(spec.device)
     if isinstance(spec, PreflightSpec):
         require_gpu(spec.device)
         vocabulary = read_vocabulary(spec.tokenizer)
@@ -19,6 +23,16 @@ def check(path: Path) -> None:
         vocabulary.stop_ids(spec.stop_tokens if spec.problems else ())
         for rows in *spec.corpus, *spec.problems:
             _check_rows(rows, spec.tokenizer, spec.model.context)
+
+
+def _require_compiler(device: str) -> None:
+    if device != "cpu" and find_driver().gpus:
+        fault = triton_fault()
+    else:
+        # A cluster's login node has no GPU, and says nothing of the nodes that have.
+        fault = None if device == "cuda" else compiler_fault()
+    if fault:
+        raise no_compiler(fault)
 
 
 @cache

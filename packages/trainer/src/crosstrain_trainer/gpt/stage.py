@@ -66,6 +66,7 @@ def _work(spec: Spec, runtime: Runtime) -> dict[str, Any]:
         "torch": torch.__version__,
         "parameters": sum(weight.numel() for weight in model.parameters()),
         **outcome,
+        "warnings": runtime.warnings,
         "spec": to_json(spec),
     }
 

@@ -3,14 +3,11 @@
 import ctypes
 import os
 import platform
-import shutil
 import sys
-import sysconfig
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
-from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import torch
@@ -18,8 +15,8 @@ import torch.distributed as dist
 from numpy.typing import NDArray
 from torch import Tensor
 
+from .compilers import no_compiler, triton_fault
 from .device import choose_device
-from .errors import StageError
 from .hardware import Hardware
 from .precision import fastest_on_cpu, has_bfloat16, matrix_product
 
@@ -40,6 +37,8 @@ class Runtime:
     silent: bool = True
     # Runs the GPU's code on a CPU, which is how it is checked without one.
     imitates_gpu: bool = False
+    # For the stage's result, since nobody reads the log of a study's stage that succeeds.
+    warnings: list[str] = field(default_factory=list, compare=False)
 
     @property
     def works_as_gpu(self) -> bool:
@@ -74,8 +73,11 @@ class Runtime:
 
     def without_compiler(self, fault: str) -> None:
         if self.compile != "auto":
-            raise StageError("system", f'Compiling does not work here: {fault}. Or set "compile" to false.')
-        _warn_once(f"Compiling does not work here, so this stage runs several times more slowly: {fault}.")
+            raise no_compiler(fault)
+        warning = f"Compiling does not work here, so the stage runs more slowly: {fault}."
+        if warning not in self.warnings:
+            self.warnings.append(warning)
+            print(warning, file=sys.stderr)
 
     def add_up(self, tensors: Sequence[Tensor]) -> None:
         """Replaces each float32 tensor with its sum over all ranks, in one exchange."""
@@ -97,19 +99,9 @@ class Runtime:
 
 
 @cache
-def _warn_once(message: str) -> None:
-    print(message, file=sys.stderr)
-
-
-@cache
 def _compiler_fault(device: torch.device) -> str | None:
-    """Triton builds each kernel's launcher from C, and the images of many GPU nodes lack the tools."""
-    if device.type == "cuda":
-        # The names, and their order, are Triton's.
-        if not any(map(shutil.which, [os.environ["CC"]] if "CC" in os.environ else ["gcc", "clang"])):
-            return "Triton needs a C compiler; install gcc or clang, or set CC"
-        if not Path(sysconfig.get_path("include"), "Python.h").exists():
-            return "Triton needs Python's headers; install them, as with the package python3-dev"
+    if device.type == "cuda" and (fault := triton_fault()):
+        return fault
     try:
         torch.compile(lambda x: x.sin() + 1, fullgraph=True)(torch.ones(8, device=device))
     except Exception as error:  # Each missing tool surfaces as a different class.

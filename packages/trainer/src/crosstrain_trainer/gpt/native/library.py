@@ -65,6 +65,14 @@ def _target() -> str:
     return "\n".join(sorted(_compile("-dM", "-E", "-x", "c++", os.devnull).splitlines()))
 
 
+def compiler_fault() -> str | None:
+    try:
+        _target()
+    except CompilerError as error:
+        return str(error)
+    return None
+
+
 def identity() -> str:
     """All that decides the code, but for the model's sizes."""
     sources = [path.read_text() for path in sorted(SOURCES.iterdir()) if path.suffix in (".h", ".cpp")]

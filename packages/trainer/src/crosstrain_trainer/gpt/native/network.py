@@ -19,6 +19,9 @@ from ..spec import ALIGNMENT
 from . import library
 from .forest import Forest, Indices
 
+# Each thread's gradients must be added to the others', which a smaller share would not repay.
+FEWEST_TOKENS_A_THREAD = 256
+
 
 class _Settings(ctypes.Structure):
     _fields_ = (
@@ -85,7 +88,8 @@ class Network:
     ) -> float:
         """The weighted sum of the choices' log losses. With gradients on, it adds to the model's."""
         self.read_weights()
-        shares, learns = forest.shares(self.threads), torch.is_grad_enabled()
+        shares = forest.shares(min(self.threads, -(-len(forest.tokens) // FEWEST_TOKENS_A_THREAD)))
+        learns = torch.is_grad_enabled()
         while learns and len(self.gradients) < len(shares):
             *blocks, head, embedding = (torch.zeros_like(weight) for weight in self.weights)
             self.gradients.append([*blocks, F.pad(head, (0, 0, 0, ALIGNMENT)), embedding])
