@@ -28,6 +28,7 @@ const studies: [name: string, world: World, comparisons?: number, rareCollapses?
   ["No effect", world({ accuracy: 0.5 })],
   ["No effect, runs vary by 8 points", world({ accuracy: 0.5 }, undefined, 0.08)],
   ["No effect, runs vary by 8 points, 4 comparisons", world({ accuracy: 0.5 }, undefined, 0.08), 4],
+  ["No effect, 400 problems", { ...world({ accuracy: 0.5 }), problems: 400 }],
   ["+5 points", world({ accuracy: 0.55 })],
   ["+10 points", world({ accuracy: 0.6 })],
   ["+30 points", world({ accuracy: 0.8 })],
@@ -41,14 +42,14 @@ const studies: [name: string, world: World, comparisons?: number, rareCollapses?
   ["With `rareCollapses`: those collapses alone", hiddenLoss, 1, true],
   ["With `rareCollapses`: +30 points", world({ accuracy: 0.8 }), 1, true],
 ];
-show("Truth", "A false verdict", "The right verdict", "Mean seeds");
+show("Truth", "A false verdict", "One with no caution", "The right verdict", "Mean seeds");
 for (const [name, made, comparisons = 1, rareCollapses] of studies) {
-  const { wrong, right, meanSeeds } = simulateSettling(
+  const { wrong, unwarned, right, meanSeeds } = simulateSettling(
     made,
     { effect: EFFECT, comparisons, rareCollapses },
     { budget: BUDGET, trials: TRIALS },
   );
-  show(name, percent(wrong), percent(right), meanSeeds.toFixed(1));
+  show(name, percent(wrong), percent(unwarned), percent(right), meanSeeds.toFixed(1));
 }
 
 console.log();

@@ -222,6 +222,7 @@ export {
   buildReport,
   renderStudyReport,
   type Report,
+  type ReportOptions,
   type ReportOutput,
   type ReportSource,
   writeReport,

@@ -6,7 +6,7 @@ import {
 } from "@crosstrain/advisor";
 import { counted, percent, whole } from "@crosstrain/core";
 import { TRANSFER_REGIME_MEANINGS } from "@crosstrain/theory";
-import { folded, type Gallery, notices, table, withDetail } from "./components.ts";
+import { definitions, folded, type Gallery, notices, table, withDetail } from "./components.ts";
 import type { Page } from "./document.ts";
 import { estimateFigure } from "./estimate-chart.ts";
 import type { Figure } from "./figure.ts";
@@ -44,16 +44,33 @@ function passRate({ solvability }: CandidateAdvice): { mean: number; low: number
   return { mean: solvability.passAt1, low: solvability.interval[0], high: solvability.interval[1] };
 }
 
-function ranking({ candidates }: Advice): Markup {
-  return table(candidates, [
+function cutOffShare({ solvability }: CandidateAdvice): string | undefined {
+  return solvability.status === "measured" && solvability.cutOff
+    ? percent(solvability.cutOff.share)
+    : undefined;
+}
+
+function ranking({ target, candidates }: Advice): Content {
+  const key = html`<p class="aside">
+    Two columns count different things. “Kinds of step shared” counts how many of the kinds of step in
+    solutions of ${target.task} the candidate also takes. “Transitions added” is the share of those solutions'
+    transitions, or pairs of neighbouring steps, that only the candidate's data shows. Each counts as often as
+    it occurs.
+  </p>`;
+  const ranked = table(candidates, [
     { head: "Candidate", cell: ({ task, reason }) => withDetail(task, reason) },
     { head: "Verdict", cell: ({ verdict }) => badge(verdict) },
     {
-      head: "Shared steps",
+      head: "Kinds of step shared",
       numeric: true,
-      cell: ({ subSkills: { shared, missing } }) => `${shared.length} of ${shared.length + missing.length}`,
+      cell: ({ unlabelled, subSkills: { shared, missing } }) =>
+        unlabelled ? "no labels" : `${shared.length} of ${shared.length + missing.length}`,
     },
-    { head: "Coverage added", numeric: true, cell: ({ coverage }) => percent(coverage.candidateOnly.share) },
+    {
+      head: "Transitions added",
+      numeric: true,
+      cell: ({ unlabelled, coverage }) => (unlabelled ? "no labels" : percent(coverage.candidateOnly.share)),
+    },
     {
       head: "Base pass@1",
       numeric: true,
@@ -62,14 +79,16 @@ function ranking({ candidates }: Advice): Markup {
         return rate ? withDetail(percent(rate.mean), percentRange(rate)) : "unmeasured";
       },
     },
+    { head: "Cut off", numeric: true, cell: cutOffShare },
   ]);
+  return [ranked, key];
 }
 
-function coverageFigure({ target, candidates }: Advice): Figure {
+function coverageFigure({ target }: Advice, candidates: CandidateAdvice[]): Figure {
   return stackFigure({
     ...SHARE_AXIS,
     name: "coverage",
-    title: `How much of a ${target.task} solution the training data covers`,
+    title: `How much the training data covers of the solutions of ${target.task}`,
     note: "A transition is a pair of neighbouring steps.",
     heads: ["Added", "Regime"],
     axisLabel: "Share of the transitions in reference solutions",
@@ -103,15 +122,17 @@ function solvabilitySection({ candidates, threshold }: Advice, gallery: Gallery)
       shape: "bar",
       intervalLabel: "95% interval",
       axisLabel: "pass@1",
-      heads: ["pass@1", "95% interval"],
+      heads: ["pass@1", "95% interval", "Cut off"],
       rows: candidates.map((candidate) => {
         const estimate = passRate(candidate);
         return {
           label: candidate.task,
           value: estimate ? percent(estimate.mean) : "unmeasured",
-          details: [estimate && percentRange(estimate)],
+          details: [estimate && percentRange(estimate), cutOffShare(candidate)],
+          brief: cutOffShare(candidate) && `${cutOffShare(candidate)} cut off`,
           colour: BLUE,
-          estimate,
+          mean: estimate?.mean,
+          interval: estimate,
           references: [{ name: "Threshold", value: threshold }],
         };
       }),
@@ -139,33 +160,39 @@ function transitionList(title: string, { transitions }: CandidateAdvice["coverag
 
 function describeSolvability({ solvability }: CandidateAdvice): string {
   if (solvability.status === "unmeasured") return "Unmeasured.";
-  const { passAt1, rollouts, problems, gradientShare } = solvability;
+  const { passAt1, rollouts, problems, gradientShare, cutOff } = solvability;
   const signal =
     gradientShare === null
       ? "No problem was tried twice, so the share of groups that carry a gradient is unknown."
       : `${percent(gradientShare)} of rollout groups carry a gradient.`;
-  return `pass@1 is ${percent(passAt1)}, from ${counted(rollouts, "rollout")} of ${counted(problems, "problem")}. ${signal}`;
+  const stopped = cutOff ? ` ${percent(cutOff.share)} of rollouts were cut off at the token limit.` : "";
+  return `pass@1 is ${percent(passAt1)}, from ${counted(rollouts, "rollout")} of ${counted(problems, "problem")}. ${signal}${stopped}`;
+}
+
+function stepFacts({ unlabelled, subSkills, coverage }: CandidateAdvice): [string, Content][] {
+  if (unlabelled)
+    return [["Steps", "It or the target has no step labels, so shared steps and coverage are unknown."]];
+  const { targetAlone, withCandidate } = coverage.longestUncoveredRun;
+  return [
+    ["Shared steps", chips(subSkills.shared)],
+    ["Missing steps", chips(subSkills.missing)],
+    ["Regime", html`<b>${coverage.regime}.</b> ${TRANSFER_REGIME_MEANINGS[coverage.regime]}`],
+    [
+      "Longest uncovered run",
+      `${counted(targetAlone, "transition")} without it, ${whole(withCandidate)} with it.`,
+    ],
+  ];
 }
 
 function evidence(candidate: CandidateAdvice): Markup {
-  const { task, verdict, subSkills, coverage, trainingExamples } = candidate;
-  const { targetAlone, withCandidate } = coverage.longestUncoveredRun;
+  const { task, verdict, coverage, trainingExamples } = candidate;
   return html`<article class="card">
     <h3>${task} ${badge(verdict)}</h3>
-    <dl class="facts">
-      <dt>Data</dt>
-      <dd>${counted(trainingExamples, "training example")}.</dd>
-      <dt>Shared steps</dt>
-      <dd>${chips(subSkills.shared)}</dd>
-      <dt>Missing steps</dt>
-      <dd>${chips(subSkills.missing)}</dd>
-      <dt>Regime</dt>
-      <dd><b>${coverage.regime}.</b> ${TRANSFER_REGIME_MEANINGS[coverage.regime]}</dd>
-      <dt>Longest uncovered run</dt>
-      <dd>${counted(targetAlone, "transition")} without it, ${whole(withCandidate)} with it.</dd>
-      <dt>Solvability</dt>
-      <dd>${describeSolvability(candidate)}</dd>
-    </dl>
+    ${definitions([
+      ["Data", `${counted(trainingExamples, "training example")}.`],
+      ...stepFacts(candidate),
+      ["Solvability", describeSolvability(candidate)],
+    ])}
     ${transitionList("Covered only by this candidate", coverage.candidateOnly)}
     ${transitionList("Covered by neither", coverage.neither)}
     ${transitionList("Covered by the target's own data", coverage.target)}
@@ -174,6 +201,7 @@ function evidence(candidate: CandidateAdvice): Markup {
 
 export function advicePage(advice: Advice, gallery: Gallery): Page {
   const { target, candidates, warnings } = advice;
+  const labelled = candidates.filter(({ unlabelled }) => !unlabelled);
   return {
     kind: "advice",
     name: target.task,
@@ -191,7 +219,10 @@ export function advicePage(advice: Advice, gallery: Gallery): Page {
         ? []
         : [
             { title: "Ranking", content: ranking(advice) },
-            { title: "Coverage", content: gallery.show(coverageFigure(advice)) },
+            {
+              title: "Coverage",
+              content: labelled.length > 0 && gallery.show(coverageFigure(advice, labelled)),
+            },
             { title: "Solvability", content: solvabilitySection(advice, gallery) },
             { title: "Evidence", content: candidates.map(evidence) },
           ],

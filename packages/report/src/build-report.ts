@@ -1,30 +1,43 @@
 import { join, parse } from "node:path";
 import type { Advice } from "@crosstrain/advisor";
+import { type Catalog, DEFAULT_CATALOG } from "@crosstrain/catalog";
 import { InputError } from "@crosstrain/core";
 import { STANDARD_INPUT, writeAtomic } from "@crosstrain/files";
 import type { StudyResults } from "@crosstrain/results";
 import type { TheoryResult } from "@crosstrain/theory";
-import { checkSubject, isFolder, readSubject } from "./read-source.ts";
+import { isFolder, subjectOf } from "./read-source.ts";
 import type { Report } from "./render-subject.ts";
 
 export type { Report };
 
-/** A string is a path: a dataset's folder, a study's folder, or a JSON file that holds one of the others. */
-export type ReportSource = string | StudyResults | Advice | TheoryResult;
+/**
+ * A string is a path: a dataset's folder, a study's folder, or a JSON file that holds one of the others. A list of
+ * studies' results is set side by side.
+ */
+export type ReportSource = string | StudyResults | Advice | TheoryResult | readonly (string | StudyResults)[];
 
-export interface ReportOutput {
+export interface ReportOptions {
+  /** From `loadCatalog`. The page holds the code of its JavaScript plug-ins, where it shows their tasks. */
+  catalog?: Catalog;
+  /** Hears of a plug-in that the page could use, and lacks. */
+  onNotice?: (message: string) => void;
+}
+
+export interface ReportOutput extends ReportOptions {
   /** The page's file. Its name ends in `.html`. */
   html?: string;
   /** The folder for the SVG figures. */
   figures?: string;
 }
 
-export async function buildReport(source: ReportSource): Promise<Report> {
-  const subject =
-    typeof source === "string" ? await readSubject(source) : checkSubject(source, "The report's source");
+export async function buildReport(
+  source: ReportSource,
+  { catalog = DEFAULT_CATALOG, onNotice }: ReportOptions = {},
+): Promise<Report> {
+  const subject = await subjectOf([source].flat());
   // The charting library is slow to load, and most programs that import crosstrain draw nothing.
   const { renderSubject } = await import("./render-subject.ts");
-  return renderSubject(subject);
+  return renderSubject(subject, catalog, onNotice);
 }
 
 export async function renderStudyReport(results: StudyResults): Promise<string> {
@@ -32,7 +45,9 @@ export async function renderStudyReport(results: StudyResults): Promise<string> 
 }
 
 /** In a folder, or else beside a file and named after it. A study's own page is `report.html`. */
-async function defaultPage(source: ReportSource): Promise<string> {
+async function defaultPage(given: ReportSource): Promise<string> {
+  const [source, another] = [given].flat();
+  if (another !== undefined) return "side-by-side.html";
   if (typeof source !== "string" || source === STANDARD_INPUT) return "report.html";
   if (await isFolder(source)) return join(source, "report.html");
   const { dir, name, ext } = parse(source);
@@ -46,7 +61,7 @@ export async function writeReport(source: ReportSource, output: ReportOutput = {
   if (output.html !== undefined && !/\.html?$/i.test(output.html)) {
     throw new InputError(`${output.html}: a report's file must end in .html.`);
   }
-  const report = await buildReport(source);
+  const report = await buildReport(source, output);
   const page = output.html ?? (output.figures === undefined ? await defaultPage(source) : undefined);
   const files = new Map(page === undefined ? [] : [[page, report.html]]);
   if (output.figures !== undefined) {

@@ -73,11 +73,29 @@ export function withDetail(value: Content, detail: Content): Markup {
 }
 
 /** One headline figure, inside a `<dl class="tiles">`. */
-export function tile(label: string, value: string, detail: string): Markup {
+export function tile(label: string, value: string, detail: string, meaning?: string): Markup {
   return html`<div>
     <dt>${label}</dt>
-    <dd>${withDetail(value, detail)}</dd>
+    <dd>${withDetail(value, detail)}${meaning && html`<p>${meaning}</p>`}</dd>
   </div>`;
+}
+
+export function definitions(entries: readonly (readonly [name: string, meaning: Content])[]): Content {
+  return (
+    entries.length > 0 &&
+    html`<dl class="facts">
+      ${entries.map(
+        ([name, meaning]) =>
+          html`<dt>${name}</dt>
+            <dd>${meaning}</dd>`,
+      )}
+    </dl>`
+  );
+}
+
+/** Text to paste elsewhere. The page's script gives it a button. */
+export function copyable(text: string): Markup {
+  return html`<pre class="copyable">${text}</pre>`;
 }
 
 export function folded(summary: string, content: Content): Markup {

@@ -1,7 +1,9 @@
 import { basename, resolve } from "node:path";
+import type { Catalog } from "@crosstrain/catalog";
 import { counted, percent, SPLITS, whole } from "@crosstrain/core";
 import {
   importWarnings,
+  isProblemRow,
   type Manifest,
   type ManifestConfig,
   manifestEntries,
@@ -11,6 +13,7 @@ import { sum } from "d3-array";
 import {
   chooser,
   type Column,
+  definitions,
   folded,
   type Gallery,
   notices,
@@ -19,10 +22,11 @@ import {
   withDetail,
 } from "./components.ts";
 import { baselineScores, baselinesFigure, lengthsFigure, sizesFigures, splitsOf } from "./dataset-figures.ts";
-import { plansSection, readSamples, samplesSection, scoringSection } from "./dataset-samples.ts";
+import { diagramSections, readSamples, samplesSection, scoringSection } from "./dataset-samples.ts";
 import type { Page } from "./document.ts";
-import { distinct, fileSize } from "./format.ts";
+import { distinct, fileSize, groupBy } from "./format.ts";
 import { type Content, html, type Markup } from "./markup.ts";
+import { baselineMeaning, pageTasks } from "./page-tasks.ts";
 
 function importNotes(manifest: Manifest): Content {
   const splits = manifestEntries(manifest).map(({ entry }) => entry);
@@ -111,11 +115,31 @@ function lengthsSection(manifest: Manifest, gallery: Gallery): Content {
   return chooser("Column", panels);
 }
 
-function baselinesSection(manifest: Manifest, gallery: Gallery): Content {
+function ruleMeanings(manifest: Manifest, catalog: Catalog): Content {
+  const rules = manifestEntries(manifest)
+    .flatMap(({ entry }) => entry.parts)
+    .flatMap(({ source, baselines }) =>
+      Object.keys(baselines).map((name) => ({
+        name,
+        source,
+        meaning: baselineMeaning(catalog, source, name),
+      })),
+    )
+    .filter(({ meaning }) => meaning);
+  return definitions(
+    groupBy(rules, ({ name, meaning }) => `${name}\n${meaning}`).map(([, uses]) => [
+      uses[0]!.name,
+      withDetail(uses[0]!.meaning, distinct(uses.map(({ source }) => source)).join(", ")),
+    ]),
+  );
+}
+
+function baselinesSection(manifest: Manifest, catalog: Catalog, gallery: Gallery): Content {
   const scores = baselineScores(manifest);
   if (scores.length === 0) return undefined;
   return [
     gallery.show(baselinesFigure(scores)),
+    ruleMeanings(manifest, catalog),
     folded(
       "Every rule's score",
       table(scores, [
@@ -129,11 +153,15 @@ function baselinesSection(manifest: Manifest, gallery: Gallery): Content {
   ];
 }
 
-export async function datasetPage(folder: string, gallery: Gallery): Promise<Page> {
+export async function datasetPage(folder: string, gallery: Gallery, catalog: Catalog): Promise<Page> {
   const manifest = await readManifest(folder);
   const samples = await readSamples(folder, manifest);
+  const ids = samples.flatMap(({ rows }) => rows.filter(isProblemRow).map((row) => row.data_source));
+  const tasks = await pageTasks(distinct(ids), manifest.plugins, catalog);
   return {
     kind: "dataset",
+    scripts: tasks.scripts,
+    notes: tasks.notes,
     name: basename(resolve(folder)),
     opening: opening(manifest),
     sections: [
@@ -145,9 +173,9 @@ export async function datasetPage(folder: string, gallery: Gallery): Promise<Pag
         ],
       },
       { title: "Lengths", content: lengthsSection(manifest, gallery) },
-      { title: "Baselines", content: baselinesSection(manifest, gallery) },
-      { title: "Plans", content: plansSection(samples, gallery) },
-      { title: "Traces and scoring", content: scoringSection(samples) },
+      { title: "Baselines", content: baselinesSection(manifest, catalog, gallery) },
+      ...diagramSections(samples, catalog, gallery),
+      { title: "Traces and scoring", content: scoringSection(samples, tasks) },
       { title: "Samples", content: samplesSection(samples) },
     ],
   };

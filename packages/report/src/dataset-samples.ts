@@ -1,11 +1,13 @@
 /** A few rows of each config, and the parts of a dataset's page that show them. */
-import { asynchowGraph, asynchowLanguage, type Plan } from "@crosstrain/asynchow";
-import { type CorpusRow, InputError, type ProblemRow } from "@crosstrain/core";
+import type { Catalog } from "@crosstrain/catalog";
+import { type CorpusRow, type Diagram, InputError, type ProblemRow } from "@crosstrain/core";
 import { type DatasetRow, isProblemRow, type Manifest, manifestEntries, readRows } from "@crosstrain/dataset";
 import { chooser, type Gallery } from "./components.ts";
-import { clipped } from "./format.ts";
+import { diagramFigure } from "./diagram-figure.ts";
+import type { Section } from "./document.ts";
+import { capitalised, clipped, groupBy } from "./format.ts";
 import { type Content, html, type Markup } from "./markup.ts";
-import { planFigure } from "./plan-figure.ts";
+import { listedTask, type PageTasks } from "./page-tasks.ts";
 import { viewer } from "./viewer.ts";
 
 export interface Samples {
@@ -19,7 +21,7 @@ const SAMPLES = 3;
 const ROWS_READ = 200;
 const TEXT_LENGTH = 20_000;
 /** A larger graph cannot be read on a page. */
-const MAX_STEPS_DRAWN = 60;
+const MAX_BOXES_DRAWN = 62;
 
 function partOf(row: DatasetRow): string {
   return isProblemRow(row) ? `${row.data_source} ${row.extra_info.level}` : row.source;
@@ -79,34 +81,49 @@ export function samplesSection(samples: readonly Samples[]): Content {
   );
 }
 
-function planOf(row: ProblemRow): Plan | string | undefined {
-  const task = [asynchowLanguage, asynchowGraph].find(({ id }) => id === row.data_source);
+/** A string says why a problem that could have a diagram has none. */
+function diagramOf(row: ProblemRow, catalog: Catalog): Diagram | string | undefined {
+  const task = listedTask(catalog, row.data_source);
+  const family = task && catalog.familyOf(task.id);
+  if (!task || !family?.diagram) return undefined;
+  const prompt = row.prompt.at(-1)?.content ?? "";
   try {
-    const plan = task?.parse(row.prompt.at(-1)?.content ?? "");
-    return plan && plan.steps.length > MAX_STEPS_DRAWN ? `It has more than ${MAX_STEPS_DRAWN} steps.` : plan;
+    const diagram = family.diagram(
+      task.recall?.(prompt, row.reward_model.ground_truth) ?? task.parse(prompt),
+    );
+    return diagram.nodes.length > MAX_BOXES_DRAWN
+      ? `It would take more than ${MAX_BOXES_DRAWN} boxes.`
+      : diagram;
   } catch (error) {
     if (error instanceof InputError) return error.message;
     throw error;
   }
 }
 
-export function plansSection(samples: readonly Samples[], gallery: Gallery): Content {
-  const panels = samples.flatMap(({ config, split, rows }) =>
+/** A section for each kind of diagram, such as "Plans". */
+export function diagramSections(samples: readonly Samples[], catalog: Catalog, gallery: Gallery): Section[] {
+  const drawn = samples.flatMap(({ config, split, rows }) =>
     rows.filter(isProblemRow).flatMap((row) => {
-      const plan = planOf(row);
-      if (plan === undefined) return [];
+      const diagram = diagramOf(row, catalog);
+      if (diagram === undefined) return [];
       const name = `${config}, ${split} row ${row.extra_info.index}`;
       const drawing =
-        typeof plan === "string"
-          ? html`<p>This plan is not drawn. ${plan}</p>`
-          : gallery.show(planFigure(plan, name));
-      return [{ name, content: [drawing, block("Prompt", promptOf(row))] }];
+        typeof diagram === "string"
+          ? html`<p>This problem is not drawn. ${diagram}</p>`
+          : gallery.show(diagramFigure(diagram, name));
+      const kind = typeof diagram === "string" ? undefined : diagram.kind;
+      return [{ name, kind, task: row.data_source, content: [drawing, block("Prompt", promptOf(row))] }];
     }),
   );
-  return chooser("Plan", panels);
+  const kindOf = (task: string): string =>
+    drawn.find((panel) => panel.task === task && panel.kind)?.kind ?? "diagram";
+  return groupBy(drawn, ({ task }) => capitalised(kindOf(task))).map(([kind, panels]) => ({
+    title: `${kind}s`,
+    content: chooser(kind, panels),
+  }));
 }
 
-export function scoringSection(samples: readonly Samples[]): Content {
+export function scoringSection(samples: readonly Samples[], tasks: PageTasks): Content {
   // A trace that backtracks shows best what the viewer is for.
   const rank = ({ solution }: ProblemRow): number => (solution.includes("[BACKTRACK]") ? 0 : 1);
   const groups = samples.map(({ config, split, rows }) => ({
@@ -122,5 +139,5 @@ export function scoringSection(samples: readonly Samples[]): Content {
         completion: row.solution,
       })),
   }));
-  return viewer(groups, "Each sample comes with its worked solution.");
+  return viewer(groups, "Each sample comes with its worked solution.", tasks);
 }

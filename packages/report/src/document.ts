@@ -18,17 +18,25 @@ export interface Page {
   opening: Content;
   /** One with no content is left out. */
   sections: Section[];
+  /** Plug-ins that the user named, to run before the page's own script. */
+  scripts?: string[];
+  /** What whoever makes the page should hear. */
+  notes?: string[];
 }
 
 async function pageScript(): Promise<string> {
   const file = productPath("dist", "report-page.js");
   try {
-    // Browsers hash a script after they have changed its line ends.
-    return (await readFile(file, "utf8")).replace(/\r\n?/g, "\n");
+    return await readFile(file, "utf8");
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code !== "ENOENT") throw error;
     throw new FailureError(`${file} is missing. Run \`npm run prepare\` in the checkout to build it.`);
   }
+}
+
+/** Nothing in it may close its element. Browsers hash a script after they have changed its line ends. */
+function inlineScript(code: string): string {
+  return code.replace(/\r\n?/g, "\n").replace(/<(?=!--|\/script)/gi, "\\x3C");
 }
 
 function hashOf(source: string): string {
@@ -36,9 +44,15 @@ function hashOf(source: string): string {
 }
 
 /** One file. Its policy lets it run its own script and style, and load nothing. */
-export async function renderDocument({ kind, name, opening, sections }: Page): Promise<string> {
-  const script = await pageScript();
-  const policy = `default-src 'none'; script-src ${hashOf(script)}; style-src ${hashOf(STYLE)}; base-uri 'none'; form-action 'none'`;
+export async function renderDocument({
+  kind,
+  name,
+  opening,
+  sections,
+  scripts: plugins = [],
+}: Page): Promise<string> {
+  const scripts = [...plugins, await pageScript()].map(inlineScript);
+  const policy = `default-src 'none'; script-src ${scripts.map(hashOf).join(" ")}; style-src ${hashOf(STYLE)}; base-uri 'none'; form-action 'none'`;
   const shown = sections
     .filter(({ content }) => html`${content}`.source !== "")
     .map((section) => ({ ...section, id: section.title.toLowerCase().replace(/[^a-z]+/g, "-") }));
@@ -71,7 +85,7 @@ export async function renderDocument({ kind, name, opening, sections }: Page): P
           “The paper” is <i>Why is A+B Better Than B? A Simple Graph Perspective on Task Transfer</i>. This
           page loads nothing and sends nothing.
         </footer>
-        ${new Markup(`<script>${script}</script>`)}
+        ${scripts.map((script) => new Markup(`<script>${script}</script>`))}
       </body>
     </html>`.source;
 }

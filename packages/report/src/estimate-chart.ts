@@ -1,16 +1,20 @@
 /** Estimates with their intervals, their seeds, the paper's values and reference lines. */
 import { percent } from "@crosstrain/core";
+import type { Interval } from "@crosstrain/results";
 import * as Plot from "@observablehq/plot";
 import type { Figure, LegendItem } from "./figure.ts";
 import { distinct } from "./format.ts";
 import { svg } from "./markup.ts";
-import { FAINT, INK, MUTED } from "./palette.ts";
+import { FAINT, GREY, INK, MUTED } from "./palette.ts";
 import { BAR, drawRows, HALF_BAR, type Placed, reach, type Row, type RowChart } from "./row-chart.ts";
 
 export interface EstimateRow extends Row {
   colour: string;
   /** Absent where nothing was measured. */
-  estimate?: { mean: number; low: number; high: number };
+  mean?: number;
+  interval?: Interval;
+  /** The wider interval that allows for a collapse. */
+  anySeed?: Interval;
   seeds?: number[];
   paper?: number;
   references?: { name: string; value: number }[];
@@ -20,15 +24,22 @@ export interface EstimateFigure extends Omit<Figure, "draw">, Omit<RowChart<Esti
   /** Bars grow from zero. Dots suit differences, which zero divides. */
   shape: "bar" | "dot";
   /** Such as `95% interval`. */
-  intervalLabel: string;
+  intervalLabel?: string;
 }
 
 export const BAR_OPACITY = 0.6;
 
 const DASHES = ["5,3", "1.5,2.5", "none", "8,2,2,2"];
 const INTERVAL = svg`<path d="M-8,0H8M-8,-4V4M8,-4V4" stroke="${INK}" stroke-width="1.5"/>`;
-const SEED = svg`<circle r="2.5" fill="#fff" stroke="${INK}"/>`;
+const ANY_SEED = svg`<path d="M-8,0H8" stroke="${GREY}" stroke-width="3"/>`;
 const PAPER = svg`<path d="M-5,-4H5L0,5Z" fill="${INK}"/>`;
+
+export const SEED_LEGEND: LegendItem = {
+  label: "One seed",
+  symbol: svg`<circle r="2.5" fill="#fff" stroke="${INK}"/>`,
+};
+
+export const intervalLegend = (label: string): LegendItem => ({ label, symbol: INTERVAL });
 
 function dashesOf(index: number): string {
   return DASHES[index % DASHES.length]!;
@@ -60,18 +71,18 @@ export function estimateFigure(figure: EstimateFigure): Figure {
   const within = (value: number): number => Math.min(domain[1], Math.max(domain[0], value));
 
   function marks(placed: Placed<EstimateRow>[], width: number): Plot.Markish[] {
-    const measured = placed.flatMap(({ estimate, ...row }) =>
-      estimate
-        ? [{ ...row, mean: estimate.mean, low: within(estimate.low), high: within(estimate.high) }]
-        : [],
-    );
+    const measured = placed.filter(({ mean }) => mean !== undefined);
+    const spans = (key: "interval" | "anySeed"): (Interval & { y: number })[] =>
+      placed.flatMap(({ y, [key]: span }) =>
+        span ? [{ y, low: within(span.low), high: within(span.high) }] : [],
+      );
     const whisker = { stroke: INK, strokeWidth: 1.5 };
     const cap = { ...whisker, y1: ({ y }: { y: number }) => y - 4, y2: ({ y }: { y: number }) => y + 4 };
     return [
       // A guide from each label to its marks.
       Plot.ruleY(placed, {
         y: "y",
-        x1: (row) => (shape === "bar" ? (row.estimate?.mean ?? 0) : domain[0]),
+        x1: (row) => (shape === "bar" ? (row.mean ?? 0) : domain[0]),
         x2: domain[1],
         stroke: FAINT,
       }),
@@ -87,9 +98,10 @@ export function estimateFigure(figure: EstimateFigure): Figure {
           strokeDasharray: dashesOf(i),
         }),
       ),
-      Plot.ruleY(measured, { ...whisker, y: "y", x1: "low", x2: "high" }),
-      Plot.ruleX(measured, { ...cap, x: "low" }),
-      Plot.ruleX(measured, { ...cap, x: "high" }),
+      Plot.ruleY(spans("anySeed"), { y: "y", x1: "low", x2: "high", stroke: GREY, strokeWidth: 3 }),
+      Plot.ruleY(spans("interval"), { ...whisker, y: "y", x1: "low", x2: "high" }),
+      Plot.ruleX(spans("interval"), { ...cap, x: "low" }),
+      Plot.ruleX(spans("interval"), { ...cap, x: "high" }),
       Plot.dot(seedDots(placed), { x: "x", y: "y", r: 2.5, fill: "#fff", stroke: INK, strokeWidth: 1 }),
       shape === "dot"
         ? Plot.dot(measured, { x: "mean", y: "y", r: 6, fill: "colour", stroke: "#fff" })
@@ -111,8 +123,11 @@ export function estimateFigure(figure: EstimateFigure): Figure {
     ...figure,
     legend: [
       ...(figure.legend ?? []),
-      ...(rows.some((row) => row.estimate) ? [{ label: figure.intervalLabel, symbol: INTERVAL }] : []),
-      ...(seedDots(rows).length > 0 ? [{ label: "One seed", symbol: SEED }] : []),
+      ...(rows.some((row) => row.interval) ? [intervalLegend(figure.intervalLabel ?? "Interval")] : []),
+      ...(rows.some((row) => row.anySeed)
+        ? [{ label: "For any seed, allowing for a collapse", symbol: ANY_SEED }]
+        : []),
+      ...(seedDots(rows).length > 0 ? [SEED_LEGEND] : []),
       ...(rows.some((row) => row.paper !== undefined) ? [{ label: "The paper", symbol: PAPER }] : []),
       ...referenceLegend(rows, names),
     ],

@@ -93,7 +93,7 @@ function legendOf(items: readonly LegendItem[], width: number): Drawing {
 export function renderFigure({ title, note, legend = [], draw }: Figure, width = WIDE): Markup {
   const inner = width - 2 * PADDING;
   const heading = [paragraph(title, inner, { size: 16, bold: true, maxLines: 4 })];
-  if (note) heading.push(paragraph(note, inner, { colour: MUTED }));
+  if (note) heading.push(paragraph(note, inner, { colour: MUTED, maxLines: 16 }));
   const parts = [stacked(heading, 2), ...(legend.length > 0 ? [legendOf(legend, inner)] : []), draw(inner)];
   const body = stacked(parts, 10);
   const height = Math.ceil(body.height) + 2 * PADDING;

@@ -8,18 +8,8 @@ export function decimal(value: number): string {
   return value < 0 && digits !== "0.0" ? MINUS + digits : digits;
 }
 
-/** A difference of fractions, in percentage points and with its sign. */
-export function points(difference: number): string {
-  const text = decimal(difference * 100);
-  return text === "0.0" || text.startsWith(MINUS) ? text : `+${text}`;
-}
-
 export function percentRange({ low, high }: { low: number; high: number }): string {
   return `${decimal(low * 100)} to ${decimal(high * 100)}`;
-}
-
-export function pointsRange({ low, high }: { low: number; high: number }): string {
-  return `${points(low)} to ${points(high)}`;
 }
 
 export function compact(value: number): string {
@@ -51,6 +41,10 @@ export function duration(seconds: number): string {
 
 export function clipped(text: string, length: number): string {
   return text.length > length ? `${text.slice(0, length)}…` : text;
+}
+
+export function capitalised(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
 }
 
 export function distinct<T>(values: Iterable<T>): T[] {

@@ -2,6 +2,7 @@ export {
   buildReport,
   renderStudyReport,
   type Report,
+  type ReportOptions,
   type ReportOutput,
   type ReportSource,
   writeReport,

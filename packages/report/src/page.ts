@@ -22,7 +22,21 @@ function addSaveButton(figure: HTMLElement): void {
   figure.append(button);
 }
 
+function addCopyButton(text: HTMLElement): void {
+  const button = Object.assign(document.createElement("button"), { className: "link", textContent: "Copy" });
+  button.addEventListener("click", () => {
+    // Where a browser keeps its clipboard from the page, the text stays selected for the reader to copy.
+    getSelection()!.selectAllChildren(text);
+    navigator.clipboard?.writeText(text.textContent).then(
+      () => (button.textContent = "Copied"),
+      () => (button.textContent = "Selected"),
+    );
+  });
+  text.after(button);
+}
+
 document.body.classList.add("live");
 document.querySelectorAll(".chooser").forEach(startChooser);
 document.querySelectorAll<HTMLElement>("figure[data-file]").forEach(addSaveButton);
+document.querySelectorAll<HTMLElement>(".copyable").forEach(addCopyButton);
 document.querySelectorAll<HTMLFormElement>("form.viewer").forEach(startViewer);

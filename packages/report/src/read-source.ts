@@ -11,32 +11,31 @@ import {
   displayName,
   explainSystemError,
   readText,
+  refuseNewerFormat,
   STANDARD_INPUT,
 } from "@crosstrain/files";
-import { STUDY_RESULTS_VERSION, type StudyResults, studyResultsSchema } from "@crosstrain/results";
+import { parseResults, type StudyResults } from "@crosstrain/results";
+import type { LabelledResults } from "./side-by-side-page.ts";
 import { type DrawnTheory, THEORY_VERSION, theorySchema } from "./theory-schema.ts";
 
-export type Subject = StudyResults | Advice | DrawnTheory | { format: "dataset"; folder: string };
+export type Subject =
+  | StudyResults
+  | Advice
+  | DrawnTheory
+  | { format: "dataset"; folder: string }
+  | { format: "side-by-side"; studies: LabelledResults[] };
 
 const RESULTS_FILE = "results.json";
 const MAX_LENGTH = 2 ** 28;
 const WHAT_IS_READ =
   "Give a dataset's folder, a study's folder or its results.json, or the output of `advise --json` or `theory --json`.";
 
-export function checkSubject(value: unknown, place: string): Subject {
-  const { format, formatVersion } = (value ?? {}) as { format?: unknown; formatVersion?: unknown };
-  const refuseNewerThan = (version: number): void => {
-    if (typeof formatVersion !== "number" || formatVersion <= version) return;
-    throw new InputError(
-      `${place}: format version ${formatVersion} is newer than this crosstrain reads (${version}). Upgrade crosstrain.`,
-    );
-  };
-  switch (format) {
+function checkSubject(value: unknown, place: string): Subject {
+  switch ((value as { format?: unknown } | null | undefined)?.format) {
     case "crosstrain-study-results":
-      refuseNewerThan(STUDY_RESULTS_VERSION);
-      return checkSchema(studyResultsSchema, value, complainAt(place));
+      return parseResults(value, place);
     case "crosstrain-theory":
-      refuseNewerThan(THEORY_VERSION);
+      refuseNewerFormat(value, THEORY_VERSION, place);
       return checkSchema(theorySchema, value, complainAt(place));
     case "crosstrain-advice":
       return parseAdvice(value, place);
@@ -63,7 +62,7 @@ export async function isFolder(path: string): Promise<boolean> {
   }
 }
 
-export async function readSubject(path: string): Promise<Subject> {
+async function readSubject(path: string): Promise<Subject> {
   if (!(await isFolder(path))) {
     if (basename(path) === MANIFEST_FILE) return { format: "dataset", folder: dirname(path) };
     return checkSubject(await readJson(path), displayName(path));
@@ -71,4 +70,31 @@ export async function readSubject(path: string): Promise<Subject> {
   if (existsSync(join(path, RESULTS_FILE))) return readSubject(join(path, RESULTS_FILE));
   if (existsSync(join(path, MANIFEST_FILE))) return { format: "dataset", folder: path };
   throw new InputError(`${path} holds neither ${RESULTS_FILE} nor ${MANIFEST_FILE}. ${WHAT_IS_READ}`);
+}
+
+function openSource(source: unknown): Subject | Promise<Subject> {
+  return typeof source === "string" ? readSubject(source) : checkSubject(source, "The report's source");
+}
+
+/** Each source is a path or a value. Several must all be studies' results. */
+export async function subjectOf(sources: readonly unknown[]): Promise<Subject> {
+  if (sources.length <= 1) return openSource(sources[0]);
+  const studies: (LabelledResults & { place: string })[] = [];
+  for (const [index, source] of sources.entries()) {
+    const results = await openSource(source);
+    const place = typeof source === "string" ? displayName(source) : `Source ${index + 1}`;
+    if (results.format !== "crosstrain-study-results") {
+      throw new InputError(`${place} is not a study's results, and only those can be set side by side.`);
+    }
+    if (studies.some((study) => study.place === place)) throw new InputError(`${place} is named twice.`);
+    studies.push({ label: results.name, place, results });
+  }
+  const isShared = (name: string): boolean => studies.filter(({ label }) => label === name).length > 1;
+  return {
+    format: "side-by-side",
+    studies: studies.map(({ label, place, results }) => ({
+      label: isShared(label) ? place : label,
+      results,
+    })),
+  };
 }

@@ -16,6 +16,8 @@ export interface Row {
   value: string;
   /** More columns, in grey, where there is room. */
   details?: (string | undefined)[];
+  /** A detail that must not be lost where there is no room for columns. It then follows the label. */
+  brief?: string;
 }
 
 /** `y` is the middle of the row's bar, in pixels. */
@@ -108,7 +110,9 @@ function layOut<R extends Row>({ rows, heads }: RowChart<R>, width: number): Lay
       texts.push(moved(0, top, heading.markup));
       top += heading.height + 2;
     }
-    const label = paragraph(row.label, labelWidth, { maxLines: 3 });
+    const label = paragraph(narrow && row.brief ? `${row.label} (${row.brief})` : row.label, labelWidth, {
+      maxLines: 3,
+    });
     const height = narrow ? label.height + 2 * HALF_ROW : Math.max(2 * HALF_ROW, label.height + 4);
     const y = narrow ? top + label.height + HALF_BAR + 3 : top + height / 2;
     const labelTop = narrow ? top : y - label.height / 2;

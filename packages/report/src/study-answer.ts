@@ -1,71 +1,132 @@
-/** The top of a study's page, and the table of differences behind it. */
+/** A study's first screen: the question, the answer, each seed's effect and what to do next. */
 import { counted, percent } from "@crosstrain/core";
-import type { StudyComparison, StudyResults } from "@crosstrain/results";
-import { type Column, type Gallery, notices, table, tile, withDetail } from "./components.ts";
-import { estimateFigure } from "./estimate-chart.ts";
-import { boxSymbol, type Figure } from "./figure.ts";
-import { decimal, distinct, percentRange, points, pointsRange } from "./format.ts";
-import { type Content, html, type Markup } from "./markup.ts";
-import { BLUE, GREEN, GREY, VERMILION } from "./palette.ts";
 import {
+  amountOf,
+  cautionsOf,
+  nextStep,
+  outcomeName,
+  recommendationOf,
+  steadyInterval,
+  type StudyComparison,
+  type StudyResults,
+  unitOf,
+  verdictInterval,
+} from "@crosstrain/results";
+import { copyable, type Gallery, notices, tile } from "./components.ts";
+import { bandLegend, drawEffects } from "./effect-chart.ts";
+import type { Figure } from "./figure.ts";
+import { effectRange, effectText, unitName, VERDICTS } from "./format-effects.ts";
+import { distinct, percentRange } from "./format.ts";
+import { type Content, html, type Markup } from "./markup.ts";
+import { INK } from "./palette.ts";
+import {
+  conditionOf,
+  describeCondition,
   describeEvaluation,
-  describeNoise,
   evaluationOf,
   intervalLabel,
   scoreOf,
   strongestBaselines,
 } from "./study-lookup.ts";
 
-const VERDICTS = {
-  higher: { label: "Higher", colour: BLUE },
-  lower: { label: "Lower", colour: VERMILION },
-  negligible: { label: "Smaller than matters", colour: GREEN },
-  unclear: { label: "Cannot be told from noise", colour: GREY },
-};
+const named = (name: string): Markup => html`<span class="name">${name}</span>`;
 
-function answerSentence(results: StudyResults, comparison: StudyComparison): Markup {
-  const { treatment, control, evaluation, difference, verdict } = comparison;
-  const size = decimal(Math.abs(difference.mean) * 100);
-  const change =
-    size === "0.0"
-      ? html`<strong>the same</strong> as`
-      : html`<strong>${size} points ${difference.mean > 0 ? "higher" : "lower"}</strong> than`;
-  const judgement =
-    verdict === "unclear"
-      ? "which cannot be told from noise"
-      : difference.counts === "problems"
-        ? "which is more than the choice of problems explains, on one seed"
-        : "which is more than noise";
-  return html`<h1 class="answer ${verdict}">
-    <span class="name">${treatment}</span> scored ${change} <span class="name">${control}</span> on
-    <span class="name">${evaluation}</span> (${intervalLabel(results)}: ${pointsRange(difference)}),
-    ${judgement}.
-  </h1>`;
+function changeOf({ difference: { mean }, outcome }: StudyComparison): Markup {
+  const size = amountOf(Math.abs(mean), outcome);
+  if (size === "0.0") return html`scored <strong>the same</strong> as`;
+  return unitOf(outcome) === "steps"
+    ? html`took <strong>${size} ${mean > 0 ? "more" : "fewer"} steps</strong> than`
+    : html`scored <strong>${size} points ${mean > 0 ? "higher" : "lower"}</strong> than`;
+}
+
+function judgementOf({ verdict, difference, effect = 0, outcome }: StudyComparison): string {
+  if (verdict === "unclear") return "which cannot be told from noise";
+  if (verdict === "negligible") {
+    return `which is less than the ${amountOf(effect, outcome)} ${unitOf(outcome)} that matter`;
+  }
+  return difference.counts === "problems"
+    ? "which is more than the choice of problems explains, on one seed"
+    : "which is more than noise";
+}
+
+export function answerSentence(results: StudyResults, comparison: StudyComparison): Markup {
+  const { treatment, control, evaluation, outcome } = comparison;
+  const measure = outcome && outcome.kind !== "accuracy" && `in ${outcomeName(outcome)} `;
+  return html`${named(treatment)} ${changeOf(comparison)} ${named(control)} ${measure}on ${named(evaluation)}
+  (${intervalLabel(results)}: ${effectRange(verdictInterval(comparison), outcome)}),
+  ${judgementOf(comparison)}.`;
+}
+
+function seedsFigure(results: StudyResults, comparison: StudyComparison): Figure {
+  const { difference, outcome, effect, verdict } = comparison;
+  const { bySeed, mean } = difference;
+  const ahead = bySeed.filter(({ value }) => value > 0).length;
+  return {
+    name: "seeds",
+    title: `Each seed's effect on ${outcomeName(outcome)}, in ${unitName(outcome)}`,
+    note: `A seed is one repeat of all the training. The effect is above zero in ${ahead} of ${bySeed.length}. The mean carries its ${intervalLabel(results)}.`,
+    legend: bandLegend(effect),
+    draw: (width) =>
+      drawEffects(
+        {
+          columns: [
+            ...bySeed.map(({ seed, value }, x) => ({ x, label: String(seed), value, colour: INK })),
+            {
+              x: bySeed.length * 1.1,
+              label: "Mean",
+              value: mean,
+              interval: verdictInterval(comparison),
+              colour: VERDICTS[verdict].colour,
+              isMain: true,
+            },
+          ],
+          outcome,
+          effect,
+          axisLabel: "Seed",
+          height: 180,
+        },
+        width,
+      ),
+  };
+}
+
+function whatToDo(results: StudyResults, comparison: StudyComparison): Markup {
+  const sweep = results.sweeps?.find(({ confirmation }) => confirmation === comparison.name);
+  const { sentence, recipe } = (sweep && recommendationOf(sweep, results)) ?? {};
+  const isFinal = comparison.verdict !== "unclear" && comparison.difference.counts !== "problems";
+  return html`<div class="next">
+    <p><b>What to do next.</b> ${sentence} ${!(sweep && isFinal) && nextStep(comparison, results)}</p>
+    ${recipe && copyable(recipe)}
+  </div>`;
+}
+
+function sideTile(results: StudyResults, name: string, evaluation: string): Content {
+  const score = scoreOf(results, name, evaluation);
+  if (!score) return undefined;
+  const { accuracy, cutOff } = score;
+  return tile(
+    name,
+    percent(accuracy.mean),
+    percentRange(steadyInterval(accuracy)) + (cutOff === undefined ? "" : `; ${percent(cutOff)} cut off`),
+    describeCondition(results, conditionOf(results, name)!),
+  );
 }
 
 function tiles(results: StudyResults, { treatment, control, evaluation, paper }: StudyComparison): Markup {
   const [baseline] = strongestBaselines(evaluationOf(results, evaluation));
-  const sides = [treatment, control].map((name) => {
-    const accuracy = scoreOf(results, name, evaluation)?.accuracy;
-    return accuracy && tile(name, percent(accuracy.mean), percentRange(accuracy));
-  });
   return html`<dl class="tiles">
-    ${sides} ${baseline && tile("Best no-skill rule", percent(baseline.accuracy), baseline.name)}
-    ${paper !== undefined && tile("The paper's difference", points(paper), "points, with no interval")}
+    ${[treatment, control].map((name) => sideTile(results, name, evaluation))}
+    ${baseline && tile("Best no-skill rule", percent(baseline.accuracy), baseline.name, baseline.description)}
+    ${paper !== undefined && tile("The paper's difference", effectText(paper), "points, with no interval")}
   </dl>`;
 }
 
-/** What a reader must know before acting on the answer. */
-function cautions(results: StudyResults, { treatment, evaluation, difference }: StudyComparison): string[] {
+export function cautions(results: StudyResults, comparison: StudyComparison): string[] {
+  const { treatment, evaluation } = comparison;
   const [baseline] = strongestBaselines(evaluationOf(results, evaluation));
   const accuracy = scoreOf(results, treatment, evaluation)?.accuracy;
-  const sentences: string[] = [];
-  if (difference.counts === "problems") {
-    sentences.push(
-      "One seed says nothing about how another would differ. Run more seeds before you rely on this.",
-    );
-  }
-  if (baseline && accuracy && accuracy.low <= baseline.accuracy) {
+  const sentences = cautionsOf(comparison, results);
+  if (baseline && accuracy && steadyInterval(accuracy).low <= baseline.accuracy) {
     sentences.push(
       `${treatment} is not shown to beat the no-skill rule ${baseline.name}, which scores ${percent(baseline.accuracy)} here.`,
     );
@@ -82,9 +143,16 @@ function stageWarnings({ stages }: StudyResults): string[] {
   );
 }
 
-export function studyOpening(results: StudyResults): Markup {
+export function questionOf({ question, comparisons: [first] }: StudyResults): string | undefined {
+  return (
+    question ?? (first && `Does ${first.treatment} do better than ${first.control} on ${first.evaluation}?`)
+  );
+}
+
+export function studyOpening(results: StudyResults, gallery: Gallery): Markup {
   const [comparison] = results.comparisons;
-  const question = results.question && html`<p class="question">${results.question}</p>`;
+  const asked = questionOf(results);
+  const question = asked && html`<p class="question">${asked}</p>`;
   if (!comparison) {
     const size = `${counted(results.conditions.length, "condition")} on ${counted(results.seeds.length, "seed")}`;
     return html`${question}
@@ -92,83 +160,12 @@ export function studyOpening(results: StudyResults): Markup {
       ${notices(stageWarnings(results))}`;
   }
   const evaluation = evaluationOf(results, comparison.evaluation);
-  return html`${question} ${answerSentence(results, comparison)} ${tiles(results, comparison)}
+  return html`${question}
+    <h1 class="answer ${comparison.verdict}">${answerSentence(results, comparison)}</h1>
+    ${gallery.show(seedsFigure(results, comparison))} ${whatToDo(results, comparison)}
+    ${notices([...cautions(results, comparison), ...stageWarnings(results)])}
     <p class="aside">
-      ${evaluation && `Accuracy on ${describeEvaluation(evaluation)}.`}
-      ${describeNoise([comparison.difference])}
+      ${evaluation && `Accuracy on ${describeEvaluation(evaluation)}.`} ${evaluation?.description}
     </p>
-    ${notices([...cautions(results, comparison), ...stageWarnings(results)])}`;
-}
-
-function differencesFigure(results: StudyResults): Figure {
-  const { comparisons } = results;
-  const values = comparisons.flatMap(({ difference: { low, high, bySeed }, paper = 0 }) => [
-    low,
-    high,
-    paper,
-    ...bySeed.map(({ value }) => value),
-  ]);
-  const [low, high] = [Math.min(0, ...values), Math.max(0, ...values)];
-  const margin = Math.max(0.01, (high - low) * 0.04);
-  return estimateFigure({
-    name: "differences",
-    title: "Differences in accuracy between conditions",
-    note: `Paired by seed and by problem. ${describeNoise(comparisons.map(({ difference }) => difference))}`,
-    legend: distinct(comparisons.map(({ verdict }) => VERDICTS[verdict])).map(({ label, colour }) => ({
-      label,
-      symbol: boxSymbol(colour),
-    })),
-    shape: "dot",
-    heads: ["Points", intervalLabel(results), "Paper"],
-    intervalLabel: intervalLabel(results),
-    domain: [Math.max(-1, low) - margin, Math.min(1, high) + margin],
-    axisLabel: "Difference, in percentage points",
-    tickFormat: (difference) => points(difference).replace(/\.0$/, ""),
-    rows: comparisons.map(({ name, difference, verdict, paper }) => ({
-      label: name,
-      value: points(difference.mean),
-      details: [pointsRange(difference), paper === undefined ? undefined : points(paper)],
-      colour: VERDICTS[verdict].colour,
-      estimate: difference,
-      seeds: difference.bySeed.map(({ value }) => value),
-      paper,
-    })),
-  });
-}
-
-export function differencesSection(results: StudyResults, gallery: Gallery): Content {
-  const { comparisons } = results;
-  if (comparisons.length === 0) return undefined;
-  const baselines = distinct(
-    comparisons.flatMap((row) => row.whereBaselineFails.map(({ baseline }) => baseline)),
-  );
-  const whereFails = baselines.map((name): Column<StudyComparison> => ({
-    head: `Where ${name} fails`,
-    numeric: true,
-    cell: ({ whereBaselineFails }) => {
-      const found = whereBaselineFails.find(({ baseline }) => baseline === name)?.difference;
-      return found && withDetail(points(found.mean), pointsRange(found));
-    },
-  }));
-  return [
-    gallery.show(differencesFigure(results)),
-    table(comparisons, [
-      {
-        head: "Comparison",
-        cell: (row) => withDetail(row.name, `${row.treatment} minus ${row.control}, on ${row.evaluation}`),
-      },
-      { head: "Verdict", cell: ({ verdict }) => VERDICTS[verdict].label },
-      {
-        head: "Points",
-        numeric: true,
-        cell: ({ difference }) => withDetail(points(difference.mean), pointsRange(difference)),
-      },
-      {
-        head: "The paper",
-        numeric: true,
-        cell: ({ paper }) => (paper === undefined ? undefined : points(paper)),
-      },
-      ...whereFails,
-    ]),
-  ];
+    ${tiles(results, comparison)}`;
 }

@@ -1,54 +1,66 @@
-/** Learning curves: a figure for each metric, a panel for each course of training, a colour for each base. */
-import * as Plot from "@observablehq/plot";
-import { extent, max, mean, nice, ticks } from "d3-array";
+/** Learning curves: a figure for each metric, with each condition's stages laid end to end. */
 import type { StudyResults, StudyStage } from "@crosstrain/results";
+import { extent, max, sum } from "d3-array";
+import { linesFigure, type Series } from "./comparison-lines.ts";
 import { chooser, type Gallery } from "./components.ts";
-import { type Figure, FONT_SIZE, isNarrow, lineSymbol, moved, paragraph, stacked } from "./figure.ts";
-import { compact, distinct, groupBy } from "./format.ts";
-import { type Content, svg } from "./markup.ts";
-import { FAINT, MUTED, seriesColours } from "./palette.ts";
-import { type Drawing, plot } from "./plot.ts";
+import type { Figure } from "./figure.ts";
+import { distinct, groupBy } from "./format.ts";
+import type { Point } from "./line-chart.ts";
+import type { Content } from "./markup.ts";
+import { BLUE } from "./palette.ts";
 import { SHARE_AXIS } from "./row-chart.ts";
-import { basesOf, evaluationsInOrder } from "./study-lookup.ts";
-import { textWidth } from "./text-layout.ts";
+import { basesOf, conditionColours, evaluationsInOrder } from "./study-lookup.ts";
 
-type Point = [step: number, value: number];
-
-/** One metric of one stage. */
-interface Series {
-  metric: string;
-  kind: string;
-  base: string;
-  /** The stages after the base, which bases that were trained alike share. */
-  course: string;
-  seeds: Point[][];
+/** A base's own training, or all that a condition adds to its base. */
+interface Course {
+  name: string;
+  colour: string;
+  stages: StudyStage[];
 }
 
-const ARROW = " → ";
-const PANEL_GAP = 20;
-const PANEL_HEIGHT = 190;
+const METRIC_NOTES = new Map([
+  [
+    "train/accuracy",
+    "The share solved of the rollouts that are trained on, whichever task the stage trains.",
+  ],
+  ["train/signal", "The share of prompts whose rollouts got different rewards. Only those teach anything."],
+]);
 
-function seriesOf({ label, kind, runs }: StudyStage): Series[] {
-  const [base = label, ...course] = label.split(ARROW);
-  const curves = runs
-    .flatMap((run) => run.curves)
-    .filter(({ steps, values }) => steps.length * values.length > 0);
-  return groupBy(curves, ({ metric }) => metric).map(([metric, members]) => ({
-    metric,
-    kind,
-    base,
-    course: course.join(ARROW) || "base",
-    seeds: members.map(({ steps, values }) =>
-      steps.slice(0, values.length).map((step, i) => [step, values[i]!]),
-    ),
+function coursesOf(results: StudyResults): Course[] {
+  const colourOf = conditionColours(results);
+  const stagesOf = (ids: string[]): StudyStage[] =>
+    ids.flatMap((id) => results.stages.find((stage) => stage.id === id) ?? []);
+  const bases = groupBy(results.conditions, ({ base }) => base).map(([name, [first]]) => ({
+    name: `The base ${name}`,
+    colour: basesOf(results).length > 1 ? colourOf(first!.name) : BLUE,
+    stages: stagesOf(first!.stages.slice(0, 1)),
   }));
+  const conditions = results.conditions.map(({ name, stages }) => ({
+    name,
+    colour: colourOf(name),
+    stages: stagesOf(stages.slice(1)),
+  }));
+  return [...bases, ...conditions];
 }
 
-/** Only at the steps that every seed recorded, so that the mean never jumps as a seed comes or goes. */
-function meanCurve(seeds: Point[][]): Point[] {
-  return groupBy(seeds.flat(), ([step]) => String(step))
-    .filter(([, points]) => points.length === seeds.length)
-    .map(([step, points]) => [Number(step), mean(points, ([, value]) => value)!]);
+function seriesOf({ name, colour, stages }: Course, metric: string, kind: string): Series {
+  const starts = stages.map((_, i) => sum(stages.slice(0, i), ({ compute }) => compute.steps));
+  const pieces = stages.flatMap((stage, i) =>
+    (stage.kind === kind ? stage.runs : []).flatMap(({ seed, curves }) =>
+      curves
+        .filter((curve) => curve.metric === metric)
+        .flatMap(({ steps, values }) =>
+          steps
+            .slice(0, values.length)
+            .map((step, j) => ({ seed, point: [starts[i]! + step, values[j]!] as Point })),
+        ),
+    ),
+  );
+  const seeds = groupBy(pieces, ({ seed }) => String(seed)).map(([seed, members]) => ({
+    seed: Number(seed),
+    points: members.map(({ point }) => point),
+  }));
+  return { name, colour, seeds, breaks: starts.slice(1) };
 }
 
 function valueText(value: number): string {
@@ -56,96 +68,60 @@ function valueText(value: number): string {
   return size !== 0 && (size < 1e-4 || size >= 1e6) ? value.toExponential(1) : String(value);
 }
 
-interface Axes {
-  values: [number, number];
-  isShare: boolean;
-  colourOf(base: string): string;
+/** `validation/sat/trace/easy/accuracy` is "validation accuracy on sat/trace, easy". */
+function metricInWords(metric: string): string {
+  const [, task, level, measure] = /^validation\/(.+)\/([^/]+)\/([^/]+)$/.exec(metric) ?? [];
+  return task
+    ? `validation ${measure} on ${task}, ${level}`
+    : metric.replace(/^train\//, "training ").replace("/", " ");
 }
 
-function panel(series: Series[], width: number, { values, isShare, colourOf }: Axes): Drawing {
-  const lastStep =
-    max(
-      series.flatMap(({ seeds }) => seeds.flat()),
-      ([step]) => step,
-    ) || 1;
-  const domain = nice(...values, 4);
-  const valueTicks = ticks(...domain, 4);
-  const tickFormat = isShare ? SHARE_AXIS.tickFormat : valueText;
-  const means = series.map(({ base, seeds }) => ({ stroke: colourOf(base), points: meanCurve(seeds) }));
-  return plot({
-    width,
-    height: PANEL_HEIGHT,
-    marginLeft: 10 + Math.ceil(max(valueTicks, (tick) => textWidth(tickFormat(tick), FONT_SIZE)) ?? 0),
-    marginRight: 16,
-    marginTop: 10,
-    marginBottom: 40,
-    x: { domain: [0, lastStep] },
-    y: { domain },
-    marks: [
-      Plot.gridY(valueTicks, { stroke: FAINT, strokeOpacity: 1 }),
-      Plot.axisY(valueTicks, { tickSize: 0, color: MUTED, tickFormat }),
-      Plot.axisX({ ticks: Math.min(4, lastStep), tickSize: 4, color: MUTED, tickFormat: compact }),
-      Plot.text(["Step"], { frameAnchor: "bottom", dy: 37, fill: MUTED }),
-      Plot.frame({ anchor: "bottom", stroke: MUTED }),
-      series.flatMap(({ base, seeds }) =>
-        (seeds.length > 1 ? seeds : []).map((points) =>
-          Plot.line(points, { stroke: colourOf(base), strokeWidth: 1, strokeOpacity: 0.4 }),
-        ),
-      ),
-      means.map(({ stroke, points }) =>
-        Plot.line(points, { stroke, strokeWidth: 2.2, marker: points.length <= 3 ? "dot" : "none" }),
-      ),
-    ],
-  });
-}
-
-function curvesFigure(series: Series[], name: string, colourOf: Axes["colourOf"]): Figure {
-  const [low = 0, high = 1] = extent(
-    series.flatMap(({ seeds }) => seeds.flat()),
-    ([, value]) => value,
-  );
-  const isShare = /acc|terminat|share/i.test(series[0]!.metric) && low >= 0 && high <= 1;
-  const values: Axes["values"] = isShare
-    ? [0, Math.max(0.1, high)]
-    : low === high
-      ? [low - 1, high + 1]
-      : [low, high];
-  const courses = groupBy(series, ({ course }) => course);
-  const severalSeeds = series.some(({ seeds }) => seeds.length > 1);
-  return {
-    name: `curves ${name}`,
-    title: `Learning curves: ${name}`,
-    note: `Each panel shows the last stage that its title names.${severalSeeds ? " Thin lines are seeds, and thick ones their mean." : ""}`,
-    legend: distinct(series.map(({ base }) => base)).map((base) => ({
-      label: `Base ${base}`,
-      symbol: lineSymbol(colourOf(base)),
-    })),
-    draw(width) {
-      const columns = isNarrow(width) ? 1 : courses.length === 4 ? 2 : Math.min(3, courses.length);
-      const panelWidth = Math.floor((width - PANEL_GAP * (columns - 1)) / columns);
-      const rows = Array.from({ length: Math.ceil(courses.length / columns) }, (_, row) => {
-        const members = courses.slice(row * columns, (row + 1) * columns);
-        const titles = members.map(([course]) => paragraph(course, panelWidth, { bold: true, maxLines: 2 }));
-        const top = Math.max(...titles.map(({ height }) => height));
-        const panels = members.map(([, lines], column) => {
-          const chart = moved(0, top, panel(lines, panelWidth, { values, isShare, colourOf }).markup);
-          return moved(column * (panelWidth + PANEL_GAP), 0, svg`${titles[column]!.markup}${chart}`);
-        });
-        return { markup: svg`${panels}`, height: top + PANEL_HEIGHT };
-      });
-      return stacked(rows, 12);
+function curvesFigure(series: Series[], metric: string, kind: string): Figure {
+  const points = series.flatMap(({ seeds }) => seeds.flatMap((seed) => seed.points));
+  const [low = 0, high = 1] = extent(points, ([, value]) => value);
+  const isShare = /acc|terminat|share|signal/i.test(metric) && low >= 0 && high <= 1;
+  const hasBreaks = series.some(({ breaks = [], seeds }) => breaks.length > 0 && seeds.length > 1);
+  return linesFigure(
+    series,
+    {
+      across: [0, max(series.flatMap(({ breaks = [] }) => breaks).concat(points.map(([step]) => step))) || 1],
+      up: isShare ? [0, Math.max(0.1, high)] : low === high ? [low - 1, high + 1] : [low, high],
+      axisLabel: "Step",
+      tickFormat: isShare ? SHARE_AXIS.tickFormat : valueText,
     },
-  };
+    {
+      name: `curves ${metric} ${kind}`,
+      title: `Learning curves: ${metricInWords(metric)} (${kind})`,
+      note: `${METRIC_NOTES.get(metric) ?? ""} ${hasBreaks ? "An upright line is where the next stage begins." : ""}`,
+    },
+  );
 }
 
 export function curvesSection(results: StudyResults, gallery: Gallery): Content {
-  const series = results.stages.flatMap(seriesOf);
-  const colourOf = seriesColours(distinct([...basesOf(results), ...series.map(({ base }) => base)]));
-  const target = evaluationsInOrder(results)[0]?.task;
-  const interest = (name: string): number =>
-    2 * Number(/acc/i.test(name)) + Number(target !== undefined && name.includes(target));
-  const panels = groupBy(series, ({ kind, metric }) => `${metric} (${kind})`)
-    .sort(([a], [b]) => interest(b) - interest(a))
-    .map(([name, members]) => ({ name, content: gallery.show(curvesFigure(members, name, colourOf)) }));
+  const courses = coursesOf(results);
+  const [target] = evaluationsInOrder(results);
+  const interest = (metric: string): number =>
+    4 * Number(/acc/i.test(metric)) +
+    2 * Number(target !== undefined && metric.includes(target.task)) +
+    Number(metric.includes(`/${target?.level}/`));
+  const panels = groupBy(results.stages, ({ kind }) => kind)
+    .flatMap(([kind, stages]) =>
+      distinct(
+        stages.flatMap(({ runs }) => runs.flatMap(({ curves }) => curves.map(({ metric }) => metric))),
+      ).map((metric) => ({ kind, metric })),
+    )
+    .sort((a, b) => interest(b.metric) - interest(a.metric))
+    .flatMap(({ kind, metric }) => {
+      const series = courses
+        .map((course) => seriesOf(course, metric, kind))
+        .filter(({ seeds }) => seeds.length > 0);
+      if (series.length === 0) return [];
+      return [
+        {
+          name: `${metricInWords(metric)} (${kind})`,
+          content: gallery.show(curvesFigure(series, metric, kind)),
+        },
+      ];
+    });
   return chooser("Metric", panels);
 }

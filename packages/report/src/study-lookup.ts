@@ -1,17 +1,29 @@
 /** What several parts of a study's page need to know. */
-import { counted } from "@crosstrain/core";
-import type { StudyEstimate, StudyEvaluation, StudyResults, StudyScore } from "@crosstrain/results";
-import { distinct } from "./format.ts";
-import { seriesColours } from "./palette.ts";
+import { counted, percent } from "@crosstrain/core";
+import {
+  steadyInterval,
+  type StudyCondition,
+  type StudyEstimate,
+  type StudyEvaluation,
+  type StudyResults,
+  type StudyScore,
+} from "@crosstrain/results";
+import { chooser, withDetail } from "./components.ts";
+import type { EstimateRow } from "./estimate-chart.ts";
+import { distinct, groupBy, percentRange } from "./format.ts";
+import type { Content } from "./markup.ts";
+import { GREY, seriesColours } from "./palette.ts";
+
+export function conditionOf({ conditions }: StudyResults, name: string): StudyCondition | undefined {
+  return conditions.find((condition) => condition.name === name);
+}
 
 export function scoreOf(
   results: StudyResults,
   condition: string,
   evaluation: string,
 ): StudyScore | undefined {
-  return results.conditions
-    .find(({ name }) => name === condition)
-    ?.scores.find((score) => score.evaluation === evaluation);
+  return conditionOf(results, condition)?.scores.find((score) => score.evaluation === evaluation);
 }
 
 export function evaluationOf(results: StudyResults, name: string): StudyEvaluation | undefined {
@@ -32,13 +44,58 @@ export function basesOf({ conditions }: StudyResults): string[] {
   return distinct(conditions.map(({ base }) => base));
 }
 
-/** A base has one colour throughout the page. */
-export function baseColours(results: StudyResults): (base: string) => string {
-  return seriesColours(basesOf(results));
+/** One colour throughout the page: its base's where there are several bases, and else its own. */
+export function conditionColours(results: StudyResults): (condition: string) => string {
+  const bases = basesOf(results);
+  if (bases.length > 1) return (name) => seriesColours(bases)(conditionOf(results, name)?.base ?? "");
+  // The untrained model is grey, which leaves the palette to those that have learning curves.
+  const trained = results.conditions.filter(({ stages }) => stages.length !== 1).map(({ name }) => name);
+  return (name) => (trained.includes(name) ? seriesColours(trained)(name) : GREY);
 }
 
-export function intervalLabel({ confidence }: StudyResults): string {
+export type ScoreRow = StudyScore & { condition: string; colour: string };
+
+/** A panel for each evaluation of which `draw` makes anything. */
+export function byEvaluation(
+  results: StudyResults,
+  draw: (evaluation: StudyEvaluation, scores: ScoreRow[]) => Content,
+): Content {
+  const colourOf = conditionColours(results);
+  const conditions = groupBy(results.conditions, ({ base }) => base).flatMap(([, members]) => members);
+  const panels = evaluationsInOrder(results).flatMap((evaluation) => {
+    const scores = conditions.flatMap(({ name }) => {
+      const score = scoreOf(results, name, evaluation.name);
+      return score ? [{ ...score, condition: name, colour: colourOf(name) }] : [];
+    });
+    const content = scores.length > 0 && draw(evaluation, scores);
+    return content ? [{ name: evaluation.name, content }] : [];
+  });
+  return chooser("Evaluation", panels);
+}
+
+export function intervalLabel({ confidence }: Pick<StudyResults, "confidence">): string {
   return `${Number((confidence * 100).toPrecision(4))}% interval`;
+}
+
+/** An estimate as a chart draws it. */
+export function drawnEstimate(
+  estimate: StudyEstimate,
+  interval = steadyInterval(estimate),
+): Pick<EstimateRow, "mean" | "interval" | "anySeed" | "seeds"> {
+  return {
+    mean: estimate.mean,
+    interval,
+    anySeed: estimate.steady && estimate,
+    seeds: estimate.bySeed.map(({ value }) => value),
+  };
+}
+
+export function shareCell(estimate: StudyEstimate | undefined): Content {
+  return estimate && withDetail(percent(estimate.mean), percentRange(steadyInterval(estimate)));
+}
+
+export function optionalPercent(share: number | undefined): string | undefined {
+  return share === undefined ? undefined : percent(share);
 }
 
 export function describeEvaluation(evaluation: StudyEvaluation): string {
@@ -50,12 +107,26 @@ export function describeEvaluation(evaluation: StudyEvaluation): string {
   return `${counted(problems, `${level ? `${level} ` : ""}${task} ${split} problem`)}, ${decoding}`;
 }
 
+/** Its author's sentence, or else one made from its stages. */
+export function describeCondition({ stages }: StudyResults, condition: StudyCondition): string {
+  if (condition.description) return condition.description;
+  const later = condition.stages.slice(1).flatMap((id) => stages.find((stage) => stage.id === id) ?? []);
+  const legs = later.map(
+    ({ label, kind, compute }) => `${stageName(label)} (${kind}, ${counted(compute.steps, "step")})`,
+  );
+  return `The base ${condition.base}, ${legs.length > 0 ? `then ${legs.join(", then ")}` : "with no more training"}.`;
+}
+
+/** A label lists the stages so far. */
+export function stageName(label: string): string {
+  return label.split(" → ").at(-1)!;
+}
+
 /** What the intervals do and do not count. */
 export function describeNoise(estimates: readonly StudyEstimate[]): string {
   const seeds = distinct(estimates.map(({ bySeed }) => bySeed.length));
-  const overSeeds = estimates.filter(({ counts }) => counts === "seeds-and-problems").length;
+  const overSeeds = estimates.filter(({ counts }) => counts !== "problems").length;
   if (overSeeds === 0) return "Intervals count the choice of problems, but not the spread between seeds.";
-  if (overSeeds < estimates.length)
-    return "Intervals count the choice of problems, and seeds where several ran.";
-  return `Intervals count the spread between ${seeds.length === 1 ? `${seeds[0]} ` : ""}seeds and the choice of problems.`;
+  const seen = seeds.length === 1 ? `these ${seeds[0]}` : "those that ran";
+  return `Intervals hold only if other seeds behave like ${seen}.`;
 }

@@ -1,3 +1,4 @@
+import type { Catalog } from "@crosstrain/catalog";
 import { whole } from "@crosstrain/core";
 import type { StudyCompute, StudyCondition, StudyResults, StudyStage } from "@crosstrain/results";
 import { mean } from "d3-array";
@@ -5,10 +6,17 @@ import { type Column, folded, type Gallery, table } from "./components.ts";
 import type { Page } from "./document.ts";
 import { compact, distinct, duration } from "./format.ts";
 import { type Content, html } from "./markup.ts";
-import { differencesSection, studyOpening } from "./study-answer.ts";
+import { pageTasks } from "./page-tasks.ts";
+import { studyOpening } from "./study-answer.ts";
 import { curvesSection } from "./study-curves.ts";
+import { differencesSection } from "./study-differences.ts";
+import { difficultySection } from "./study-difficulty.ts";
+import { failuresSection } from "./study-failures.ts";
 import { evaluationsInOrder, scoreOf } from "./study-lookup.ts";
-import { accuracySection, chosenFiguresSection, failuresSection } from "./study-scores.ts";
+import { namesSection, withBaselineMeanings } from "./study-names.ts";
+import { probesSection } from "./study-probes.ts";
+import { accuracySection, chosenFiguresSection } from "./study-scores.ts";
+import { sweepsSection } from "./study-sweeps.ts";
 import { viewer, type ViewerGroup } from "./viewer.ts";
 
 const COMPUTE: Column<{ compute: StudyCompute }>[] = [
@@ -62,37 +70,44 @@ function rolloutGroups(results: StudyResults): ViewerGroup[] {
     conditions.map(({ name }) => ({
       label: `${name} on ${evaluation}`,
       examples: (scoreOf(results, name, evaluation)?.examples ?? []).map(
-        ({ seed, prompt, groundTruth, completion, acc, reason }, i) => ({
-          label: `${i + 1}. ${reason} (seed ${seed})`,
+        ({ seed, prompt, groundTruth, completion, acc, reason, at }, i) => ({
+          label: `${i + 1}. ${acc === 1 ? "Solved" : "Not solved"}: ${reason} (seed ${seed})`,
           task,
           prompt,
           groundTruth,
           completion,
-          recorded: { acc, reason },
+          recorded: { acc, reason, at },
         }),
       ),
     })),
   );
 }
 
-export function studyPage(results: StudyResults, gallery: Gallery): Page {
+export async function studyPage(given: StudyResults, gallery: Gallery, catalog: Catalog): Promise<Page> {
+  const results = withBaselineMeanings(given, catalog);
+  const ids = distinct(results.evaluations.map(({ task }) => task));
+  const tasks = await pageTasks(ids, results.plugins, catalog);
+  const introduction = "These rollouts show different outcomes, and are no fair sample.";
   return {
     kind: "study",
     name: results.name,
-    opening: studyOpening(results),
+    scripts: tasks.scripts,
+    notes: tasks.notes,
+    opening: studyOpening(results, gallery),
     sections: [
+      {
+        title: results.sweeps?.every(({ key }) => key === "share") ? "How much to add" : "Sweeps",
+        content: sweepsSection(results, gallery),
+      },
+      { title: "What the names mean", content: namesSection(results) },
       { title: "Main figures", content: chosenFiguresSection(results, gallery) },
       { title: "Differences", content: differencesSection(results, gallery) },
       { title: "Every condition", content: accuracySection(results, gallery) },
+      { title: "Difficulty", content: difficultySection(results, gallery) },
+      { title: "Backtracking", content: probesSection(results, gallery) },
       { title: "Learning curves", content: curvesSection(results, gallery) },
-      { title: "Reasons for failure", content: failuresSection(results, gallery) },
-      {
-        title: "Rollouts",
-        content: viewer(
-          rolloutGroups(results),
-          "These rollouts show different outcomes, and are no fair sample.",
-        ),
-      },
+      { title: "Reasons for failure", content: failuresSection(results, gallery, catalog.reasons) },
+      { title: "Rollouts", content: viewer(rolloutGroups(results), introduction, tasks) },
       { title: "Training", content: trainingSection(results) },
     ],
   };

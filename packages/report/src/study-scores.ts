@@ -1,58 +1,48 @@
-/** Each condition's accuracy and its reasons for failure. */
+/** Each condition's accuracy. */
 import { counted, percent } from "@crosstrain/core";
-import type {
-  StudyEstimate,
-  StudyEvaluation,
-  StudyFigure,
-  StudyResults,
-  StudyScore,
+import {
+  steadyInterval,
+  type StudyEvaluation,
+  type StudyFigure,
+  type StudyResults,
+  type StudyScore,
 } from "@crosstrain/results";
-import { sum } from "d3-array";
-import { chooser, type Column, type Gallery, table, withDetail } from "./components.ts";
+import { type Column, type Gallery, table } from "./components.ts";
 import { BAR_OPACITY, estimateFigure, type EstimateFigure, type EstimateRow } from "./estimate-chart.ts";
 import { boxSymbol, type Figure, type LegendItem } from "./figure.ts";
 import { distinct, groupBy, percentRange } from "./format.ts";
 import { type Content, html } from "./markup.ts";
-import { BLUE, FAINT, MUTED, seriesColours } from "./palette.ts";
+import { seriesColours } from "./palette.ts";
 import { SHARE_AXIS } from "./row-chart.ts";
-import { stackFigure } from "./stack-chart.ts";
 import {
-  baseColours,
   basesOf,
+  byEvaluation,
+  conditionColours,
   describeEvaluation,
   describeNoise,
+  drawnEstimate,
   evaluationOf,
-  evaluationsInOrder,
   intervalLabel,
+  optionalPercent,
   scoreOf,
+  type ScoreRow,
+  shareCell,
   strongestBaselines,
 } from "./study-lookup.ts";
 
 const BASELINES_DRAWN = 2;
-const REASONS_DRAWN = 7;
 
-type ScoreRow = StudyScore & { condition: string; base: string };
-
-function scoresOn(results: StudyResults, evaluation: StudyEvaluation): ScoreRow[] {
-  return groupBy(results.conditions, ({ base }) => base)
-    .flatMap(([, conditions]) => conditions)
-    .flatMap(({ name, base }) => {
-      const score = scoreOf(results, name, evaluation.name);
-      return score ? [{ ...score, condition: name, base }] : [];
-    });
-}
-
-function barOf(
+export function accuracyBar(
   score: StudyScore | undefined,
   evaluation?: StudyEvaluation,
 ): Omit<EstimateRow, "label" | "colour"> {
   if (!score) return { value: "–", details: ["not measured"] };
-  const { accuracy, paper } = score;
+  const { accuracy, paper, cutOff } = score;
   return {
+    ...drawnEstimate(accuracy),
     value: percent(accuracy.mean),
-    details: [percentRange(accuracy), paper === undefined ? undefined : percent(paper)],
-    estimate: accuracy,
-    seeds: accuracy.bySeed.map(({ value }) => value),
+    details: [percentRange(steadyInterval(accuracy)), optionalPercent(cutOff), optionalPercent(paper)],
+    brief: cutOff ? `${percent(cutOff)} cut off` : undefined,
     paper,
     references: strongestBaselines(evaluation)
       .slice(0, BASELINES_DRAWN)
@@ -60,11 +50,11 @@ function barOf(
   };
 }
 
-function accuracyAxes(results: StudyResults): Omit<EstimateFigure, "name" | "title" | "rows"> {
+export function accuracyAxes(results: StudyResults): Omit<EstimateFigure, "name" | "title" | "rows"> {
   return {
     ...SHARE_AXIS,
     shape: "bar",
-    heads: ["Mean", intervalLabel(results), "Paper"],
+    heads: ["Mean", intervalLabel(results), "Cut off", "Paper"],
     intervalLabel: intervalLabel(results),
     axisLabel: "Accuracy",
   };
@@ -72,30 +62,33 @@ function accuracyAxes(results: StudyResults): Omit<EstimateFigure, "name" | "tit
 
 function chosenFigure(results: StudyResults, { title, bars }: StudyFigure): Figure {
   const scores = bars.flatMap(({ condition, evaluation }) => scoreOf(results, condition, evaluation) ?? []);
-  const series = distinct(bars.flatMap((bar) => bar.series ?? []));
-  // Series that are named after the bases keep the bases' colours.
-  const asBases = basesOf(results).map(
-    (base) => series.find((name) => name.toLowerCase() === base.toLowerCase()) ?? base,
+  const colourOf = conditionColours(results);
+  const evaluations = distinct(bars.map(({ evaluation }) => evaluation)).flatMap(
+    (name) => evaluationOf(results, name) ?? [],
   );
-  const colourOf = seriesColours(series.every((name) => asBases.includes(name)) ? asBases : series);
   const noPaper = scores.every(({ paper }) => paper === undefined);
   const groups = groupBy(bars, ({ group }) => group);
+  const heading = (group: string, members: typeof bars): string =>
+    evaluations.length > 1
+      ? `${group} (${distinct(members.map(({ evaluation }) => evaluation)).join(", ")})`
+      : group;
   return estimateFigure({
     ...accuracyAxes(results),
     name: /\b(Figure|Table) \d+/i.exec(title)?.[0] ?? title,
     title,
     note: [
-      `From the runs of the study ${results.name}.`,
+      `From the study ${results.name}.`,
+      ...evaluations.map((evaluation) => `${evaluation.name}: ${describeEvaluation(evaluation)}.`),
       scores.length > 0 ? describeNoise(scores.map(({ accuracy }) => accuracy)) : "",
       noPaper && /\bpaper\b/i.test(title) ? "The paper's text gives no values for these bars." : "",
     ].join(" "),
     rows: groups.flatMap(([group, members]) =>
       members.map(({ series: name, condition, evaluation }) => ({
-        ...barOf(scoreOf(results, condition, evaluation), evaluationOf(results, evaluation)),
+        ...accuracyBar(scoreOf(results, condition, evaluation), evaluationOf(results, evaluation)),
         ...(name === undefined && members.length === 1
-          ? { label: group }
-          : { label: name ?? condition, group }),
-        colour: name === undefined ? BLUE : colourOf(name),
+          ? { label: heading(group, members) }
+          : { label: name ?? condition, group: heading(group, members) }),
+        colour: colourOf(condition),
       })),
     ),
   });
@@ -107,14 +100,13 @@ export function chosenFiguresSection(results: StudyResults, gallery: Gallery): C
 
 function baseLegend(results: StudyResults): LegendItem[] {
   const bases = basesOf(results);
-  const colourOf = baseColours(results);
+  const colourOf = seriesColours(bases);
   return bases.length < 2
     ? []
     : bases.map((base) => ({ label: `Base ${base}`, symbol: boxSymbol(colourOf(base), BAR_OPACITY) }));
 }
 
 function accuracyFigure(results: StudyResults, evaluation: StudyEvaluation, scores: ScoreRow[]): Figure {
-  const colourOf = baseColours(results);
   return estimateFigure({
     ...accuracyAxes(results),
     name: `accuracy ${evaluation.name}`,
@@ -122,15 +114,11 @@ function accuracyFigure(results: StudyResults, evaluation: StudyEvaluation, scor
     note: `${describeEvaluation(evaluation)}. ${describeNoise(scores.map(({ accuracy }) => accuracy))}`,
     legend: baseLegend(results),
     rows: scores.map((score) => ({
-      ...barOf(score, evaluation),
+      ...accuracyBar(score, evaluation),
       label: score.condition,
-      colour: colourOf(score.base),
+      colour: score.colour,
     })),
   });
-}
-
-function shareCell(estimate: StudyEstimate | undefined): Content {
-  return estimate && withDetail(percent(estimate.mean), percentRange(estimate));
 }
 
 function scoreTable(scores: ScoreRow[]): Content {
@@ -142,10 +130,12 @@ function scoreTable(scores: ScoreRow[]): Content {
     { head: "Condition", cell: ({ condition }) => condition },
     { head: "Accuracy", numeric: true, cell: ({ accuracy }) => shareCell(accuracy) },
     {
-      head: "The paper",
+      head: "For any seed",
       numeric: true,
-      cell: ({ paper }) => (paper === undefined ? undefined : percent(paper)),
+      cell: ({ accuracy }) => accuracy.steady && percentRange(accuracy),
     },
+    { head: "Cut off", numeric: true, cell: ({ cutOff }) => optionalPercent(cutOff) },
+    { head: "The paper", numeric: true, cell: ({ paper }) => optionalPercent(paper) },
     ...subsets.map(([name, [first]]): Column<ScoreRow> => ({
       head: `Where ${name} fails (${counted(first!.problems, "problem")})`,
       numeric: true,
@@ -154,18 +144,6 @@ function scoreTable(scores: ScoreRow[]): Content {
     { head: "Solved and ended cleanly", numeric: true, cell: ({ terminated }) => shareCell(terminated) },
     { head: "Solved after a backtrack", numeric: true, cell: (row) => shareCell(row.solvedAfterBacktrack) },
   ]);
-}
-
-function byEvaluation(
-  results: StudyResults,
-  draw: (evaluation: StudyEvaluation, scores: ScoreRow[]) => Content,
-): Content {
-  const panels = evaluationsInOrder(results).flatMap((evaluation) => {
-    const scores = scoresOn(results, evaluation);
-    const content = scores.length > 0 && draw(evaluation, scores);
-    return content ? [{ name: evaluation.name, content }] : [];
-  });
-  return chooser("Evaluation", panels);
 }
 
 export function accuracySection(results: StudyResults, gallery: Gallery): Content {
@@ -178,61 +156,5 @@ export function accuracySection(results: StudyResults, gallery: Gallery): Conten
       scoreTable(scores),
       baselines.length > 0 && html`<p class="aside">With no skill: ${baselines.join(", ")}.</p>`,
     ];
-  });
-}
-
-function rolloutsOf(
-  reasons: StudyScore["reasons"],
-  wanted: (reason: string) => boolean = () => true,
-): number {
-  return sum(reasons, ({ reason, rollouts }) => (wanted(reason) ? rollouts : 0));
-}
-
-function reasonsFigure(evaluation: StudyEvaluation, scores: ScoreRow[]): Figure {
-  const ranked = groupBy(
-    scores.flatMap(({ reasons }) => reasons),
-    ({ reason }) => reason,
-  )
-    .filter(([reason]) => reason !== "correct")
-    .sort(([, a], [, b]) => rolloutsOf(b) - rolloutsOf(a))
-    .map(([reason]) => reason);
-  const named = ranked.slice(0, REASONS_DRAWN);
-  const colourOf = seriesColours(named);
-  return stackFigure({
-    ...SHARE_AXIS,
-    name: `failures ${evaluation.name}`,
-    title: `Why rollouts missed full marks on ${evaluation.name}`,
-    note: "By the verifier's reason, over all seeds. ",
-    axisLabel: "Share of rollouts",
-    heads: ["Missed", "Most often"],
-    parts: [
-      ...named.map((reason) => ({ label: reason, colour: colourOf(reason) })),
-      { label: "other reasons", colour: MUTED },
-      { label: "correct", colour: FAINT },
-    ],
-    rows: scores.map(({ condition, reasons }) => {
-      const share = (wanted: (reason: string) => boolean): number =>
-        rolloutsOf(reasons, wanted) / Math.max(1, rolloutsOf(reasons));
-      const [commonest] = reasons
-        .filter(({ reason, rollouts }) => reason !== "correct" && rollouts > 0)
-        .sort((a, b) => b.rollouts - a.rollouts);
-      return {
-        label: condition,
-        value: percent(share((reason) => reason !== "correct")),
-        details: [commonest?.reason],
-        amounts: [
-          ...named.map((name) => share((reason) => reason === name)),
-          share((reason) => reason !== "correct" && !named.includes(reason)),
-          share((reason) => reason === "correct"),
-        ],
-      };
-    }),
-  });
-}
-
-export function failuresSection(results: StudyResults, gallery: Gallery): Content {
-  return byEvaluation(results, (evaluation, scores) => {
-    const graded = scores.filter(({ reasons }) => rolloutsOf(reasons) > 0);
-    return graded.length > 0 && gallery.show(reasonsFigure(evaluation, graded));
   });
 }

@@ -4,7 +4,7 @@ export const STYLE = `
 :root { color-scheme: light; --line: ${FAINT}; --wash: #f5f7f9; --mono: ui-monospace, Menlo, Consolas, "Liberation Mono", monospace }
 * { box-sizing: border-box }
 [hidden] { display: none !important }
-body { max-width: 892px; margin: 0 auto; padding: 40px 16px; background: #fff; color: ${INK};
+body { max-width: 892px; margin: 0 auto; padding: 28px 16px 40px; background: #fff; color: ${INK};
   font: 16px/1.5 Helvetica, Arial, "Liberation Sans", sans-serif; overflow-wrap: anywhere; -webkit-text-size-adjust: 100% }
 h2 { margin: 48px 0 16px; padding-top: 16px; border-top: 2px solid ${INK}; font-size: 22px }
 h3 { margin: 20px 0 8px; font-size: 16px }
@@ -15,16 +15,21 @@ footer { margin-top: 56px; padding-top: 12px; border-top: 1px solid var(--line) 
 footer, .aside, .kind { color: ${MUTED}; font-size: 14px }
 nav { display: flex; flex-wrap: wrap; gap: 4px 20px; margin-top: 20px; font-size: 14px }
 
-.kind { margin: 0 0 20px }
+.kind { margin: 0 0 14px }
 .question { margin: 0 0 10px; font-size: 19px; color: ${MUTED} }
-.answer { margin: 0 0 20px; font: 400 29px/1.32 Georgia, "Liberation Serif", serif }
-.answer .name { display: inline-block; font-style: italic }
+.answer { margin: 0 0 10px; font: 400 27px/1.3 Georgia, "Liberation Serif", serif }
+.name { display: inline-block; font-style: italic }
 .answer.higher strong { color: ${BLUE} }
 .answer.lower strong { color: #b04a00 }
 .tiles { display: grid; grid-template-columns: repeat(auto-fit, minmax(150px, 1fr)); gap: 10px; margin: 0 0 12px }
-.tiles > div { display: flex; flex-direction: column; justify-content: space-between; padding: 10px 14px; border-radius: 6px; background: var(--wash) }
+.tiles > div { display: grid; grid-row: span 2; grid-template-rows: subgrid; row-gap: 0; padding: 10px 14px; border-radius: 6px; background: var(--wash) }
 .tiles dt { font-size: 14px }
 .tiles dd { margin: 0; font-size: 26px; font-weight: 700; line-height: 1.3 }
+.tiles p { margin: 6px 0 0; font-size: 13.5px; font-weight: 400; line-height: 1.4 }
+.next { margin: 12px 0; padding: 10px 14px; border-left: 4px solid ${BLUE}; background: #eaf4fa }
+.next p, .verdict p { margin: 0 }
+.next pre { margin-top: 8px; background: #fff }
+.link { padding: 2px 0; border: 0; background: none; color: ${BLUE}; font: inherit; font-size: 14px; text-decoration: underline; cursor: pointer }
 small { display: block; color: ${MUTED}; font-size: 12.5px; font-weight: 400 }
 .notices { margin: 12px 0; padding: 8px 14px; border-left: 4px solid ${ORANGE}; background: #fdf6e7; list-style: none; font-size: 15px }
 .notices li + li { margin-top: 6px }
@@ -78,9 +83,12 @@ textarea { resize: vertical }
 .verdict.solved { border-color: ${GREEN}; background: #e6f6f1 }
 .verdict.failed { border-color: ${VERMILION}; background: #fcefe6 }
 mark { padding: 1px 2px; border-radius: 3px; background: #b04a00; color: #fff }
+.excerpt { display: block; margin: 6px 0 }
+.verdict p code { padding: 1px 4px; border-radius: 3px; background: #fff }
+.own { margin-top: 24px; border-top: 1px solid var(--line) }
 .unread { color: ${MUTED} }
 
-.tree { overflow-x: auto; padding: 2px; font: 12.5px/1.4 var(--mono); overflow-wrap: normal }
+.tree { max-height: 40em; overflow: auto; padding: 2px; font: 12.5px/1.4 var(--mono); overflow-wrap: normal }
 .tree ol { margin: 0; padding: 0; list-style: none }
 .tree li { position: relative; display: flex; align-items: flex-start; padding: 4px 0 }
 .tree li > ol { position: relative; margin: -4px 0 -4px 12px }
@@ -106,7 +114,7 @@ mark { padding: 1px 2px; border-radius: 3px; background: #b04a00; color: #fff }
   body { padding-top: 20px }
   h2 { margin-top: 36px; font-size: 20px }
   .question { font-size: 17px }
-  .answer { font-size: 23px }
+  .answer { font-size: 21px }
   .tiles { grid-template-columns: repeat(2, minmax(0, 1fr)) }
   figure .wide { display: none }
   figure .narrow { display: block; max-width: 460px }
@@ -114,7 +122,7 @@ mark { padding: 1px 2px; border-radius: 3px; background: #b04a00; color: #fff }
   table, tbody, tr { display: block }
   tr { padding: 8px 0; border-bottom: 1px solid var(--line) }
   td, td.number { display: flex; justify-content: space-between; gap: 12px; padding: 2px 0; border: 0; text-align: right; white-space: normal; overflow-wrap: anywhere }
-  td::before { content: attr(data-head); color: ${MUTED}; text-align: left }
+  td::before { content: attr(data-head); flex: none; max-width: 50%; color: ${MUTED}; text-align: left }
   td.number > span { flex: none }
   td.number small { display: inline-block; min-width: 7em }
   td:first-child { text-align: left; font-weight: 700 }
@@ -130,7 +138,7 @@ mark { padding: 1px 2px; border-radius: 3px; background: #b04a00; color: #fff }
 }
 
 @media print {
-  nav, .save, .live .choice { display: none }
+  nav, .save, .link, .live .choice { display: none }
   .panel[hidden] { display: block !important }
   figure, tr, .card { break-inside: avoid }
 }

@@ -19,8 +19,12 @@ const REGIMES: Record<TransferRegime, { label: string; colour: string; text: str
   "joint-dominance": { label: "Joint dominance: only A + B covers the path", colour: BLUE, text: "#fff" },
   "partial-gain": { label: "Partial gain: A narrows the gap", colour: SKY, text: INK },
   "no-gain": { label: "No gain: A covers none of the gap", colour: FAINT, text: INK },
-  "target-sufficient": { label: "B alone covers the path", colour: ORANGE, text: INK },
-  "auxiliary-sufficient": { label: "A alone covers the path", colour: GREEN, text: INK },
+  "target-sufficient": { label: "Target sufficient: B alone covers the path", colour: ORANGE, text: INK },
+  "auxiliary-sufficient": {
+    label: "Auxiliary sufficient: A alone covers the path",
+    colour: GREEN,
+    text: INK,
+  },
 };
 
 const HORIZON_AXIS = { tickSize: 0, color: MUTED, label: null, tickFormat: compact };
@@ -109,7 +113,7 @@ function everyNth(horizons: number[], most: number): number[] {
   return horizons.filter((_, i) => i % stride === 0);
 }
 
-export function regimesFigure({ graph }: DrawnTheory): Figure {
+export function regimesFigure({ graph, regime: chosen }: DrawnTheory): Figure {
   const { horizonsA, horizonsB, cells, current } = regimeMap(graph);
   const present = TRANSFER_REGIMES.filter((regime) => cells.some((cell) => cell.regime === regime));
   const position = { x: "horizonB", y: "horizonA" };
@@ -128,7 +132,7 @@ export function regimesFigure({ graph }: DrawnTheory): Figure {
         symbol: boxSymbol(REGIMES[regime].colour),
       })),
       {
-        label: "The chosen horizons",
+        label: `The chosen horizons: ${chosen}`,
         symbol: svg`<rect x="-6" y="-6" width="12" height="12" fill="none" stroke="${INK}" stroke-width="2"/>`,
       },
     ],

@@ -20,12 +20,15 @@ export function theoryPage(result: DrawnTheory, gallery: Gallery): Page {
   const { graph, regime, logSuccess, trained, sampled, coveredSteps, log10Gain } = result;
   return {
     kind: "theory",
-    name: regime,
+    name: `regime: ${regime}`,
     opening: html`<h1 class="answer ${log10Gain > 0 ? "higher" : log10Gain < 0 ? "lower" : "unclear"}">
         The learner solves B with probability <strong>${chance(logSuccess.joint)}</strong> after training on A
         + B, and ${chance(logSuccess.target)} after B alone.
       </h1>
-      <p class="aside">${TRANSFER_REGIME_MEANINGS[regime]} ${describeGraph(graph)}</p>`,
+      <p><b>The regime is ${regime}.</b> ${TRANSFER_REGIME_MEANINGS[regime]}</p>
+      <p class="aside">
+        A regime names how the training data of A and of B cover B's path. ${describeGraph(graph)}
+      </p>`,
     sections: [
       {
         title: "Success",

@@ -1,78 +1,110 @@
-import { TASKS } from "@crosstrain/rewards";
+import { Catalog, DEFAULT_CATALOG, pluginFamilies, withPlugin } from "@crosstrain/catalog";
+import { messageOf } from "@crosstrain/core";
+import { PLUGIN_API } from "@crosstrain/rewards";
 import { type Content, html } from "./markup.ts";
-import { type Attempt, verdictView } from "./verdict-view.ts";
-import type { ViewerExample, ViewerGroup } from "./viewer.ts";
+import { recordedView, verdictView } from "./verdict-view.ts";
+import type { ViewerData, ViewerExample } from "./viewer.ts";
+
+/** As `page-tasks.ts` writes it. */
+interface CarriedPlugin {
+  name: string;
+  digest: string;
+  load(module: { exports: { default?: unknown } }, require: () => unknown): void;
+}
+
+function pageCatalog(form: HTMLFormElement): Catalog {
+  let { entries } = DEFAULT_CATALOG;
+  for (const plugin of (globalThis as { crosstrainPlugins?: CarriedPlugin[] }).crosstrainPlugins ?? []) {
+    try {
+      const module = { exports: {} as { default?: unknown } };
+      plugin.load(module, () => PLUGIN_API);
+      entries = withPlugin(entries, pluginFamilies(module.exports.default, plugin.name), plugin);
+    } catch (error) {
+      const notice = html`<p class="notices">${plugin.name} cannot run in a page: ${messageOf(error)}</p>`;
+      form.insertAdjacentHTML("afterbegin", notice.source);
+    }
+  }
+  return new Catalog({ entries });
+}
 
 function fill(element: Element, content: Content): void {
   element.innerHTML = html`${content}`.source;
+}
+
+/** Scrolls the tree and the text to the fault, and leaves the page itself where it is. */
+function showFault(outcome: Element): void {
+  for (const box of outcome.querySelectorAll(".tree, .marked")) {
+    const fault = (box.querySelector(".node.fault") ?? box.querySelector("mark"))?.getBoundingClientRect();
+    if (!fault) continue;
+    const frame = box.getBoundingClientRect();
+    box.scrollLeft += Math.max(0, fault.right - frame.right + 8);
+    box.scrollTop += fault.top - frame.top - frame.height / 2;
+  }
 }
 
 function optionsFor(items: readonly { label: string }[]): Content {
   return items.map(({ label }) => html`<option>${label}</option>`);
 }
 
-function recordedView({ recorded }: ViewerExample): Content {
-  return (
-    recorded &&
-    html`<p class="aside">
-      The study recorded accuracy ${recorded.acc}, with the reason <code>${recorded.reason}</code>.
-    </p>`
-  );
+function exampleView(example: ViewerExample, catalog: Catalog, whyUnscored = ""): Content {
+  const { task, prompt, recorded } = example;
+  return [
+    prompt &&
+      html`<p class="label">Prompt</p>
+        <pre>${prompt}</pre>`,
+    catalog.has(task)
+      ? verdictView({ ...example, options: { catalog } }, recorded)
+      : [
+          recordedView(example, catalog),
+          html`<p class="aside">This page cannot score ${task}. ${whyUnscored}</p>`,
+        ],
+  ];
 }
 
 export function startViewer(form: HTMLFormElement): void {
-  const groups = JSON.parse(form.querySelector("script")!.textContent) as ViewerGroup[];
+  const { groups, unscorable } = JSON.parse(form.querySelector("script")!.textContent) as ViewerData;
+  const catalog = pageCatalog(form);
   const field = <T>(name: string): T => form.elements.namedItem(name) as T;
   const group = field<HTMLSelectElement>("group");
   const example = field<HTMLSelectElement>("example");
   const task = field<HTMLSelectElement>("task");
   const groundTruth = field<HTMLInputElement>("groundTruth");
   const completion = field<HTMLTextAreaElement>("completion");
+  const take = field<HTMLButtonElement>("take");
   const chosen = (): ViewerExample | undefined =>
     groups[group.selectedIndex]?.examples[example.selectedIndex];
-  /** A field changes the line ends of what is put in it, so an example is scored from its own text until it is edited. */
-  let edited = false;
+  /** Until the reader has typed, the paste box follows the example's problem. After that, nothing of theirs is replaced. */
+  let hasTyped = false;
 
-  function showOutcome(): void {
-    const shown = chosen();
-    const options = {
-      strict: field<HTMLInputElement>("strict").checked,
-      lenient: field<HTMLInputElement>("lenient").checked,
-    };
-    const typed: Attempt = {
+  function show(pane: string, content: Content): void {
+    const outcome = form.querySelector(`${pane} .outcome`)!;
+    fill(outcome, content);
+    showFault(outcome);
+  }
+
+  function scoreOwn(): void {
+    const isChecked = (name: string): boolean => field<HTMLInputElement>(name).checked;
+    const options = { strict: isChecked("strict"), lenient: isChecked("lenient"), catalog };
+    const attempt = {
       task: task.value,
       groundTruth: groundTruth.value,
       completion: completion.value,
       options,
     };
-    const untouched = edited ? undefined : shown;
-    const attempt = { ...typed, ...untouched };
-    const samePrompt = untouched || (shown?.task === typed.task && shown.groundTruth === typed.groundTruth);
-    fill(
-      form.querySelector(".prompt")!,
-      samePrompt &&
-        shown?.prompt &&
-        html`<p class="label">Prompt</p>
-          <pre>${shown.prompt}</pre>`,
-    );
-    fill(form.querySelector(".outcome")!, [
-      TASKS.some(({ id }) => id === attempt.task)
-        ? verdictView(attempt)
-        : html`<p class="verdict">
-            This page holds only crosstrain's own rewards, so it cannot score ${shown?.task}.
-          </p>`,
-      untouched && recordedView(untouched),
-    ]);
+    show(".own", completion.value !== "" && verdictView(attempt));
+    take.hidden = !catalog.has(chosen()?.task ?? "");
+    take.textContent = completion.value === "" ? "Copy the example here" : "Use the example's problem";
+  }
+
+  function takeProblem({ task: id, groundTruth: truth }: ViewerExample): void {
+    if (catalog.has(id)) [task.value, groundTruth.value] = [id, truth];
   }
 
   function showExample(): void {
     const shown = chosen();
-    if (!shown) return;
-    task.value = shown.task;
-    groundTruth.value = shown.groundTruth;
-    completion.value = shown.completion;
-    edited = false;
-    showOutcome();
+    if (shown) show(".example", exampleView(shown, catalog, unscorable[shown.task]));
+    if (shown && !hasTyped) takeProblem(shown);
+    scoreOwn();
   }
 
   function showGroup(): void {
@@ -84,11 +116,17 @@ export function startViewer(form: HTMLFormElement): void {
   form.addEventListener("input", ({ target }) => {
     if (target === group) return showGroup();
     if (target === example) return showExample();
-    edited ||= target === task || target === groundTruth || target === completion;
-    showOutcome();
+    hasTyped ||= target === task || target === groundTruth || target === completion;
+    scoreOwn();
+  });
+  take.addEventListener("click", () => {
+    takeProblem(chosen()!);
+    completion.value ||= chosen()!.completion;
+    hasTyped = true;
+    scoreOwn();
   });
   fill(group, optionsFor(groups));
-  form.querySelector<HTMLElement>(".examples")!.hidden = groups.length === 0;
+  form.querySelector<HTMLElement>(".example")!.hidden = groups.length === 0;
   form.hidden = false;
   showGroup();
 }

@@ -1,16 +1,17 @@
 /** What a study found, and what to do next, in sentences. */
+import { counted } from "@crosstrain/core";
 import { MIN_SEEDS } from "./alpha-spending.ts";
+import { betterSign } from "./design.ts";
 import { ALPHA } from "./estimates.ts";
 import {
   amountOf,
-  countOf,
   outcomeName,
   percentOf,
   signedAmount,
   signedInterval,
-  steadyInterval,
   sweptValue,
   unitOf,
+  verdictInterval,
 } from "./figures-in-words.ts";
 import type { StudyComparison, StudyResults, StudySweep } from "./study-results.ts";
 import { MAX_FORECAST } from "./verdicts.ts";
@@ -19,10 +20,10 @@ import { MAX_FORECAST } from "./verdicts.ts";
 const MUCH_CUT_OFF = 0.1;
 
 export function verdictSentence(comparison: StudyComparison): string {
-  const { treatment, control, evaluation, outcome, difference, verdict, sequential, effect = 0 } = comparison;
+  const { treatment, control, evaluation, outcome, difference, verdict, effect = 0 } = comparison;
   const unit = unitOf(outcome);
   const what = `${outcomeName(outcome)} on ${evaluation}`;
-  const interval = `95% interval ${signedInterval(sequential ?? steadyInterval(difference), outcome)}`;
+  const interval = `95% interval ${signedInterval(verdictInterval(comparison), outcome)}`;
   const size = `${amountOf(Math.abs(difference.mean), outcome)} ${unit}`;
   const measured = `${signedAmount(difference.mean, outcome)} ${unit}, ${interval}`;
   switch (verdict) {
@@ -36,17 +37,31 @@ export function verdictSentence(comparison: StudyComparison): string {
   }
 }
 
+/** Below this many seeds, a collapse that strikes one run in ten goes unseen in more than one study of twenty. */
+const ENOUGH_SEEDS = 29;
+
+/** Where the seeds are too few to support the verdict's interval, the sentence that stands beside it. */
+export function fewSeedsCaution(comparison: StudyComparison): string | undefined {
+  const { difference, outcome, verdict, withstandsCollapse } = comparison;
+  const seeds = difference.bySeed.length;
+  if (seeds === 1 || difference.counts === "problems") {
+    return "One seed says nothing about how another would differ.";
+  }
+  if (withstandsCollapse ?? seeds >= ENOUGH_SEEDS) return undefined;
+  const missed = Math.round(100 * (1 - ALPHA ** (1 / seeds)));
+  const allowing = difference.steady
+    ? `; allowing for one, the interval is ${signedInterval(difference, outcome)}`
+    : "";
+  return (
+    `The ${verdict === "unclear" ? "interval" : "verdict"} holds only if other seeds behave like these. ` +
+    `${seeds} seeds can miss a collapse that strikes ${missed}% of runs${allowing}.`
+  );
+}
+
 /** What the reader must know before acting on a comparison. */
 export function cautionsOf(comparison: StudyComparison, { seeds, conditions }: StudyResults): string[] {
-  const { treatment, control, evaluation, difference, outcome, withstandsCollapse, unreached } = comparison;
-  const cautions: string[] = [];
-  if (withstandsCollapse === false) {
-    const missed = Math.round(100 * (1 - ALPHA ** (1 / seeds.length)));
-    cautions.push(
-      `The verdict holds if other seeds behave like these. ${seeds.length} seeds can miss a collapse that strikes ` +
-        `${missed}% of runs; allowing for one, the interval is ${signedInterval(difference, outcome)}.`,
-    );
-  }
+  const { treatment, control, evaluation, unreached } = comparison;
+  const cautions = [fewSeedsCaution(comparison) ?? []].flat();
   for (const [side, name] of [
     ["treatment", treatment],
     ["control", control],
@@ -58,7 +73,7 @@ export function cautionsOf(comparison: StudyComparison, { seeds, conditions }: S
     }
     if (unreached?.[side]) {
       cautions.push(
-        `${name} never reached the threshold in ${unreached[side]} of ${countOf(seeds.length, "seed")}. Such a run counts as taking all its steps.`,
+        `${name} never reached the threshold in ${unreached[side]} of ${counted(seeds.length, "seed")}. Such a run counts as taking all its steps.`,
       );
     }
   }
@@ -68,11 +83,21 @@ export function cautionsOf(comparison: StudyComparison, { seeds, conditions }: S
 /** For an `unclear` comparison. */
 export function howToSettle({ moreSeeds }: StudyComparison, { settle, seeds }: StudyResults): string {
   if (!settle)
-    return "Run more seeds, or let the study add them until it is settled: give it a smallestEffect.";
+    return "Run more seeds. To have the study add them until it is settled, give its file a smallestEffect.";
   if (seeds.length < MIN_SEEDS) return `A verdict takes at least ${MIN_SEEDS} seeds.`;
   return moreSeeds === undefined
     ? `Even ${MAX_FORECAST} seeds would probably not settle it. Evaluate on more problems, or raise smallestEffect.`
-    : `About ${countOf(moreSeeds, "more seed")} would settle it, if the mean and the spread hold. Raise the budget and run again.`;
+    : `About ${counted(moreSeeds, "more seed")} would settle it, if the mean and the spread hold. Raise the budget and run again.`;
+}
+
+/** What a comparison's verdict asks of its reader. */
+export function nextStep(comparison: StudyComparison, results: StudyResults): string {
+  const { treatment, control, verdict, outcome, difference } = comparison;
+  if (verdict === "unclear") return howToSettle(comparison, results);
+  if (difference.counts === "problems") return "Run more seeds before you rely on this.";
+  if (verdict === "negligible") return `Take whichever of ${treatment} and ${control} is simpler or cheaper.`;
+  const isBetter = (verdict === "higher" ? 1 : -1) === betterSign(outcome);
+  return isBetter ? `Prefer ${treatment} to ${control}.` : `Keep ${control}: ${treatment} does worse.`;
 }
 
 export function confirmationOf(

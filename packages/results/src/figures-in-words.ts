@@ -1,6 +1,6 @@
 /** How the terminal, the report and the Hub's card all name an outcome and write a figure. */
 import type { StudyOutcome } from "./design.ts";
-import type { Interval, StudyEstimate, StudySweep } from "./study-results.ts";
+import type { Interval, StudyComparison, StudyEstimate, StudySweep } from "./study-results.ts";
 
 export function percentOf(share: number): string {
   return `${Number((share * 100).toFixed(1))}%`;
@@ -45,6 +45,7 @@ export function sweptValue(key: string, value: StudySweep["points"][number]["val
   return key === "share" && typeof value === "number" ? percentOf(value) : String(value);
 }
 
-export function countOf(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+/** The interval that a comparison's verdict rests on. */
+export function verdictInterval({ sequential, difference }: StudyComparison): Interval {
+  return sequential ?? steadyInterval(difference);
 }

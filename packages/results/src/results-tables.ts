@@ -1,5 +1,6 @@
 import { conclusionOf, intervalNotes } from "./conclusion.ts";
 import { outcomeName, signedAmount, steadyInterval, sweptValue, unitOf } from "./figures-in-words.ts";
+import { probeShares } from "./probe-shares.ts";
 import type { Interval, StudyEstimate, StudyResults, StudyScore, StudySweep } from "./study-results.ts";
 
 export interface StudyTable {
@@ -73,6 +74,24 @@ function evaluationTable({ evaluations, conditions }: StudyResults, index: numbe
   };
 }
 
+function probesTable({ conditions }: StudyResults, evaluation: string): StudyTable {
+  const probed = conditions.map(({ name, scores }) => ({
+    name,
+    shares: probeShares(scores.find((score) => score.evaluation === evaluation)),
+  }));
+  const measures = [...new Set(probed.flatMap(({ shares }) => shares.map(({ name }) => name)))];
+  return {
+    title: `${evaluation}: recovery from a dead end, and each joint of a backtrack, in percent.`,
+    head: ["Condition", ...measures],
+    rows: probed
+      .filter(({ shares }) => shares.length > 0)
+      .map(({ name, shares }) => [
+        name,
+        ...measures.map((measure) => percent(shares.find((share) => share.name === measure)?.mean)),
+      ]),
+  };
+}
+
 function sweepTable({ name, key, control, validation, outcome, points, chosen }: StudySweep): StudyTable {
   const show: Show = (value) => signedAmount(value, outcome);
   return {
@@ -119,7 +138,10 @@ export function studyTables(results: StudyResults): {
     runs.flatMap((run) => run.warnings.map((warning) => `seed ${run.seed}, ${label}: ${warning}`)),
   );
   const tables = [
-    ...evaluations.map((_, index) => evaluationTable(results, index)),
+    ...evaluations.flatMap(({ name }, index) => [
+      evaluationTable(results, index),
+      probesTable(results, name),
+    ]),
     ...sweeps.map(sweepTable),
     differencesTable(results),
   ];

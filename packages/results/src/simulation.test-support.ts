@@ -5,7 +5,7 @@ import { problemDifferences } from "./differences.ts";
 import { type BySeed, estimateOf, estimateShare, mapBySeed, type SeedSample } from "./estimates.ts";
 import { steadyInterval } from "./figures-in-words.ts";
 import type { Interval, StudyComparison } from "./study-results.ts";
-import { judgeLook, type SequentialRule } from "./verdicts.ts";
+import { type Judgement, judgeLook, type SequentialRule } from "./verdicts.ts";
 
 export interface Arm {
   /** Of a run that does not collapse. One that does scores nothing. */
@@ -76,6 +76,8 @@ export interface SettlingRates {
   /** Shares of the studies: those with any false verdict, and those whose first comparison got a true one. */
   wrong: number;
   right: number;
+  /** Those with a false verdict that does not come with the caution that its seeds are too few. */
+  unwarned: number;
   meanSeeds: number;
 }
 
@@ -85,22 +87,28 @@ export function simulateSettling(
   rule: SequentialRule,
   { budget, trials }: { budget: number; trials: number },
 ): SettlingRates {
-  const totals = { wrong: 0, right: 0, seeds: 0 };
+  const totals = { wrong: 0, right: 0, unwarned: 0, seeds: 0 };
   for (let trial = 0; trial < trials; trial++) {
     const studies = Array.from({ length: rule.comparisons }, (_, index) =>
       growingStudy(world, trial * rule.comparisons + index),
     );
-    let verdicts: Verdict[] = ["unclear"];
+    let judgements: Judgement[] = [{ verdict: "unclear" }];
     let seeds = MIN_SEEDS - 1;
-    for (; seeds < budget && verdicts.includes("unclear"); seeds++) {
-      verdicts = studies.map((study) => judgeLook(study.next().value.sample, rule).verdict);
+    for (; seeds < budget && judgements.some(({ verdict }) => verdict === "unclear"); seeds++) {
+      judgements = studies.map((study) => judgeLook(study.next().value.sample, rule));
     }
-    const wrong = verdicts.map((verdict) => isFalse(verdict, trueEffect(world), rule.effect));
-    totals.wrong += Number(wrong.includes(true));
-    totals.right += Number(verdicts[0] !== "unclear" && !wrong[0]);
+    const wrong = judgements.filter(({ verdict }) => isFalse(verdict, trueEffect(world), rule.effect));
+    totals.wrong += Number(wrong.length > 0);
+    totals.unwarned += Number(wrong.some(({ withstandsCollapse }) => withstandsCollapse));
+    totals.right += Number(judgements[0]!.verdict !== "unclear" && !wrong.includes(judgements[0]!));
     totals.seeds += seeds;
   }
-  return { wrong: totals.wrong / trials, right: totals.right / trials, meanSeeds: totals.seeds / trials };
+  return {
+    wrong: totals.wrong / trials,
+    unwarned: totals.unwarned / trials,
+    right: totals.right / trials,
+    meanSeeds: totals.seeds / trials,
+  };
 }
 
 export type Coverage = Record<"accuracy" | "steadyAccuracy" | "difference" | "steadyDifference", number>;

@@ -76,8 +76,13 @@ const score = z.object({
     .optional(),
   /** Accuracy on just the problems that a baseline gets wrong. */
   whereBaselineFails: z.array(z.object({ baseline: z.string(), problems: count, accuracy: estimate })),
-  /** Rollouts by the verdict's reason, over all seeds, most common first. Includes `correct`. */
-  reasons: z.array(z.object({ reason: z.string(), rollouts: count })),
+  /** Accuracy at each rung of the task's ladder, where the evaluation's problems were drawn from several. */
+  byDifficulty: z.array(z.object({ difficulty: count, problems: count, accuracy: estimate })).optional(),
+  /**
+   * Rollouts by the verdict's reason, over all seeds, most common first. Where `solved` is absent, those of `correct`,
+   * `extra_text` and `unterminated` are solved, and no others.
+   */
+  reasons: z.array(z.object({ reason: z.string(), rollouts: count, solved: count.optional() })),
   /** A few of different outcomes, for the trace viewer. They are no fair sample. May be empty. */
   examples: z.array(sampleRollout),
 });

@@ -76,6 +76,13 @@ describe("a sequential verdict", () => {
     expect(simulateSettling(made, rule, { budget: 10, trials: 200 }).wrong).toBeLessThanOrEqual(0.05);
   });
 
+  test("is often false where only one side collapses, and then says that its seeds are too few", () => {
+    const made = world({ accuracy: 0.75, collapses: 1 / 3 }, undefined, 0.01);
+    const { wrong, unwarned } = simulateSettling(made, RULE, { budget: 10, trials: 100 });
+    expect(wrong).toBeGreaterThan(0.1);
+    expect(unwarned).toBeLessThanOrEqual(0.05);
+  });
+
   test("takes few seeds for an effect that is large and steady", () => {
     const { right, meanSeeds } = simulateSettling(world({ accuracy: 0.8 }, undefined, 0.03), RULE, {
       budget: 10,

@@ -1,7 +1,7 @@
 import { type Catalog, DEFAULT_CATALOG } from "@crosstrain/catalog";
 import { FailureError } from "@crosstrain/core";
 import { isTraceScorer, type TraceScorer } from "@crosstrain/dfs";
-import type { StudyExample } from "@crosstrain/results";
+import { mergeReasons, type StudyExample } from "@crosstrain/results";
 import type { ProblemSet } from "../data/problem-set.ts";
 import type { GradedRollout } from "../stages/stage-kind.ts";
 import type { Measurement } from "./stage-record.ts";
@@ -12,19 +12,12 @@ const SOLVED_OUTCOMES = ["solved after a backtrack", "solved"] as const;
 
 type Counts = Record<"rollouts" | "solved" | "cutOff" | "terminated" | "afterBacktrack", number>;
 
-/** Most common first. */
-export function sortReasons(counts: Map<string, number>): Measurement["reasons"] {
-  return [...counts]
-    .map(([reason, rollouts]) => ({ reason, rollouts }))
-    .sort((a, b) => b.rollouts - a.rollouts || (a.reason < b.reason ? -1 : 1));
-}
-
 /** Counts one problem set's rollouts as they stream by. */
 class Tally {
   private readonly traceTask?: TraceScorer;
   private readonly places: Map<string, number>;
   private readonly counts: Counts[];
-  private readonly reasons = new Map<string, number>();
+  private readonly reasons = new Map<string, Required<Measurement["reasons"][number]>>();
   /** The first rollout of each outcome. */
   private readonly examples = new Map<string, StudyExample>();
   private knowsEndings = false;
@@ -59,7 +52,8 @@ class Tally {
     this.knowsEndings ||= typeof finish_reason === "string";
     count.terminated += Number(reason === "correct");
     count.afterBacktrack += Number(afterBacktrack);
-    this.reasons.set(reason, (this.reasons.get(reason) ?? 0) + 1);
+    const { rollouts = 0, solved = 0 } = this.reasons.get(reason) ?? {};
+    this.reasons.set(reason, { reason, rollouts: rollouts + 1, solved: solved + acc });
 
     const outcome = acc === 1 ? SOLVED_OUTCOMES[afterBacktrack ? 0 : 1] : reason;
     if (!this.examples.has(outcome) && prompt.length + completion.length <= MAX_EXAMPLE_LENGTH) {
@@ -73,7 +67,7 @@ class Tally {
       throw new FailureError(`${missing} problems of ${this.set.evaluation.name} got no rollout.`);
     }
     const column = (key: keyof Counts): number[] => this.counts.map((count) => count[key]);
-    const reasons = sortReasons(this.reasons);
+    const reasons = mergeReasons([...this.reasons.values()]);
     const examplesOf = (outcomes: readonly string[]): StudyExample[] =>
       outcomes.flatMap((outcome) => this.examples.get(outcome) ?? []);
     return {

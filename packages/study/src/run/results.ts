@@ -3,6 +3,7 @@ import { checkSchema, complainAt } from "@crosstrain/files";
 import {
   CONFIDENCE,
   estimateShare,
+  mergeReasons,
   rounded,
   STUDY_RESULTS_VERSION,
   type StudyCompute,
@@ -23,7 +24,6 @@ import {
   recordsOf,
   talliesOf,
 } from "./evidence.ts";
-import { sortReasons } from "./measure.ts";
 import type { SeedRecords } from "./run-folder.ts";
 import { type Measurement, RECORD_VERSION, recordSchema } from "./stage-record.ts";
 
@@ -55,10 +55,6 @@ function scoreOf(plan: ConditionOutline, set: ProblemSet, evidence: Evidence): S
   const measurements = [...bySeed.values()];
   const first = measurements[0]!;
   const solved = talliesOf(bySeed, "solved");
-  const reasons = new Map<string, number>();
-  for (const { reason, rollouts } of measurements.flatMap((measurement) => measurement.reasons)) {
-    reasons.set(reason, (reasons.get(reason) ?? 0) + rollouts);
-  }
   return {
     evaluation: set.evaluation.name,
     accuracy: estimateShare(solved),
@@ -72,7 +68,7 @@ function scoreOf(plan: ConditionOutline, set: ProblemSet, evidence: Evidence): S
       ...rest,
       accuracy: estimateShare(keep(solved)),
     })),
-    reasons: sortReasons(reasons),
+    reasons: mergeReasons(measurements.flatMap(({ reasons }) => reasons)),
     examples: first.examples,
   };
 }

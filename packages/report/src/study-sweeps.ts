@@ -1,0 +1,106 @@
+/** The effect at each point of a sweep, and the point to take. */
+import {
+  confirmationOf,
+  outcomeName,
+  recommendationOf,
+  steadyInterval,
+  type StudyResults,
+  type StudySweep,
+  sweptValue,
+} from "@crosstrain/results";
+import { copyable, type Gallery, table, withDetail } from "./components.ts";
+import { bandLegend, drawEffects, type EffectColumn } from "./effect-chart.ts";
+import { intervalLegend, SEED_LEGEND } from "./estimate-chart.ts";
+import type { Figure } from "./figure.ts";
+import { effectRange, effectText, unitName } from "./format-effects.ts";
+import { type Content, html } from "./markup.ts";
+import { answerSentence } from "./study-answer.ts";
+import { conditionColours, describeNoise, intervalLabel } from "./study-lookup.ts";
+
+function sweepFigure(results: StudyResults, sweep: StudySweep): Figure {
+  const { name, key, control, validation, outcome, points, chosen } = sweep;
+  const colourOf = conditionColours(results);
+  // Shares stand to scale, from the control's share of none. Other values, such as rates, may span decades.
+  const isShare = key === "share" && points.every(({ value }) => typeof value === "number");
+  const swept = points.map(({ value, condition, difference }, place): EffectColumn => ({
+    x: isShare ? Number(value) : place,
+    label: sweptValue(key, value) + (condition === chosen ? " (best)" : ""),
+    value: difference.mean,
+    interval: steadyInterval(difference),
+    seeds: difference.bySeed.map((seed) => seed.value),
+    colour: colourOf(condition),
+    isMain: condition === chosen,
+  }));
+  const none = isShare ? [{ x: 0, label: "0%", value: 0, colour: colourOf(control) }] : [];
+  const confirmation = confirmationOf(sweep, results);
+  const effect =
+    outcomeName(confirmation?.outcome) === outcomeName(outcome) ? confirmation?.effect : undefined;
+  const varied = isShare ? `the share of ${name}` : key;
+  return {
+    name: `sweep ${name}`,
+    title: `The effect against ${varied}`,
+    note:
+      `The change in ${outcomeName(outcome)} on ${validation}, from that of ${control}, in ${unitName(outcome)}. ` +
+      describeNoise(points.map(({ difference }) => difference)),
+    legend: [
+      intervalLegend(intervalLabel(results)),
+      ...(results.seeds.length > 1 ? [SEED_LEGEND] : []),
+      ...bandLegend(effect),
+    ],
+    draw: (width) =>
+      drawEffects(
+        {
+          columns: [...none, ...swept].sort((a, b) => a.x - b.x),
+          outcome,
+          effect,
+          joined: true,
+          axisLabel: isShare ? "Share of training" : key,
+          height: 280,
+        },
+        width,
+      ),
+  };
+}
+
+export function sweepsSection(results: StudyResults, gallery: Gallery): Content {
+  return results.sweeps?.map((sweep) => {
+    const { key, outcome, points, chosen } = sweep;
+    const confirmation = confirmationOf(sweep, results);
+    const { sentence, recipe } = recommendationOf(sweep, results);
+    return [
+      gallery.show(sweepFigure(results, sweep)),
+      table(points, [
+        {
+          head: key === "share" ? "Share" : key,
+          cell: ({ value, condition }) =>
+            withDetail(sweptValue(key, value) + (condition === chosen ? " (best)" : ""), condition),
+        },
+        {
+          head: "On validation problems",
+          numeric: true,
+          cell: ({ difference }) =>
+            withDetail(
+              effectText(difference.mean, outcome),
+              effectRange(steadyInterval(difference), outcome),
+            ),
+        },
+        {
+          head: "For any seed",
+          numeric: true,
+          cell: ({ difference }) => difference.steady && effectRange(difference, outcome),
+        },
+      ]),
+      confirmation &&
+        html`<p>
+          The best of several looks better than it is, so it was measured again on test problems.
+          ${answerSentence(results, confirmation)}
+        </p>`,
+      // The first screen holds the recommendation of the sweep that gives the study's answer.
+      confirmation !== results.comparisons[0] &&
+        html`<div class="next">
+          <p>${sentence}</p>
+          ${recipe && copyable(recipe)}
+        </div>`,
+    ];
+  });
+}
