@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import { createReadStream, openAsBlob } from "node:fs";
 import { open } from "node:fs/promises";
 import { InputError, messageOf } from "@crosstrain/core";
@@ -58,6 +59,18 @@ export async function* readRecordBatches(file: string, name = file): AsyncGenera
 
 type Column = NonNullable<ReturnType<RecordBatch["getChildAt"]>>;
 
+/** Arrow's ids of these types. Its own names for them would load the library. */
+const ARROW_BINARY = [4, 19];
+const ARROW_DECIMAL = 7;
+
+/** Arrow gives a decimal's digits without their point. */
+function decimalText(digits: string, scale: number): string {
+  if (scale <= 0) return digits + "0".repeat(-scale);
+  const padded = digits.replace("-", "").padStart(scale + 1, "0");
+  const text = `${padded.slice(0, -scale)}.${padded.slice(-scale)}`.replace(/\.?0*$/, "");
+  return digits.startsWith("-") ? `-${text}` : text;
+}
+
 function plainValues(column: Column): unknown[] {
   const data = column.data[0]!;
   const children = (data.type.children ?? []) as { name: string }[];
@@ -66,7 +79,15 @@ function plainValues(column: Column): unknown[] {
     const value: unknown = column.get(row);
     return typeof value === "bigint" && Number.isSafeInteger(Number(value)) ? Number(value) : value;
   };
-  if (children.length > 0 && offsets) {
+  if (data.typeId === ARROW_DECIMAL) {
+    valueAt = (row) => decimalText(String(column.get(row)), data.type.scale as number);
+  } else if (ARROW_BINARY.includes(data.typeId)) {
+    // Some writers store text as bytes.
+    valueAt = (row) => {
+      const bytes = column.get(row) as Uint8Array;
+      return isUtf8(bytes) ? Buffer.from(bytes).toString() : bytes;
+    };
+  } else if (children.length > 0 && offsets) {
     const child = column.getChildAt(0)!;
     const items =
       child.nullCount === 0 && child.type.ArrayType === Uint16Array ? child.toArray() : plainValues(child);

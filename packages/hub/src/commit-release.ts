@@ -1,14 +1,15 @@
+import { setTimeout } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 import { FailureError, type OnProgress } from "@crosstrain/core";
 import { commitIter, type CommitOperation, type CommitOutput, HubApiError } from "@huggingface/hub";
 import type { Release } from "./release.ts";
 import { type Changes, changesFor, type Connection, findPullRequest, readHead } from "./remote.ts";
 import {
+  announceWait,
   ConnectionError,
   isTransient,
   MAX_ATTEMPTS,
   type RetryOptions,
-  waitToRetry,
 } from "./retrying-fetch.ts";
 
 export interface CommitOptions extends RetryOptions {
@@ -119,7 +120,7 @@ export async function commitRelease(
     } catch (error) {
       if (!(error instanceof UnsettledCommit)) throw error;
       cause = error.message;
-      await waitToRetry(`The commit may or may not have landed (${cause})`, attempt, options);
+      await setTimeout(announceWait(`The commit may or may not have landed (${cause})`, attempt, options));
     }
   }
 }

@@ -22,3 +22,8 @@ export function kindOf(task: Task, catalog: Catalog = DEFAULT_CATALOG): Kind {
 export function isTrace(task: Task): boolean {
   return "searchTree" in task;
 }
+
+/** Such a task's problem is an object with a `question` and an `answer`, and its scorer may read any other key too. */
+export function scoresWholeEntries(task: Task): boolean {
+  return task.recall !== undefined && task.truthIsProblem === true;
+}

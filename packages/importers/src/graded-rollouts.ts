@@ -2,8 +2,10 @@ import { type Catalog, DEFAULT_CATALOG } from "@crosstrain/catalog";
 import { InputError, quote, reject, type Verdict } from "@crosstrain/core";
 import {
   decodeCell,
+  exactJson,
   type Fields,
   type FileRecord,
+  isObject,
   NamedColumns,
   readRecords,
   type RecordFault,
@@ -18,6 +20,7 @@ import {
   score,
   type VerdictExplanation,
 } from "@crosstrain/rewards";
+import { scoresWholeEntries } from "./families.ts";
 
 export interface GradingOptions extends TextOptions {
   /** The task of rows that name none, or that name one which the catalog lacks. */
@@ -62,7 +65,8 @@ function fromCells(row: Fields): Fields {
   for (const key of ROLLOUT_KEYS.completion) {
     // A model may well begin to write such a list, so one that is not whole stays text.
     const messages = /^\[\s*\{\s*["'](?:role|content)["']/.test(String(row[key]));
-    decoded[key] = messages ? decodeCell(row[key]) : row[key];
+    // A table has no other way to write null.
+    decoded[key] = messages ? decodeCell(row[key]) : row[key] === "" ? null : row[key];
   }
   for (const key of [...SAMPLE_LISTS, ...FINISH_LISTS]) decoded[key] = decodeCell(row[key]);
   for (const key of ROLLOUT_KEYS.groundTruth) {
@@ -98,6 +102,16 @@ function storedVerdict(row: Fields, { ground_truth: truth }: Rollout): Verdict |
   );
   if (!Number.isFinite(reward) || (acc !== 0 && acc !== 1)) return undefined;
   return { score: reward!, acc, reason: acc === 1 ? "correct" : "wrong_answer", at: 0 };
+}
+
+/** A whole number as pandas writes it from a column with gaps, or a list of one answer, as some of verl's datasets hold it. */
+function plainerTruth(truth: string): string {
+  const cell = decodeCell(truth);
+  const only: unknown =
+    Array.isArray(cell) && cell.length === 1 && typeof cell[0] !== "object" ? cell[0] : truth;
+  return String(only)
+    .trim()
+    .replace(/^(-?\d+)\.0+$/, "$1");
 }
 
 class Grader {
@@ -141,13 +155,36 @@ class Grader {
       );
     }
     if (isWanted && !isWanted(rollout.data_source)) return reject("unwanted", 0);
-    return explain
-      ? explainRollout(rollout, scoring)
-      : score(rollout.data_source, rollout.ground_truth, rollout.completion, scoring);
+    const judge = (): GradedRollout["verdict"] =>
+      explain
+        ? explainRollout(rollout, scoring)
+        : score(rollout.data_source, rollout.ground_truth, rollout.completion, scoring);
+    try {
+      return judge();
+    } catch (error) {
+      // Only a truth that its task refuses is respelt, since to another task `3.0` and `3` may differ.
+      const plainer = plainerTruth(rollout.ground_truth);
+      if (!(error instanceof InputError) || plainer === rollout.ground_truth) throw error;
+      rollout.ground_truth = plainer;
+      return judge();
+    }
+  }
+
+  /** A generator's own entry, with a completion added, has its ground truth spread over these keys. */
+  private withEntryAsTruth(row: Fields): Fields {
+    const { question, answer, metadata } = row;
+    if (!isObject(metadata) || question === undefined || row.ground_truth || row.gts || row.reward_model)
+      return row;
+    const id = [row.data_source, row.task, this.options.task]
+      .map(String)
+      .find((name) => this.catalog.has(name));
+    return id !== undefined && scoresWholeEntries(this.catalog.task(id))
+      ? { ...row, ground_truth: exactJson({ question, answer, metadata }) }
+      : row;
   }
 
   grade({ line, value, isTable }: FileRecord): GradedRollout[] {
-    const named = SHAPE.respelt(value);
+    const named = this.withEntryAsTruth(SHAPE.respelt(value));
     const samples = samplesOf(isTable ? fromCells(named) : named);
     return samples.map((row) => {
       const rollout = readRollout(row, this.options);

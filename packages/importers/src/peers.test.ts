@@ -58,3 +58,27 @@ test("problems and rollouts read the same from all that Python and pandas write"
     expect(rollouts, name).toEqual(expected.map((n) => [`p${n}`, 'It\'s "é😀"', n % 2 === 0, 1]));
   }
 });
+
+const TYPED_WRITER = String.raw`
+from decimal import Decimal
+import pandas as pd
+
+frame = pd.DataFrame({"task": "omega/gcd", "answer": [40, 7], "output": ["é \\boxed{40}", None]})
+frame.astype({"answer": float}).to_csv("floats.csv")
+frame.assign(answer=[["40"], ["7"]]).to_csv("lists.csv")
+frame.assign(answer=[Decimal("40.00"), Decimal("7")]).to_parquet("decimals.parquet")
+frame.assign(output=["é \\boxed{40}".encode(), None]).to_parquet("bytes.parquet")
+`;
+
+test("a ground truth and a completion keep their meaning in any type of column", async () => {
+  const cwd = tempFolder();
+  const { executable, env } = await pythonEnvironment("dev");
+  execFileSync(executable, ["-c", TYPED_WRITER], { cwd, env });
+  expect(readdirSync(cwd)).toHaveLength(4);
+  for (const name of readdirSync(cwd)) {
+    const found = [];
+    for await (const { rollout, verdict, fault } of gradeRolloutFile(join(cwd, name)))
+      found.push(fault ?? `${rollout.ground_truth} ${verdict.reason}`);
+    expect(found, name).toEqual(["40 correct", "7 no_completion"]);
+  }
+});

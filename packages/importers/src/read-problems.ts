@@ -17,7 +17,7 @@ import {
 } from "@crosstrain/files";
 import { Layout } from "./columns.ts";
 import { attempt, type Found, type Skip, unreadable } from "./entries.ts";
-import { isTrace, type Kind, kindOf } from "./families.ts";
+import { isTrace, type Kind, kindOf, scoresWholeEntries } from "./families.ts";
 import {
   IMPORT_FAULT_REASONS,
   type ImportedProblem,
@@ -72,7 +72,8 @@ interface Reading extends Kind {
 function readRow(row: Row, reading: Reading): Found | Skip {
   const { task, catalog, importer, layout, context } = reading;
   const { line } = row;
-  const source = catalog.tasks.find(({ id }) => id === row.fields.get("data_source"));
+  const named = String(row.fields.get("data_source"));
+  const source = named !== task.id && catalog.has(named) ? catalog.task(named) : undefined;
   if (source && source.problemKind !== task.problemKind)
     return { line, reason: "other_task", message: `The row is one of ${source.id}.` };
   if (row.isTotal) return { line, reason: "total_row", message: "This row is a total, and no problem." };
@@ -80,6 +81,8 @@ function readRow(row: Row, reading: Reading): Found | Skip {
   const split = splitNamedIn(row.text("split") ?? "");
   if (importer.readRow && layout.holdsData(row))
     return { line, problem: importer.readRow(row, context), label, split };
+  const entry = scoresWholeEntries(task) ? row.entry() : undefined;
+  if (entry) return { line, problem: task.recall!(entry.question, entry.json), split };
   // Such a task cannot solve a question, so the file's answer is the ground truth, and no label to check.
   if (task.recall && label !== undefined) return { line, problem: task.recall(row.question(), label), split };
   return { line, ...readQuestion(reading, row.question()), label, split };

@@ -15,13 +15,14 @@ export class Row implements ImportRow {
   readonly line: number;
   readonly isTotal: boolean;
   readonly fields: ReadonlyMap<string, unknown>;
-  private readonly isTable: boolean;
+  private readonly record: FileRecord;
   private readonly byRole: Columns;
 
-  constructor({ line, isTable = false }: FileRecord, fields: ReadonlyMap<string, unknown>, byRole: Columns) {
-    this.line = line;
-    this.isTable = isTable;
-    this.isTotal = isTable && namesTotal(String([...fields.values()].find((cell) => !isEmpty(cell))));
+  constructor(record: FileRecord, fields: ReadonlyMap<string, unknown>, byRole: Columns) {
+    this.line = record.line;
+    this.record = record;
+    this.isTotal =
+      record.isTable === true && namesTotal(String([...fields.values()].find((cell) => !isEmpty(cell))));
     this.fields = fields;
     this.byRole = byRole;
   }
@@ -33,7 +34,7 @@ export class Row implements ImportRow {
   private cell(name: string | undefined): unknown {
     const cell = name === undefined ? undefined : this.fields.get(name);
     if (isEmpty(cell)) return undefined;
-    return this.isTable && typeof cell === "string" ? cell.trim() : cell;
+    return this.record.isTable && typeof cell === "string" ? cell.trim() : cell;
   }
 
   cells(role: string): unknown[] {
@@ -50,6 +51,15 @@ export class Row implements ImportRow {
     const cell = this.cell(this.columns(role)[0]);
     if (cell === undefined) return undefined;
     return typeof cell === "object" ? exactJson(cell) : String(cell).trim();
+  }
+
+  /** The whole row as JSON, if it has a generator's own keys. A line of JSON is kept, so that `3.0` stays a float. */
+  entry(): { question: string; json: string } | undefined {
+    const { value, json = "" } = this.record;
+    const isEntry = ["question", "answer"].every((role) => this.columns(role)[0] === role);
+    if (!isEntry || typeof value.question !== "string" || isEmpty(value.question)) return undefined;
+    if (isEmpty(value.answer) && value.metadata === undefined) return undefined;
+    return { question: value.question, json: /^\{\s*"/.test(json) ? json : exactJson(value) };
   }
 
   /** Plain text, or the last thing that the user says in a list of chat messages. */

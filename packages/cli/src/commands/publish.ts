@@ -2,9 +2,10 @@ import { InputError } from "@crosstrain/core";
 import type { Publication, PublicationPreview } from "@crosstrain/hub";
 import type { Command } from "commander";
 import { commaList, examples } from "../arguments.ts";
+import { catalogFromFlags, type PluginFlags, pluginOption } from "../plugin-option.ts";
 import { note, print, printJson, printTable, withProgress } from "../terminal.ts";
 
-interface Flags {
+interface Flags extends PluginFlags {
   config?: string[];
   private?: boolean;
   revision?: string;
@@ -41,7 +42,7 @@ async function runPublish(
 ): Promise<void> {
   if (flags.out !== undefined && !dryRun) throw new InputError("--out is for a dry run. Add --dry-run.");
   const { previewPublication, publishDataset } = await import("@crosstrain/hub");
-  const options = { ...flags, folder, repo, configs: config };
+  const options = { ...flags, folder, repo, configs: config, catalog: await catalogFromFlags(flags) };
   if (dryRun) {
     const preview = await withProgress((onProgress) => previewPublication({ ...options, onProgress }));
     return json ? printJson(preview) : printPreview(preview);
@@ -69,6 +70,7 @@ export function addPublish(program: Command): void {
       "only these configs, with commas or repeated; others published before are deleted",
       (text, earlier: string[] = []) => [...earlier, ...names(text)],
     )
+    .addOption(pluginOption())
     .option("--private", "make a new repository private, and refuse a public one")
     .option("--revision <branch>", "commit to this branch, made if need be")
     .option("--create-pr", "open a pull request")
