@@ -1,6 +1,6 @@
 import { isOperand, touchesTerm } from "./answer-context.ts";
 import type { Mark } from "./answer-marks.ts";
-import type { AnswerFormat } from "./answer.ts";
+import type { AnswerFormat } from "./answer-format.ts";
 import { blankLatex, type Excerpt, peelMarkup, plainCharacters } from "./markup.ts";
 
 /** How much of the text on each side of a mark is read with it. */

@@ -1,4 +1,4 @@
-import type { AnswerFormat } from "./answer.ts";
+import type { AnswerFormat } from "./answer-format.ts";
 import { blankLatex, type Excerpt, peelMarkup } from "./markup.ts";
 
 const MAX_SENTENCE_LENGTH = 600;

@@ -53,6 +53,13 @@ const WINDOW = 100_000;
 const MAX_TRIES_PER_ROW = 2000;
 const SPARE_TRIES = 5_000_000;
 
+/** A try that failed for another cause than a problem that is taken, or is another split's. */
+interface Miss {
+  fault: string;
+}
+
+const NOT_GENERATED: Miss = { fault: "the generator found next to no problem that meets the settings" };
+
 function tooFew({ rows, origin }: Request, cause: string): InputError {
   return new InputError(
     `${origin} asks for ${rows} distinct rows, but ${cause}. Ask for fewer, or widen the settings.`,
@@ -66,24 +73,34 @@ function tooFew({ rows, origin }: Request, cause: string): InputError {
 function* drawRows(
   request: Request,
   stream: (index: number) => Random,
-  attempt: (random: Random) => MadeRow | undefined,
+  attempt: (random: Random) => MadeRow | Miss | undefined,
   maxMisses = Infinity,
 ): Generator<MadeRow> {
   const { rows } = request;
+  const faults = new Map<string, number>();
+  const giveUp = (tries: number, made: number): InputError => {
+    const fault =
+      (faults.get(NOT_GENERATED.fault) ?? 0) > 0.999 * (tries - made)
+        ? NOT_GENERATED.fault
+        : [...faults.keys()].find((other) => made === 0 && other !== NOT_GENERATED.fault);
+    if (!fault) return tooFew(request, `new ones for this split ran out after ${made}`);
+    return new InputError(
+      `${request.origin} asks for ${rows} rows, but ${tries} tries made ${made}: ${fault}. Choose settings that more problems meet.`,
+    );
+  };
   for (let index = 0, made = 0, madeBefore = 0, misses = 0; made < rows;) {
     const result = attempt(stream(index++));
-    if (result) {
+    if (result && "row" in result) {
       made++;
       misses = 0;
       yield result;
-    } else if (++misses >= maxMisses) {
-      throw tooFew(request, `new ones for this split ran out after ${made}`);
+    } else {
+      if (result) faults.set(result.fault, (faults.get(result.fault) ?? 0) + 1);
+      if (++misses >= maxMisses) throw giveUp(index, made);
     }
     if (index % WINDOW !== 0) continue;
     const triesNeeded = ((rows - made) * WINDOW) / (made - madeBefore);
-    if (triesNeeded > SPARE_TRIES + rows * MAX_TRIES_PER_ROW) {
-      throw tooFew(request, `new ones for this split ran out after ${made}`);
-    }
+    if (triesNeeded > SPARE_TRIES + rows * MAX_TRIES_PER_ROW) throw giveUp(index, made);
     madeBefore = made;
   }
 }
@@ -97,9 +114,9 @@ export function drawProblems(task: Task, request: Request, state: SplitState): G
   // The nudge keeps a product such as 0.07 * 100 from rounding up to 8.
   const answerCap = task.maxAnswerShare && Math.ceil(task.maxAnswerShare * state.rows - 1e-9);
   let index = 0;
-  const attempt = (random: Random): MadeRow | undefined => {
+  const attempt = (random: Random): MadeRow | Miss | undefined => {
     const problem = task.generate(random, settings);
-    if (problem === undefined) return undefined;
+    if (problem === undefined) return NOT_GENERATED;
     const id = idOf(task, problem);
     if (splitOf(id) !== split || excluded.has(id)) return undefined;
     const answer = answerCap ? task.groundTruth(problem) : "";
@@ -107,7 +124,7 @@ export function drawProblems(task: Task, request: Request, state: SplitState): G
     if (answerCap && answerCount >= answerCap) return undefined;
     if (seen.claim(problemKey(task.id, id), index) !== undefined) return undefined;
     const made = problemRow(task, problem, { random, settings, split, index, level });
-    if ("unsolved" in made) return undefined;
+    if ("unsolved" in made) return { fault: `the solver gave up on them (${made.unsolved})` };
     answerCounts.set(answer, answerCount + 1);
     index++;
     return { row: made.row, shortened: task.vocabulary ? made.shortened : undefined };
@@ -126,7 +143,8 @@ export function drawDocuments(
   const { split, excluded, seen } = state;
   return drawRows(request, randomStream(state.seed, `${source.id}/${request.level}/${split}`), (random) => {
     const document = source.draw(random, request.settings);
-    if (!document?.ids.every((id) => splitOf(id) === split && !excluded.has(id))) return undefined;
+    if (!document) return NOT_GENERATED;
+    if (!document.ids.every((id) => splitOf(id) === split && !excluded.has(id))) return undefined;
     const { ids, text, shortened } = document;
     if (seen.claim(text, 0) !== undefined) return undefined;
     return { row: { id: ids[0]!, source: source.id, text, tokens: encode(text) }, shortened };

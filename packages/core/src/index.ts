@@ -1,4 +1,5 @@
 export * from "./answer.ts";
+export * from "./answer-format.ts";
 export * from "./corpus.ts";
 export * from "./draw.ts";
 export * from "./errors.ts";

@@ -1,4 +1,4 @@
-import type { Answer } from "./answer.ts";
+import type { Answer } from "./answer-format.ts";
 import { blankLatex, type Excerpt, peelMarkup, plainCharacters } from "./markup.ts";
 import { reject, type Verdict } from "./verdict.ts";
 

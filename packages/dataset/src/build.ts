@@ -114,17 +114,21 @@ export async function writeDataset(
   planFrom: (previous?: Manifest) => Promise<Plan>,
 ): Promise<Manifest> {
   const catalog = await openCatalog(options);
-  return withFolderLock(out, async () => {
-    openStaging(out);
-    try {
-      const previous = await previousManifest(out);
-      const manifest = await stageDataset(await planFrom(previous), out, { ...options, catalog });
-      await swapIn(out, manifest, previous);
-      return manifest;
-    } finally {
-      discardStaging(out);
-    }
-  });
+  return withFolderLock(
+    out,
+    async () => {
+      openStaging(out);
+      try {
+        const previous = await previousManifest(out);
+        const manifest = await stageDataset(await planFrom(previous), out, { ...options, catalog });
+        await swapIn(out, manifest, previous);
+        return manifest;
+      } finally {
+        discardStaging(out);
+      }
+    },
+    { writesAlone: true },
+  );
 }
 
 /** Builds a recipe. The same recipe and seed give the same bytes. */

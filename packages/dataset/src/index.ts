@@ -1,6 +1,8 @@
 export type { BenchmarkFiles, BenchmarkMatch, BenchmarkOverlap } from "./against.ts";
 export { buildDataset, type BuildOptions } from "./build.ts";
 export { type DatasetRow, isProblemRow } from "./columns.ts";
+export { type DatasetFault, describeDatasetFault, describeFaultGroup, type FaultGroup } from "./faults.ts";
+export { type CardConfig, cardConfigs } from "./folder-card.ts";
 export { writeArrow, writeParquet } from "./formats.ts";
 export { importDataset, type ImportDatasetOptions } from "./import-dataset.ts";
 export { apportion, interleave } from "./interleave.ts";
@@ -25,6 +27,5 @@ export { readManifest } from "./read-manifest.ts";
 export { readRows } from "./read-rows.ts";
 export type { Recipe } from "./recipe-schema.ts";
 export { sampleRows, type SampleOptions } from "@crosstrain/catalog";
-export { type DatasetFault, describeDatasetFault } from "./verify-split.ts";
 export { type Verification, verifyDataset, type VerifyOptions } from "./verify.ts";
 export { importWarnings } from "./warnings.ts";

@@ -23,7 +23,7 @@ test(
     let out;
     const expectWhole = async () => expect((await verifyDataset(out)).ok).toBe(true);
     await survivesKills({
-      pauseMs: 11_000,
+      pauseMs: 0,
       async begin() {
         cpSync(earlier, (out = tempFolder()), { recursive: true });
         return { args: ["build", recipe, "--out", out] };

@@ -59,7 +59,8 @@ async function excludedIds(
     await atKey(complain, ["exclude", index, "files"], async () => {
       for (const name of files) {
         const { path } = await locateInput(name, inputs);
-        for await (const { problem } of readProblems(task, path, options)) ids.add(idOf(task, problem));
+        for await (const { problem } of readProblems(task, path, { ...options, catalog }))
+          ids.add(idOf(task, problem));
       }
     });
   }

@@ -46,6 +46,7 @@ test("pyarrow, datasets and tokenizers read back every value of every format", a
   }
   expect(found.schemas["corpus arrow"].tokens).toBe("list<item: uint16>");
   expect(found.schemas["corpus parquet"].tokens).toMatch(/^list<\w+: uint16>$/);
+  expect(found.byName).toEqual({ splits: Object.keys(SMALL.configs.plans.rows), train: expected.plans });
   expect(found.concatenated).toBe(40 * 3 + 20 + 5);
   expect(found.encoded).toEqual(corpus.map(({ tokens }) => tokens));
   expect(found.decoded).toEqual(corpus.map(({ text }) => text));

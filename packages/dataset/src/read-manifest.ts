@@ -14,7 +14,8 @@ import { finishSwap, swapIsPending } from "./staging.ts";
 const MAX_LENGTH = 64 * 2 ** 20;
 
 export async function readManifest(folder: string): Promise<Manifest> {
-  if (swapIsPending(folder)) await withFolderLock(folder, async () => finishSwap(folder));
+  if (swapIsPending(folder))
+    await withFolderLock(folder, async () => finishSwap(folder), { writesAlone: true });
   const file = join(folder, MANIFEST_FILE);
   if (!existsSync(file)) {
     throw new InputError(

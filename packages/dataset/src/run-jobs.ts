@@ -26,7 +26,7 @@ const MAX_DEFAULT_WORKERS = 8;
 const MIN_ROWS_FOR_WORKERS = 10_000;
 const PROGRESS_MS = 100;
 /** Left to itself, V8 lets each worker's garbage grow to gigabytes. */
-const WORKER_HEAP = { maxYoungGenerationSizeMb: 32, maxOldGenerationSizeMb: 1024 };
+const WORKER_HEAP = { maxYoungGenerationSizeMb: 32, maxOldGenerationSizeMb: 1024, codeRangeSizeMb: 64 };
 
 /** Runs jobs, the largest first, and gives their results in the order given. The first failure stops the rest. */
 export async function runJobs<Name extends JobName>(

@@ -52,6 +52,7 @@ async function* importedRows(
   const paths = files.map(({ path }) => path);
   for await (const row of importRows(context.catalog.task(id), paths, {
     ...options,
+    catalog: context.catalog,
     split,
     seed,
     onNote,

@@ -1,6 +1,6 @@
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { CLI, tempFolder } from "@crosstrain/testing";
@@ -19,9 +19,19 @@ test("a rebuild removes its own stale files, and nothing else", async () => {
   for (const name of mine) writeFileSync(join(out, name), name);
   await buildDataset({ recipe: GCD, out, formats: ["jsonl"] });
   expect(Object.keys(snapshot(out)).sort()).toEqual(
-    [...mine, "gcd/train-00000-of-00001.jsonl", "manifest.json", "tokenizer.json"].sort(),
+    [...mine, "gcd/train-00000-of-00001.jsonl", "manifest.json", "tokenizer.json", "README.md"].sort(),
   );
   expect(readdirSync(out)).not.toContain("corpus");
+});
+
+test("the folder's card follows each build, until the user makes it their own", async () => {
+  const { out } = await built(GCD, { formats: ["jsonl"] });
+  const card = join(out, "README.md");
+  await buildDataset({ recipe: GCD, out, formats: ["csv"] });
+  expect(readFileSync(card, "utf8")).toContain("gcd/train-00000-of-00001.csv");
+  writeFileSync(card, "Mine.");
+  await buildDataset({ recipe: GCD, out, formats: ["jsonl"] });
+  expect(readFileSync(card, "utf8")).toBe("Mine.");
 });
 
 test.each(["manifest.json", "tokenizer.json", "gcd"])("someone else's %s is never replaced", async (name) => {

@@ -16,6 +16,7 @@ import { dirname, join } from "node:path";
 import { InputError } from "@crosstrain/core";
 import { sha256OfFile, writeAtomic } from "@crosstrain/files";
 import { z } from "zod";
+import { CARD_FILE, folderCard } from "./folder-card.ts";
 import { type Manifest, MANIFEST_FILE, manifestEntries, shardPath, TOKENIZER_FILE } from "./manifest.ts";
 
 const STAGING = ".crosstrain-staging";
@@ -63,6 +64,8 @@ export function finishSwap(folder: string): void {
       mkdirSync(join(folder, dirname(path)), { recursive: true });
       renameSync(stagedPath(folder, path), join(folder, path));
     }
+    if (existsSync(stagedPath(folder, CARD_FILE)))
+      renameSync(stagedPath(folder, CARD_FILE), join(folder, CARD_FILE));
     renameSync(manifest, join(folder, MANIFEST_FILE));
   }
   rmSync(join(folder, STAGING), { recursive: true });
@@ -110,6 +113,8 @@ export async function swapIn(
       );
     }
   }
+  const card = folderCard(folder, manifest);
+  if (card) await writeAtomic(stagedPath(folder, CARD_FILE), card);
   await writeAtomic(stagedPath(folder, MANIFEST_FILE), `${JSON.stringify(manifest, null, 2)}\n`);
   const remove = [...oldFiles.keys()].filter(
     (path) => !files.has(path) && !entryAt(join(folder, path))?.isDirectory(),

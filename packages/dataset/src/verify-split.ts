@@ -3,26 +3,14 @@ import { stat } from "node:fs/promises";
 import { join } from "node:path";
 import { FirstSeen, InputError, type Split } from "@crosstrain/core";
 import { sha256OfFile } from "@crosstrain/files";
-import { checkRow, type RowCheck, RowFault, type RowFaultKind } from "./check-row.ts";
+import { checkRow, type RowCheck, RowFault } from "./check-row.ts";
 import type { RowKind } from "./columns.ts";
+import { type DatasetFault, type FaultGroup, FaultGroups } from "./faults.ts";
 import type { DatasetFormat, ManifestShard, ManifestSplit } from "./manifest.ts";
 import { readShard } from "./read-rows.ts";
 import { rowKey, SplitHash } from "./row-identity.ts";
 import { encoderFor } from "./encode.ts";
 import type { JobContext } from "./write-split.ts";
-
-export interface DatasetFault {
-  kind: RowFaultKind | "duplicate" | "file";
-  /** Relative to the dataset's folder. */
-  file: string;
-  /** Within the file, counting from 0. */
-  row?: number;
-  message: string;
-}
-
-export function describeDatasetFault({ file, row, kind, message }: DatasetFault): string {
-  return `${file}${row === undefined ? "" : `, row ${row}`}: ${kind === "file" || kind === "row" ? "" : `${kind}: `}${message}`;
-}
 
 export interface VerifyJob {
   folder: string;
@@ -38,6 +26,7 @@ export interface VerifyJob {
 export interface SplitVerdict {
   faults: DatasetFault[];
   faultCount: number;
+  groups: FaultGroup[];
   repeats: number;
 }
 
@@ -57,8 +46,10 @@ async function checkBytes(
 /** Checks one split in one format. It reads on after a wrong hash, to name the rows that changed. */
 export async function verifySplit(job: VerifyJob, { catalog, advance }: JobContext): Promise<SplitVerdict> {
   const { folder, entry, imported, split, vocabulary } = job;
-  const verdict: SplitVerdict = { faults: [], faultCount: 0, repeats: 0 };
+  const verdict = { faults: [] as DatasetFault[], faultCount: 0, repeats: 0 };
+  const grouped = new FaultGroups();
   const report = (fault: DatasetFault): void => {
+    grouped.add(fault);
     if (verdict.faultCount++ < MAX_FAULTS_PER_SPLIT) verdict.faults.push(fault);
   };
   const check: RowCheck = { split, imported, catalog, encode: vocabulary && encoderFor(vocabulary) };
@@ -110,5 +101,5 @@ export async function verifySplit(job: VerifyJob, { catalog, advance }: JobConte
       message: "its split does not hold the rows that the manifest counts and hashes",
     });
   }
-  return verdict;
+  return { ...verdict, groups: grouped.groups };
 }

@@ -83,6 +83,18 @@ test.each(DATASET_FORMATS)("a cut %s file is named, and the command exits 1", as
   expect(stdout).toContain(`${path}: cut short`);
 });
 
+test("a repeated fault is said once, with its count", async () => {
+  const dataset = await copyOf("jsonl");
+  for (const split of ["validation", "test"]) {
+    await tamper(dataset, `gcd/${split}-00000-of-00001.jsonl`, (rows) =>
+      rows.forEach((row) => (row.reward_model.ground_truth += "0")),
+    );
+  }
+  const { stdout } = runCli(["verify", dataset.out]);
+  expect(stdout.match(/should be/g)).toHaveLength(1);
+  expect(stdout).toContain("15 faults are like this. The others: row 1, row 2, row 3, row 4, …");
+});
+
 test("missing, changed and unlisted files are named", async () => {
   const { out } = await copyOf("arrow", "parquet");
   rmSync(join(out, "gcd/test-00000-of-00001.arrow"));

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { sha256OfFile } from "@crosstrain/files";
 import { openCatalog } from "@crosstrain/plugins";
 import { type BenchmarkFiles, type BenchmarkOverlap, findBenchmarkOverlaps } from "./against.ts";
+import { type DatasetFault, type FaultGroup, FaultGroups } from "./faults.ts";
 import {
   type Manifest,
   MANIFEST_FILE,
@@ -16,7 +17,6 @@ import { findOverlaps } from "./overlaps.ts";
 import { readManifest } from "./read-manifest.ts";
 import { runJobs, type WorkOptions } from "./run-jobs.ts";
 import { readVocabulary } from "./tokenizer.ts";
-import type { DatasetFault } from "./verify-split.ts";
 import { describeOverlaps, describeRepeats } from "./warnings.ts";
 
 export interface VerifyOptions extends WorkOptions {
@@ -33,6 +33,8 @@ export interface Verification {
   /** The first twenty of each split and format. */
   faults: DatasetFault[];
   faultCount: number;
+  /** Each kind of fault once, with how often it stands in the whole dataset. */
+  faultGroups: FaultGroup[];
   /** Repeats and overlaps that imported rows brought with them. */
   warnings: string[];
   against: BenchmarkOverlap[];
@@ -94,6 +96,9 @@ export async function verifyDataset(folder: string, options: VerifyOptions = {})
   const verdicts = await runJobs("verifySplit", jobs, { ...options, catalog, label: "verifying" });
   const folderFaults = [...tokenizer, ...(await listingFaults(folder, manifest))];
   const faultCount = verdicts.reduce((sum, verdict) => sum + verdict.faultCount, folderFaults.length);
+  const grouped = new FaultGroups();
+  for (const fault of folderFaults) grouped.add(fault);
+  for (const group of verdicts.flatMap(({ groups }) => groups)) grouped.merge(group);
 
   // The searches below trust the rows' ids, so they wait until those are known to be sound.
   const overlaps = faultCount === 0 ? await findOverlaps(manifest, locate, catalog) : undefined;
@@ -111,6 +116,7 @@ export async function verifyDataset(folder: string, options: VerifyOptions = {})
     files: places.reduce((sum, { entry }) => sum + entry.files.length, 0),
     faults: [...folderFaults, ...verdicts.flatMap(({ faults }) => faults)],
     faultCount,
+    faultGroups: grouped.groups,
     warnings,
     against,
   };

@@ -62,6 +62,9 @@ parts = [
 ]
 found["concatenated"] = len(datasets.concatenate_datasets(parts))
 
+by_name = datasets.load_dataset(str(folder), "plans", cache_dir=cache)
+found["byName"] = {"splits": list(by_name), "train": list(by_name["train"])}
+
 tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
 documents = found["rows"]["corpus arrow pyarrow"]
 found["encoded"] = [tokenizer.encode(row["text"]).ids for row in documents]

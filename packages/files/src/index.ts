@@ -2,6 +2,7 @@ export { displayName, STANDARD_INPUT } from "./bytes.ts";
 export * from "./cache-path.ts";
 export * from "./cells.ts";
 export * from "./format-version.ts";
+export { SMALL_THREAD } from "./heartbeat.ts";
 export * from "./json-lines.ts";
 export * from "./lines.ts";
 export * from "./literal.ts";

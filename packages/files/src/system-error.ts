@@ -13,13 +13,28 @@ const BAD_PATHS: Record<string, string> = {
 
 const NO_ROOM = new Set(["ENOSPC", "EDQUOT", "EFBIG"]);
 
-/** Turns a file system error that the user can mend into a plain message. Other errors pass unchanged. */
+const NO_MEMORY = new Set([
+  "ENOMEM",
+  "ERR_WORKER_OUT_OF_MEMORY",
+  "ERR_WORKER_INIT_FAILED",
+  "ERR_MEMORY_ALLOCATION_FAILED",
+]);
+/** V8's own errors have no code. */
+const FAILED_ALLOCATION = /^WebAssembly\..*(?:out of memory|allocate)|^Array buffer allocation failed/i;
+
+/** Turns a system error that the user can mend into a plain message. Other errors pass unchanged. */
 export function explainSystemError(error: unknown, file?: string): unknown {
   if (!(error instanceof Error)) return error;
   const { code = "", path = file } = error as NodeJS.ErrnoException;
   if (NO_ROOM.has(code)) {
     return new FailureError(
       `No room left to write ${path ?? "the output"}. Free some disk space and run again.`,
+    );
+  }
+  if (NO_MEMORY.has(code) || FAILED_ALLOCATION.test(error.message)) {
+    return new FailureError(
+      "Memory ran out. Use fewer workers, or raise the limit. Under a cap on virtual memory (ulimit -v), " +
+        "a program of your own needs Node's flag --disable-wasm-trap-handler.",
     );
   }
   const cause = BAD_PATHS[code];

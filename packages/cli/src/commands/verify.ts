@@ -3,6 +3,7 @@ import type { Command } from "commander";
 import { columnChoice, examples, wholeNumber } from "../arguments.ts";
 import { catalogFromFlags, type PluginFlags, pluginOption } from "../plugin-option.ts";
 import { note, print, printJson, withProgress } from "../terminal.ts";
+import { encodingOption } from "./encoding-option.ts";
 
 interface Flags extends PluginFlags {
   against?: string[];
@@ -10,6 +11,7 @@ interface Flags extends PluginFlags {
   target?: number;
   column?: Record<string, string>;
   unit?: string;
+  encoding?: string;
   workers?: number;
   json?: boolean;
 }
@@ -29,12 +31,13 @@ async function printOverlap({ file, task, problems, matches }: BenchmarkOverlap)
 
 async function printVerification(
   folder: string,
-  { faults, faultCount, warnings, against, rows, files }: Verification,
+  { faultGroups, faultCount, warnings, against, rows, files }: Verification,
 ): Promise<void> {
-  const { describeDatasetFault } = await import("@crosstrain/dataset");
+  const { describeFaultGroup } = await import("@crosstrain/dataset");
   for (const warning of warnings) note(`warning: ${warning}`);
-  for (const fault of faults) await print(describeDatasetFault(fault));
-  const unlisted = faultCount > faults.length ? `, of which ${faults.length} are listed` : "";
+  for (const group of faultGroups) await print(describeFaultGroup(group));
+  const listed = faultGroups.reduce((sum, group) => sum + group.count, 0);
+  const unlisted = faultCount > listed ? `, of which ${count(listed)} are listed` : "";
   await print(
     faultCount === 0
       ? `${folder} is sound: ${count(rows)} rows in ${count(files)} files.`
@@ -56,6 +59,7 @@ export function addVerify(program: Command): void {
     .option("--target <n>", "the Countdown target, where those files have none", wholeNumber(0))
     .option("--column <role=name>", "name a column of those files, as for import", columnChoice)
     .option("--unit <unit>", "the unit of a plan table's durations, where it gives none")
+    .addOption(encodingOption())
     .option("--workers <n>", "threads (default: the cores, up to 8)", wholeNumber(1))
     .addOption(pluginOption())
     .option("--json", "print the result as JSON")
@@ -67,10 +71,10 @@ export function addVerify(program: Command): void {
       ),
     )
     .action(async (folder: string, flags: Flags) => {
-      const { against: files, task, target, column, unit, workers, json } = flags;
+      const { against: files, task, target, column, unit, encoding, workers, json } = flags;
       const catalog = await catalogFromFlags(flags);
       const { verifyDataset } = await import("@crosstrain/dataset");
-      const against = files && { files, task, options: { target, columns: column, unit } };
+      const against = files && { files, task, options: { target, columns: column, unit, encoding } };
       const verification = await withProgress((onProgress) =>
         verifyDataset(folder, { against, catalog, workers, onProgress }),
       );
