@@ -26,7 +26,8 @@ function start(needs: PackageNeeds): CallPython {
   return (request) => {
     Atomics.store(replied, 0, 0);
     port.postMessage(request);
-    Atomics.wait(replied, 0, 0);
+    // The last reply's notice can come late, and wake this wait before its own reply is there.
+    while (Atomics.load(replied, 0) === 0) Atomics.wait(replied, 0, 0);
     return receiveMessageOnPort(port)!.message as string;
   };
 }
