@@ -5,7 +5,7 @@ shift
 
 caught=
 stop() {
-  # A second signal would end the stage before it has saved its checkpoint.
+  # A second signal would end the stage before it has let go of its lock.
   if [ -z "$caught" ]; then kill -TERM "$stage" 2>/dev/null; fi
   caught=$1
 }

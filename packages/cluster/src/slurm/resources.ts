@@ -6,7 +6,7 @@ import { z } from "zod";
 
 /** One feeds the device while another scores. */
 const CORES_A_PROCESS = 2;
-const WARNING_SECONDS = 120;
+const WARNING_SECONDS = 60;
 
 const OUR_FLAG =
   /^--(array|chdir|dependency|error|job-name|no-requeue|output|signal|test-only|wait|wrap)(=|$)/;
@@ -73,7 +73,7 @@ function readSettings({ study, graph }: PreparedStudy): z.infer<typeof slurmSche
   return settings;
 }
 
-/** How long before its limit a job is told to save its work: no more than a fifth of a short one. */
+/** How long before its limit a job is told to stop: no more than a fifth of a short one. */
 function warningSeconds(time: string | undefined): number {
   if (time === undefined) return WARNING_SECONDS;
   const parts = time.split(/[-:]/).map(Number).reverse();
