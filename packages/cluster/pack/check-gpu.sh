@@ -1,10 +1,12 @@
 #!/bin/sh
-# Runs the smoke study, then the trainer's device checks and benchmark. It ends within 8 minutes.
+# Runs the smoke study, then the trainer's device checks and benchmark, within 8 minutes. It then takes up to
+# 6 more to measure how many seeds fit on one card.
 set -eu
 root=$(dirname "$(readlink -f "$0")")
 . "$root/environment.sh"
 
 limit_seconds=470
+sharing_seconds=360
 device=cuda
 out=gpu-check
 quick=
@@ -58,4 +60,11 @@ else
   set -- --data "$out/data"
 fi
 part "Device checks and benchmark" "$CROSSTRAIN_PYTHON" -m crosstrain_trainer.checks --device "$device" --out "$out" "$@"
+
+if [ -z "$quick" ]; then
+  limit_seconds=$sharing_seconds
+  deadline=$(($(date +%s) + limit_seconds))
+  part "Seeds on one card" "$root/crosstrain" measure-sharing "$root/sharing.yaml" \
+    --data "$out/data" --device "$device" --out "$out"
+fi
 exit "$failed"

@@ -2,6 +2,7 @@
 
 import sys
 from contextlib import redirect_stdout
+from pathlib import Path
 
 import pyarrow.parquet
 from hydra import compose, initialize_config_dir
@@ -9,7 +10,7 @@ from omegaconf import DictConfig
 from transformers import AutoTokenizer
 
 try:
-    from crosstrain_rewards import RewardError, compute_mixed_score
+    from crosstrain_rewards import PluginError, RewardError, compute_mixed_score
 except ImportError as error:
     sys.exit(f"{error}. On every node, install crosstrain's packages/rewards-python with pip.")
 
@@ -20,9 +21,13 @@ def try_rewards(config: DictConfig) -> None:
     options = config.reward.custom_reward_function.reward_kwargs
     try:
         for task, row in {row["data_source"]: row for row in rows}.items():
-            compute_mixed_score(task, "", row["reward_model"]["ground_truth"], row["extra_info"], **options)
-    except RewardError as error:
-        sys.exit(str(error))
+            # An empty completion has no answer, and so never reaches a Python task's scorer.
+            for completion in ("", row.get("solution") or ""):
+                truth = row["reward_model"]["ground_truth"]
+                compute_mixed_score(task, completion, truth, row["extra_info"], **options)
+    except (PluginError, RewardError) as error:
+        needs = Path(__file__).with_name("requirements.txt")
+        sys.exit(f"{error}\nEvery node needs the packages in {needs}." if needs.exists() else str(error))
 
 
 def lacks_chat_template(model: DictConfig) -> bool:

@@ -1,9 +1,10 @@
 import type { VerlExportOptions } from "@crosstrain/cluster";
 import type { Command } from "commander";
 import { examples, wholeNumber } from "../arguments.ts";
+import { type PluginFlags, pluginOption } from "../plugin-option.ts";
 import { note, printJson, printTable } from "../terminal.ts";
 
-interface Flags extends Omit<VerlExportOptions, "study"> {
+interface Flags extends Omit<VerlExportOptions, "study">, PluginFlags {
   json?: boolean;
 }
 
@@ -19,6 +20,7 @@ export function addExport(program: Command): void {
     .option("--seeds <n>", "export seeds 0 to n - 1 (default: as the file says)", wholeNumber(1))
     .option("--gpus <n>", "GPUs on each node", wholeNumber(1), 4)
     .option("--nodes <n>", "nodes of the Ray cluster", wholeNumber(1), 1)
+    .addOption(pluginOption())
     .option("--json", "print the conditions as JSON")
     .addHelpText(
       "after",
@@ -27,9 +29,9 @@ export function addExport(program: Command): void {
         "crosstrain export verl my-study.yaml --out /shared/mine --gpus 8 --nodes 2",
       ),
     )
-    .action(async (study: string, { json, ...flags }: Flags) => {
+    .action(async (study: string, { json, plugin, requirement, ...flags }: Flags) => {
       const { exportVerl } = await import("@crosstrain/cluster");
-      const exported = await exportVerl({ ...flags, study, onNotice: note });
+      const exported = await exportVerl({ ...flags, plugins: plugin, requirements: requirement, study, onNotice: note });
       if (json) return printJson(exported);
       await printTable(
         ["Condition", "Steps", "Rollouts", "Script"],

@@ -1,13 +1,18 @@
-import type { PackOptions } from "@crosstrain/cluster";
+import type { PackOptions, SharingOptions } from "@crosstrain/cluster";
 import type { Command } from "commander";
-import { examples } from "../arguments.ts";
+import { examples, oneOf } from "../arguments.ts";
+import { type PluginFlags, pluginOption } from "../plugin-option.ts";
 import { withStopSignal } from "../stop-signal.ts";
 import { note, print, printJson } from "../terminal.ts";
 
-async function pack({ json, ...options }: PackOptions & { json?: boolean }): Promise<void> {
+interface Flags extends PackOptions, PluginFlags {
+  json?: boolean;
+}
+
+async function pack({ json, plugin, requirement, ...options }: Flags): Promise<void> {
   const { packForGpuNode } = await import("@crosstrain/cluster");
   const packed = await withStopSignal("Stopped. No archive was written.", (signal) =>
-    packForGpuNode({ ...options, onNotice: note, signal }),
+    packForGpuNode({ ...options, plugins: plugin, requirements: requirement, onNotice: note, signal }),
   );
   if (json) return printJson(packed);
   await print(packed.file);
@@ -17,7 +22,22 @@ async function pack({ json, ...options }: PackOptions & { json?: boolean }): Pro
   );
 }
 
+async function measure(study: string, flags: Pick<SharingOptions, "out" | "data" | "device">): Promise<void> {
+  const { measureSharing } = await import("@crosstrain/cluster");
+  const jobs = await withStopSignal("Stopped. The figures so far are kept.", (signal) =>
+    measureSharing({ ...flags, study, signal, onLine: (line) => void print(line) }),
+  );
+  await print(`Pass --jobs ${jobs} for one such card, and as many again for each further one.`);
+}
+
 export function addPack(program: Command): void {
+  // A part of the archive's check-gpu.sh.
+  program
+    .command("measure-sharing <study>", { hidden: true })
+    .requiredOption("--out <dir>")
+    .option("--data <path>")
+    .option("--device <device>", "cpu or cuda", oneOf(["cpu", "cuda"]))
+    .action(measure);
   program
     .command("pack")
     .description("Make one archive that runs studies on a GPU node with no Node and no internet")
@@ -26,11 +46,14 @@ export function addPack(program: Command): void {
       "a .tar.xz, or a .tar.gz, which is larger and quicker (default: crosstrain-pack.tar.xz)",
     )
     .option("--node <path>", "the Node to pack, where this one is not a portable Linux x64 build")
-    .option("--python <path>", "take quickjs-ng from this interpreter, and install nothing")
+    .option("--python <path>", "take quickjs-ng from this interpreter")
+    .addOption(pluginOption())
+    .option("--reasoning-gym", "carry reasoning-gym, for its tasks")
+    .option("--python-version <version>", "the node's Python, for the packages that tasks import (default: 3.12)")
     .option("--json", "print the archive's path and size as JSON")
     .addHelpText(
       "after",
-      examples("crosstrain pack", "crosstrain pack --out gpu.tar.gz --node node-v22/bin/node"),
+      examples("crosstrain pack", "crosstrain pack --plugin my_task.py --requirement networkx --reasoning-gym", "crosstrain pack --out gpu.tar.gz --node node-v22/bin/node"),
     )
     .action(pack);
 }

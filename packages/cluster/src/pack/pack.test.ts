@@ -1,8 +1,8 @@
-import { mkdirSync, readdirSync, realpathSync, writeFileSync } from "node:fs";
-import { join, relative } from "node:path";
+import { execFileSync } from "node:child_process";
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { tempFolder } from "@crosstrain/testing";
 import { expect, test } from "vitest";
-import { layOutDependencies } from "./pack-dependencies.ts";
 import { packForGpuNode } from "./pack.ts";
 import { portabilityFault } from "./portable-node.ts";
 
@@ -40,24 +40,14 @@ test("refuses a program that is not Node, or a name that is no archive's, and wr
   expect(readdirSync(folder)).toEqual([]);
 });
 
-test("takes only its own dependencies from a shared node_modules, and keeps two versions apart", () => {
-  const app = realpathSync(tempFolder());
-  const install = (path: string, ...needs: string[]) => {
-    mkdirSync(join(app, path), { recursive: true });
-    const dependencies = Object.fromEntries(needs.map((name) => [name, "*"]));
-    writeFileSync(join(app, path, "package.json"), JSON.stringify({ dependencies }));
-  };
-  install("node_modules/crosstrain", "zod", "plot", "@huggingface/hub");
-  install("node_modules/crosstrain/node_modules/zod");
-  install("node_modules/plot", "zod", "d3", "@types/d3");
-  install("node_modules/d3", "plot");
-  install("node_modules/zod");
-  install("node_modules/unrelated");
-  const layout = [...layOutDependencies(join(app, "node_modules/crosstrain"))];
-  expect(Object.fromEntries(layout.map(([place, source]) => [place, relative(app, source)]))).toEqual({
-    "node_modules/zod": "node_modules/crosstrain/node_modules/zod",
-    "node_modules/plot": "node_modules/plot",
-    "node_modules/plot/node_modules/zod": "node_modules/zod",
-    "node_modules/d3": "node_modules/d3",
-  });
+test("leaves alone a file that is no archive of ours, and one to which results were added", async () => {
+  const folder = tempFolder();
+  mkdirSync(join(folder, "crosstrain-pack/runs"), { recursive: true });
+  execFileSync("tar", ["-czf", "results.tar.gz", "crosstrain-pack"], { cwd: folder });
+  writeFileSync(join(folder, "notes.tar.gz"), "notes");
+  for (const out of ["results.tar.gz", "notes.tar.gz"].map((name) => join(folder, name))) {
+    const before = readFileSync(out);
+    await expect(packForGpuNode({ out })).rejects.toThrow(/is not an archive as pack made it/);
+    expect(readFileSync(out)).toEqual(before);
+  }
 });

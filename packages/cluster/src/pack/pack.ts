@@ -4,10 +4,12 @@ import { chmod, cp, mkdir, mkdtemp, rename, rm, stat } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
 import { promisify } from "node:util";
 import { FailureError, InputError } from "@crosstrain/core";
-import { pythonEnvironment } from "@crosstrain/environments";
 import { productPath } from "@crosstrain/files";
+import { loadCatalog, packageNeeds } from "@crosstrain/plugins";
 import { runSupervised } from "@crosstrain/study";
-import { copyDependencies } from "./pack-dependencies.ts";
+import { carryPlugins } from "../carry-plugins.ts";
+import { packJavaScript } from "./pack-javascript.ts";
+import { packPython, PYTHON_VERSIONS } from "./pack-python.ts";
 import { findPortableNode } from "./portable-node.ts";
 
 const TOP_FOLDER = "crosstrain-pack";
@@ -15,25 +17,25 @@ const TOP_FOLDER = "crosstrain-pack";
 /** In the product's own layout, so that the bundle and the Python sources find each other as they do here. */
 const PRODUCT_FILES = [
   "package.json",
-  "dist",
   "datasets/recipes",
   "datasets/studies",
+  "packages/cluster/slurm",
+  "packages/cluster/verl",
+  "packages/environments/locks",
   "packages/rewards-python/src",
   "packages/trainer/src",
 ];
-const LEFT_OUT = ["__pycache__", "types"];
+
+/** All that an archive of any release has at its top. */
+const OUR_ENTRY = new RegExp(
+  `^${TOP_FOLDER}/($|(bin|datasets|dist|licences|node_modules|packages|plugins|python|python-packages)/|` +
+    "(LICENSE|README.md|check-gpu.sh|crosstrain|environment.sh|package.json|sharing.yaml)$)",
+);
 
 const COMPRESSORS = new Map([
   [".tar.xz", "xz"],
   [".tar.gz", "gzip"],
 ]);
-
-const LIST_QUICKJS = `
-from importlib.metadata import files
-for file in files("quickjs-ng"):
-    if file.suffix != ".pyc":
-        print(file, file.locate(), sep="\\t")
-`;
 
 export interface PackOptions {
   /** Ends in `.tar.xz` or `.tar.gz`. Default: `crosstrain-pack.tar.xz`. */
@@ -42,6 +44,14 @@ export interface PackOptions {
   node?: string;
   /** An interpreter whose quickjs-ng to take. Default: `CROSSTRAIN_PYTHON`, or else a small environment of ours. */
   python?: string;
+  /** Tasks that the archive's command will know, beside those in `CROSSTRAIN_PLUGINS`. */
+  plugins?: string[];
+  /** What the Python ones import, as pip writes it. */
+  requirements?: string[];
+  /** Whether to carry reasoning-gym. */
+  reasoningGym?: boolean;
+  /** The node's, for which those packages are built. Default `3.12`. */
+  pythonVersion?: string;
   onNotice?: (message: string) => void;
   signal?: AbortSignal;
 }
@@ -54,31 +64,26 @@ export interface Pack {
   glibc: string;
 }
 
-/** The wheel's library keeps to Python's stable ABI, so the one installed for any Python also serves 3.12. */
-async function copyQuickJs(target: string, { python, onNotice }: PackOptions): Promise<void> {
-  const { executable, env } = await pythonEnvironment("rewards", { python, onNotice });
-  const { stdout } = await promisify(execFile)(executable, ["-c", LIST_QUICKJS], { env }).catch(() => ({
-    stdout: "",
-  }));
-  const files = stdout.split("\n").map((line) => line.split("\t"));
-  if (!files.some(([name]) => name === "_quickjs.abi3.so")) {
-    throw new InputError(
-      `${executable} has no quickjs-ng that other Pythons can load. Install its wheel there, or name no interpreter.`,
-    );
-  }
-  for (const [name, source] of files)
-    if (source) await cp(source, join(target, name!), { dereference: true });
+/** An earlier archive may be replaced, unless someone has added to it, such as their results. */
+async function checkReplaceable(file: string): Promise<void> {
+  if ((await stat(file)).isDirectory()) throw new InputError(`${file} is a folder. Name a file.`);
+  const entries = await promisify(execFile)("tar", ["--list", "--force-local", "--file", file], { maxBuffer: Infinity }).then(
+    ({ stdout }): string[] => stdout.match(/.+/g) ?? [],
+    () => [],
+  );
+  if (entries.length === 0 || !entries.every((entry) => OUR_ENTRY.test(entry)))
+    throw new InputError(`${file} is not an archive as pack made it. Move it away, or give another --out.`);
 }
 
 async function copyProduct(root: string): Promise<void> {
-  const filter = (path: string): boolean => !LEFT_OUT.includes(basename(path));
+  const filter = (path: string): boolean => basename(path) !== "__pycache__";
   for (const name of PRODUCT_FILES)
     await cp(productPath(name), join(root, name), { recursive: true, filter });
   if (existsSync(productPath("LICENSE"))) await cp(productPath("LICENSE"), join(root, "LICENSE"));
   await cp(productPath("packages/cluster/pack"), root, { recursive: true });
   // npm does not promise to keep a file's mode.
   for (const script of ["crosstrain", "check-gpu.sh"]) await chmod(join(root, script), 0o755);
-  await copyDependencies(productPath(), root);
+  await packJavaScript(root);
 }
 
 async function compress(
@@ -102,20 +107,24 @@ async function compress(
 
 /** Makes one archive that runs studies on a Linux GPU node which has Python and PyTorch, but no Node or internet. */
 export async function packForGpuNode(options: PackOptions = {}): Promise<Pack> {
-  const { out = `${TOP_FOLDER}.tar.xz`, onNotice = () => {} } = options;
+  const { out = `${TOP_FOLDER}.tar.xz`, pythonVersion = "3.12", onNotice = () => {} } = options;
   const [, compressor] = [...COMPRESSORS].find(([suffix]) => out.endsWith(suffix)) ?? [];
   if (!compressor) throw new InputError(`${out}: give a file name that ends in .tar.xz or .tar.gz.`);
   const file = resolve(out);
-  if (existsSync(file) && (await stat(file)).isDirectory())
-    throw new InputError(`${out} is a folder. Name a file.`);
+  if (existsSync(file)) await checkReplaceable(file);
+  if (!PYTHON_VERSIONS.includes(pythonVersion))
+    throw new InputError(`The node's Python must be one of ${PYTHON_VERSIONS.join(", ")}, not ${pythonVersion}.`);
   const node = await findPortableNode(options.node ?? process.execPath);
+  const catalog = await loadCatalog({ plugins: options.plugins, requirements: options.requirements });
+  const needs = { ...packageNeeds(catalog), reasoningGym: options.reasoningGym ?? false };
 
   await mkdir(dirname(file), { recursive: true });
   // Beside the target, so that the finished archive replaces an older one in one step.
   const staging = await mkdtemp(join(dirname(file), `.${TOP_FOLDER}-`));
   try {
     const root = join(staging, TOP_FOLDER);
-    await copyQuickJs(join(root, "python"), { ...options, onNotice });
+    await carryPlugins(catalog, root);
+    await packPython(root, needs, { ...options, pythonVersion, onNotice });
     await copyProduct(root);
     await cp(node.execPath, join(root, "bin/node"), { dereference: true });
     if (node.licenceFile) await cp(node.licenceFile, join(root, "bin/LICENSE"), { dereference: true });

@@ -100,7 +100,7 @@ test("submit.sh hands a script to the Ray cluster that the user names, and to no
     join(out, "all.sh"),
     "a=b c",
   ]);
-  expect(JSON.parse(call[3]).env_vars).toEqual({ CROSSTRAIN_EXPORT: out, CROSSTRAIN_PYTHON: "verl-python" });
+  expect(JSON.parse(call[3]).env_vars).toEqual({ CROSSTRAIN_EXPORT: out, CROSSTRAIN_PLUGINS: "", CROSSTRAIN_PYTHON: "verl-python" });
 });
 
 test("a folder of other files is left alone, and an earlier export is brought up to date", async () => {
@@ -112,6 +112,17 @@ test("a folder of other files is left alone, and an earlier export is brought up
     /no export of this study/,
   );
   await expect(collectVerlResults(out)).rejects.toThrow(/Seed 0 is unfinished: .* has no rollouts/);
+});
+
+test("exporting again keeps what was edited, and replaces the rest without a trace", async () => {
+  const out = tempFolder();
+  await exportVerl({ study: studyWith(), out });
+  writeFileSync(join(out, "all.sh"), "mine");
+  const notices = [];
+  await exportVerl({ study: studyWith(), out, gpus: 8, onNotice: (message) => notices.push(message) });
+  expect(readdirSync(out, { recursive: true }).filter((path) => path.includes(".old-"))).toEqual(["all.sh.old-1"]);
+  expect(readFileSync(join(out, "all.sh.old-1"), "utf8")).toBe("mine");
+  expect(notices.join()).toContain("all.sh.old-1");
 });
 
 test("what verl cannot run is refused", async () => {

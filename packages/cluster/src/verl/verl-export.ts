@@ -1,10 +1,12 @@
 import { existsSync, readdirSync } from "node:fs";
-import { chmod, mkdir, mkdtemp, readFile, rm } from "node:fs/promises";
+import { cp, mkdir, mkdtemp, readFile, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { basename, join, relative, resolve } from "node:path";
 import { InputError, type ProblemRow } from "@crosstrain/core";
 import { writeParquet } from "@crosstrain/dataset";
+import { REASONING_GYM_LOCK } from "@crosstrain/environments";
 import { productPath, withFolderLock, writeAtomic } from "@crosstrain/files";
+import { packageNeeds } from "@crosstrain/plugins";
 import {
   ancestorsOf,
   checkOptions,
@@ -27,6 +29,8 @@ import {
   trainingRows,
 } from "@crosstrain/study";
 import { stringify } from "yaml";
+import { carryPlugins } from "../carry-plugins.ts";
+import { updateFolder } from "./update-folder.ts";
 import { evaluationConfig, REWARDS_FOLDER, trainingConfig, type VerlRun } from "./verl-config.ts";
 import { PLAN_FILE, PLAN_VERSION, readPlan, type VerlPlan } from "./verl-plan.ts";
 import { type Launch, launchScript } from "./verl-scripts.ts";
@@ -48,6 +52,8 @@ export interface VerlExport {
 }
 
 interface Target extends PreparedStudy {
+  /** The export is made here, and then copied to `out`. */
+  draft: string;
   gpus: number;
   nodes: number;
 }
@@ -126,8 +132,9 @@ function describeStage(target: Target, stage: Stage): VerlPlan["stages"][number]
   };
 }
 
-async function writeStage(target: Target, stage: Stage, studySeed: number): Promise<void> {
-  const { out, study, data, gpus, nodes } = target;
+/** Gives the tasks of its rows. */
+async function writeStage(target: Target, stage: Stage, studySeed: number): Promise<string[]> {
+  const { draft, study, data, gpus, nodes } = target;
   const { folder } = launchOf(target, stage, studySeed);
   const seed = seedOf(stage, studySeed);
   const rows = isTraining(stage)
@@ -150,10 +157,10 @@ async function writeStage(target: Target, stage: Stage, studySeed: number): Prom
   const config = isTraining(stage)
     ? trainingConfig(run, grpoOf(stage)!)
     : evaluationConfig(run, { ...stage.settings, ...samplingSchema.parse(stage.settings.options) }, earlier);
-  await writeParquet(join(out, rowsFile), rows);
+  await writeParquet(join(draft, rowsFile), rows);
   // OmegaConf reads YAML 1.1, in which a bare `no` is false.
   await writeAtomic(
-    join(out, folder, "config.yaml"),
+    join(draft, folder, "config.yaml"),
     stringify(config, {
       defaultStringType: "QUOTE_DOUBLE",
       compat: "yaml-1.1",
@@ -161,15 +168,25 @@ async function writeStage(target: Target, stage: Stage, studySeed: number): Prom
       lineWidth: 0,
     }),
   );
+  return [...new Set(rows.map(({ data_source }) => data_source))];
 }
 
-async function writeScript(file: string, text: string): Promise<void> {
-  await writeAtomic(file, text);
-  if (file.endsWith(".sh")) await chmod(file, 0o755);
+/** All that the nodes need to score these tasks, beside `crosstrain_rewards`. */
+async function writeRewards({ draft, data }: Target, tasks: string[]): Promise<void> {
+  for (const { moduleFile } of data.ownTasks.values()) {
+    if (moduleFile) await cp(moduleFile, join(draft, REWARDS_FOLDER, relative(data.home, moduleFile)), { dereference: true });
+  }
+  await carryPlugins(data.catalog, draft);
+
+  const { requirements, reasoningGym } = packageNeeds(data.catalog, tasks);
+  // Its version alone is pinned, since verl's environment has its own versions of the rest.
+  const gym = reasoningGym && (await readFile(productPath(REASONING_GYM_LOCK), "utf8")).match(/^reasoning-gym==.*/m);
+  const lines = [...(gym || []), ...requirements].map((line) => `${line}\n`);
+  if (lines.length > 0) await writeAtomic(join(draft, "requirements.txt"), lines);
 }
 
-async function writeExport(target: Target, seeds: number[]): Promise<VerlExport> {
-  const { out, study, graph, data } = target;
+async function writeExport(target: Target, seeds: number[], onNotice: (message: string) => void): Promise<VerlExport> {
+  const { out, draft, study, graph } = target;
   const stages = graph.stages.map((stage) => describeStage(target, stage));
   const plan: VerlPlan = {
     format: "crosstrain-verl-export",
@@ -178,40 +195,36 @@ async function writeExport(target: Target, seeds: number[]): Promise<VerlExport>
     stages,
     outline: outlineOf(target),
   };
-  // First, so that an export which is cut short can be made again in the same folder.
-  await writeAtomic(join(out, PLAN_FILE), `${JSON.stringify(plan)}\n`);
 
   const runs = graph.stages.filter(({ parent }) => parent);
-  for (const seed of seeds) for (const stage of runs) await writeStage(target, stage, seed);
-  for (const name of FIXED_FILES)
-    await writeScript(join(out, name), await readFile(productPath("packages/cluster/verl", name), "utf8"));
-  await mkdir(join(out, REWARDS_FOLDER), { recursive: true });
-  for (const { moduleFile } of data.ownTasks.values()) {
-    if (moduleFile)
-      await writeAtomic(
-        join(out, REWARDS_FOLDER, relative(data.home, moduleFile)),
-        await readFile(moduleFile),
-      );
-  }
+  const tasks: string[] = [];
+  for (const seed of seeds) for (const stage of runs) tasks.push(...(await writeStage(target, stage, seed)));
+  await writeRewards(target, tasks);
+  for (const name of FIXED_FILES) await cp(productPath("packages/cluster/verl", name), join(draft, name));
 
   const launches = (chosen: Stage[]): Launch[] =>
     seeds.flatMap((seed) => chosen.map((stage) => launchOf(target, stage, seed)));
-  await writeScript(join(out, "all.sh"), launchScript(study.name, launches(runs), "."));
+  await writeAtomic(join(draft, "all.sh"), launchScript(study.name, launches(runs), "."));
   const conditions: VerlExport["conditions"] = [];
   for (const [index, { condition, training, measuring }] of graph.conditions.entries()) {
     const script = `conditions/${index + 1}-${readableName(condition.name)}.sh`;
-    await writeScript(
-      join(out, script),
+    await writeAtomic(
+      join(draft, script),
       launchScript(condition.name, launches([...training.slice(1), ...measuring]), ".."),
     );
     const total = (key: "steps" | "rollouts"): number =>
       training.reduce((sum, { id }) => sum + stages.find((stage) => stage.id === id)!.compute[key], 0);
     conditions.push({ name: condition.name, script, steps: total("steps"), rollouts: total("rollouts") });
   }
+  // First, so that an export which is cut short can be made again in the same folder.
+  await writeAtomic(join(out, PLAN_FILE), `${JSON.stringify(plan)}\n`);
+  await mkdir(join(out, REWARDS_FOLDER), { recursive: true });
+  for (const file of await updateFolder(draft, out))
+    onNotice(`Kept the former version of a file as ${file}`);
   return { out, conditions };
 }
 
-/** Writes every stage of a study as Parquet, a verl configuration and launch scripts. It needs no Python. */
+/** Writes every stage of a study as Parquet, a verl configuration and launch scripts. */
 export async function exportVerl({
   gpus = 4,
   nodes = 1,
@@ -221,10 +234,10 @@ export async function exportVerl({
   const out = resolve(options.out);
   const scratch = await mkdtemp(join(tmpdir(), "crosstrain-"));
   try {
-    const target = { ...(await prepareStudy({ ...options, out: scratch })), out, gpus, nodes };
+    const target = { ...(await prepareStudy({ ...options, out: scratch })), out, draft: join(scratch, "export"), gpus, nodes };
     checkExportable(target);
     await checkOwnFolder(out, target.study.name);
-    return await withFolderLock(out, () => writeExport(target, seedsOf(target, options)));
+    return await withFolderLock(out, () => writeExport(target, seedsOf(target, options), options.onNotice ?? (() => {})));
   } finally {
     await rm(scratch, { recursive: true, force: true });
   }
