@@ -1,12 +1,18 @@
 import { execFileSync, spawnSync } from "node:child_process";
-import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pythonEnvironment } from "@crosstrain/environments";
+import { productPath } from "@crosstrain/files";
 import { runCli, tempFolder } from "@crosstrain/testing";
 import { expect, test } from "vitest";
 import { findPortableNode } from "./portable-node.ts";
 
 const TOOLS = ["date", "dirname", "mkdir", "mktemp", "readlink", "sleep", "timeout"];
+
+const SCORE_A_SOLUTION = `
+import sys, crosstrain_rewards as rewards
+[row] = rewards.sample(sys.argv[1], 1)
+print(int(rewards.compute_score(sys.argv[1], row["solution"], row["reward_model"]["ground_truth"])["acc"]))`;
 
 const portable = await findPortableNode(process.execPath).catch((error) =>
   console.warn(`Skipping: ${error.message}`),
@@ -14,15 +20,22 @@ const portable = await findPortableNode(process.execPath).catch((error) =>
 
 // gzip takes a tenth of xz's time, and its archive is the larger of the two.
 test.skipIf(!portable)(
-  "the archive is under 55 MB, and runs its checks with no Node on the PATH",
+  "the archive is under 55 MB, and runs its checks and its plug-ins with no Node on the PATH",
   async () => {
-    const { executable } = await pythonEnvironment("trainer");
+    const { executable, version } = await pythonEnvironment("trainer");
     const folder = join(tempFolder(), "a node's disk");
-    const packed = runCli(["pack", "--out", join(folder, "gpu.tar.gz"), "--python", executable, "--json"]);
+    const sources = tempFolder();
+    cpSync(productPath("examples/typescript-task/digit-sum.ts"), join(sources, "digit-sum.ts"));
+    const letterCount = readFileSync(productPath("examples/python-task/letter_count.py"), "utf8");
+    writeFileSync(join(sources, "letter_count.py"), `import roman\n${letterCount}`);
+    const plugins = [...readdirSync(sources).map((name) => `--plugin=${join(sources, name)}`), "--requirement=roman==5.1", `--python-version=${version.split(".", 2).join(".")}`];
+    const packed = runCli(["pack", "--out", join(folder, "gpu.tar.gz"), "--python", executable, "--json", ...plugins]);
     expect(packed.status, packed.stderr).toBe(0);
     expect(JSON.parse(packed.stdout).bytes).toBeLessThan(55e6);
     expect(readdirSync(folder)).toEqual(["gpu.tar.gz"]);
     execFileSync("tar", ["-xf", "gpu.tar.gz"], { cwd: folder });
+
+    rmSync(sources, { recursive: true });
 
     const bin = join(folder, "bin");
     mkdirSync(bin);
@@ -55,5 +68,12 @@ test.skipIf(!portable)(
       "parquet",
     );
     expect(inParquet.status, inParquet.stderr).toBe(0);
+
+    for (const task of ["mine/digit-sum", "mine/letter-count"]) {
+      const sampled = run("crosstrain-pack/crosstrain", "sample", task, "--settings", "{}");
+      expect(sampled.status, sampled.stderr).toBe(0);
+      const inPython = `root=$PWD/crosstrain-pack; . "$root/environment.sh"; "$CROSSTRAIN_PYTHON" -c "$0" ${task}`;
+      expect(run("/bin/sh", "-c", inPython, SCORE_A_SOLUTION)).toMatchObject({ stdout: "1\n", stderr: "" });
+    }
   },
 );
