@@ -31,7 +31,13 @@ export function addExport(program: Command): void {
     )
     .action(async (study: string, { json, plugin, requirement, ...flags }: Flags) => {
       const { exportVerl } = await import("@crosstrain/cluster");
-      const exported = await exportVerl({ ...flags, plugins: plugin, requirements: requirement, study, onNotice: note });
+      const exported = await exportVerl({
+        ...flags,
+        plugins: plugin,
+        requirements: requirement,
+        study,
+        onNotice: note,
+      });
       if (json) return printJson(exported);
       await printTable(
         ["Condition", "Steps", "Rollouts", "Script"],

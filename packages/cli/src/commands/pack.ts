@@ -49,11 +49,18 @@ export function addPack(program: Command): void {
     .option("--python <path>", "take quickjs-ng from this interpreter")
     .addOption(pluginOption())
     .option("--reasoning-gym", "carry reasoning-gym, for its tasks")
-    .option("--python-version <version>", "the node's Python, for the packages that tasks import (default: 3.12)")
+    .option(
+      "--python-version <version>",
+      "the node's Python, for the packages that tasks import (default: 3.12)",
+    )
     .option("--json", "print the archive's path and size as JSON")
     .addHelpText(
       "after",
-      examples("crosstrain pack", "crosstrain pack --plugin my_task.py --requirement networkx --reasoning-gym", "crosstrain pack --out gpu.tar.gz --node node-v22/bin/node"),
+      examples(
+        "crosstrain pack",
+        "crosstrain pack --plugin my_task.py --requirement networkx --reasoning-gym",
+        "crosstrain pack --out gpu.tar.gz --node node-v22/bin/node",
+      ),
     )
     .action(pack);
 }

@@ -95,6 +95,11 @@ export async function packPython(
   ];
   for (const [index, packages] of sets.entries()) {
     options.onNotice?.(`Getting packages for Python ${options.pythonVersion}`);
-    await install(join(root, "python-packages", options.pythonVersion, String(index)), packages, ours, options);
+    await install(
+      join(root, "python-packages", options.pythonVersion, String(index)),
+      packages,
+      ours,
+      options,
+    );
   }
 }

@@ -1,5 +1,14 @@
 import { execFileSync, spawnSync } from "node:child_process";
-import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 import { pythonEnvironment } from "@crosstrain/environments";
 import { productPath } from "@crosstrain/files";
@@ -28,8 +37,20 @@ test.skipIf(!portable)(
     cpSync(productPath("examples/typescript-task/digit-sum.ts"), join(sources, "digit-sum.ts"));
     const letterCount = readFileSync(productPath("examples/python-task/letter_count.py"), "utf8");
     writeFileSync(join(sources, "letter_count.py"), `import roman\n${letterCount}`);
-    const plugins = [...readdirSync(sources).map((name) => `--plugin=${join(sources, name)}`), "--requirement=roman==5.1", `--python-version=${version.split(".", 2).join(".")}`];
-    const packed = runCli(["pack", "--out", join(folder, "gpu.tar.gz"), "--python", executable, "--json", ...plugins]);
+    const plugins = [
+      ...readdirSync(sources).map((name) => `--plugin=${join(sources, name)}`),
+      "--requirement=roman==5.1",
+      `--python-version=${version.split(".", 2).join(".")}`,
+    ];
+    const packed = runCli([
+      "pack",
+      "--out",
+      join(folder, "gpu.tar.gz"),
+      "--python",
+      executable,
+      "--json",
+      ...plugins,
+    ]);
     expect(packed.status, packed.stderr).toBe(0);
     expect(JSON.parse(packed.stdout).bytes).toBeLessThan(55e6);
     expect(readdirSync(folder)).toEqual(["gpu.tar.gz"]);

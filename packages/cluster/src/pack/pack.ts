@@ -67,7 +67,9 @@ export interface Pack {
 /** An earlier archive may be replaced, unless someone has added to it, such as their results. */
 async function checkReplaceable(file: string): Promise<void> {
   if ((await stat(file)).isDirectory()) throw new InputError(`${file} is a folder. Name a file.`);
-  const entries = await promisify(execFile)("tar", ["--list", "--force-local", "--file", file], { maxBuffer: Infinity }).then(
+  const entries = await promisify(execFile)("tar", ["--list", "--force-local", "--file", file], {
+    maxBuffer: Infinity,
+  }).then(
     ({ stdout }): string[] => stdout.match(/.+/g) ?? [],
     () => [],
   );
@@ -113,7 +115,9 @@ export async function packForGpuNode(options: PackOptions = {}): Promise<Pack> {
   const file = resolve(out);
   if (existsSync(file)) await checkReplaceable(file);
   if (!PYTHON_VERSIONS.includes(pythonVersion))
-    throw new InputError(`The node's Python must be one of ${PYTHON_VERSIONS.join(", ")}, not ${pythonVersion}.`);
+    throw new InputError(
+      `The node's Python must be one of ${PYTHON_VERSIONS.join(", ")}, not ${pythonVersion}.`,
+    );
   const node = await findPortableNode(options.node ?? process.execPath);
   const catalog = await loadCatalog({ plugins: options.plugins, requirements: options.requirements });
   const needs = { ...packageNeeds(catalog), reasoningGym: options.reasoningGym ?? false };

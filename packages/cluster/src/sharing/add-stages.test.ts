@@ -6,7 +6,12 @@ import { addStages } from "./add-stages.ts";
 afterEach(() => vi.restoreAllMocks());
 
 /** A card that gives each stage 10 steps a second, and all of them `limit` together, on a clock of its own. */
-async function onCard({ limit = Infinity, room = Infinity, error = new FailureError("Out of memory."), ...trial }) {
+async function onCard({
+  limit = Infinity,
+  room = Infinity,
+  error = new FailureError("Out of memory."),
+  ...trial
+}) {
   const stages = new Set<(steps: number) => void>();
   const paces = [];
   let now = 0;

@@ -35,12 +35,15 @@ export async function measureSharing({ out, onLine, ...options }: SharingOptions
         signal: options.signal,
         async start(seed, onStep, signal) {
           for (const { id } of ancestorsOf(last)) await runStudyStage({ ...run, stage: id, seed, signal });
-          const onProgress: RunOptions["onProgress"] = ({ running: [stage] }) => stage?.step && onStep(stage.step);
+          const onProgress: RunOptions["onProgress"] = ({ running: [stage] }) =>
+            stage?.step && onStep(stage.step);
           await runStudyStage({ ...run, stage: last.id, seed, signal, onProgress });
         },
         onPace(pace) {
           paces.push({ stage: condition.name, ...pace });
-          onLine(`${condition.name}, ${pace.jobs} at once: ${pace.stepsPerSecond.toFixed(2)} steps a second in all`);
+          onLine(
+            `${condition.name}, ${pace.jobs} at once: ${pace.stepsPerSecond.toFixed(2)} steps a second in all`,
+          );
           return save();
         },
         onFailure: (jobs, { message }) => onLine(`${condition.name}, ${jobs} at once: ${message}`),

@@ -10,7 +10,8 @@ const TESTS = productPath("packages/cluster/tests");
 const CLIENTS = ["sbatch", "scancel", "scontrol", "sinfo", "squeue", "ss"];
 
 /** Root and others alike become `nobody`, since a Slurm that takes itself for root would change its groups. */
-const NAMESPACES = "--map-user=65534 --map-group=65534 --keep-caps --net --uts --pid --kill-child --mount-proc";
+const NAMESPACES =
+  "--map-user=65534 --map-group=65534 --keep-caps --net --uts --pid --kill-child --mount-proc";
 
 export interface OneNodeSlurm {
   /** With Slurm's clients, and an `ss` that sees its network. */
@@ -38,11 +39,15 @@ export async function startSlurm(folder: string): Promise<OneNodeSlurm> {
   };
   const logFile = join(folder, "daemons.log");
   const log = openSync(logFile, "a");
-  const cluster = spawn("unshare", [...NAMESPACES.split(" "), "bash", join(TESTS, "one-node-slurm.sh"), plugins], {
-    cwd: folder,
-    env: inside,
-    stdio: ["pipe", log, log],
-  });
+  const cluster = spawn(
+    "unshare",
+    [...NAMESPACES.split(" "), "bash", join(TESTS, "one-node-slurm.sh"), plugins],
+    {
+      cwd: folder,
+      env: inside,
+      stdio: ["pipe", log, log],
+    },
+  );
   const ended = once(cluster, "close");
 
   const bin = join(folder, "bin");

@@ -13,7 +13,8 @@ async function requests(slurm, options = {}) {
   return prepared.graph.stages.map((stage) => requestOf(prepared, stage, options));
 }
 
-const flagOf = (name) => (request) => request.flags.find((flag) => flag.startsWith(`--${name}=`))?.split("=")[1];
+const flagOf = (name) => (request) =>
+  request.flags.find((flag) => flag.startsWith(`--${name}=`))?.split("=")[1];
 
 test("a stage's resources go before its kind's, and those before the study's", async () => {
   const found = await requests({

@@ -54,7 +54,8 @@ async function runJobs(study, out, { wait = true, ...options } = {}) {
 
 describe.skipIf(obstacle)("on a real Slurm", () => {
   let slurm: OneNodeSlurm;
-  const queue = (format) => slurm.run("squeue", "--noheader", "--sort=i", `--format=${format}`).match(/.+/g) ?? [];
+  const queue = (format) =>
+    slurm.run("squeue", "--noheader", "--sort=i", `--format=${format}`).match(/.+/g) ?? [];
   beforeAll(async () => {
     slurm = await startSlurm(home);
     vi.stubEnv("PATH", slurm.PATH);
@@ -88,7 +89,10 @@ describe.skipIf(obstacle)("on a real Slurm", () => {
     expect(listening.map((line) => line.split(/ +/)[3]).sort()).toEqual(["127.0.0.1:6817", "127.0.0.1:6818"]);
 
     const local = tempFolder();
-    const [expected, collected] = await Promise.all([runStudy({ study, out: local, threads: 1 }), collecting]);
+    const [expected, collected] = await Promise.all([
+      runStudy({ study, out: local, threads: 1 }),
+      collecting,
+    ]);
     expect(notices.join("\n")).toContain(`job ${first} was cut short`);
     expect(readFileSync(log, "utf8").match(/^Job \d+ starts/gm)).toHaveLength(3);
     const outcome = (folder) =>
@@ -125,6 +129,9 @@ describe.skipIf(obstacle)("on a real Slurm", () => {
   test("what the cluster would refuse is refused before any job is submitted", () => {
     const study = tinyStudy({ slurm: { kinds: { evaluate: { partition: "none" } } } });
     const refused = runCli(["study", study, "--out", tempFolder(), "--executor", "slurm", "--dry-run"]);
-    expect([refused.status, refused.stderr]).toEqual([2, expect.stringMatching(/evaluation.*invalid partition/is)]);
+    expect([refused.status, refused.stderr]).toEqual([
+      2,
+      expect.stringMatching(/evaluation.*invalid partition/is),
+    ]);
   });
 });

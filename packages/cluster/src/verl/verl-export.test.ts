@@ -100,7 +100,11 @@ test("submit.sh hands a script to the Ray cluster that the user names, and to no
     join(out, "all.sh"),
     "a=b c",
   ]);
-  expect(JSON.parse(call[3]).env_vars).toEqual({ CROSSTRAIN_EXPORT: out, CROSSTRAIN_PLUGINS: "", CROSSTRAIN_PYTHON: "verl-python" });
+  expect(JSON.parse(call[3]).env_vars).toEqual({
+    CROSSTRAIN_EXPORT: out,
+    CROSSTRAIN_PLUGINS: "",
+    CROSSTRAIN_PYTHON: "verl-python",
+  });
 });
 
 test("a folder of other files is left alone, and an earlier export is brought up to date", async () => {
@@ -120,7 +124,9 @@ test("exporting again keeps what was edited, and replaces the rest without a tra
   writeFileSync(join(out, "all.sh"), "mine");
   const notices = [];
   await exportVerl({ study: studyWith(), out, gpus: 8, onNotice: (message) => notices.push(message) });
-  expect(readdirSync(out, { recursive: true }).filter((path) => path.includes(".old-"))).toEqual(["all.sh.old-1"]);
+  expect(readdirSync(out, { recursive: true }).filter((path) => path.includes(".old-"))).toEqual([
+    "all.sh.old-1",
+  ]);
   expect(readFileSync(join(out, "all.sh.old-1"), "utf8")).toBe("mine");
   expect(notices.join()).toContain("all.sh.old-1");
 });

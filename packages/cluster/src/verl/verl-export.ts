@@ -174,18 +174,26 @@ async function writeStage(target: Target, stage: Stage, studySeed: number): Prom
 /** All that the nodes need to score these tasks, beside `crosstrain_rewards`. */
 async function writeRewards({ draft, data }: Target, tasks: string[]): Promise<void> {
   for (const { moduleFile } of data.ownTasks.values()) {
-    if (moduleFile) await cp(moduleFile, join(draft, REWARDS_FOLDER, relative(data.home, moduleFile)), { dereference: true });
+    if (moduleFile)
+      await cp(moduleFile, join(draft, REWARDS_FOLDER, relative(data.home, moduleFile)), {
+        dereference: true,
+      });
   }
   await carryPlugins(data.catalog, draft);
 
   const { requirements, reasoningGym } = packageNeeds(data.catalog, tasks);
   // Its version alone is pinned, since verl's environment has its own versions of the rest.
-  const gym = reasoningGym && (await readFile(productPath(REASONING_GYM_LOCK), "utf8")).match(/^reasoning-gym==.*/m);
+  const gym =
+    reasoningGym && (await readFile(productPath(REASONING_GYM_LOCK), "utf8")).match(/^reasoning-gym==.*/m);
   const lines = [...(gym || []), ...requirements].map((line) => `${line}\n`);
   if (lines.length > 0) await writeAtomic(join(draft, "requirements.txt"), lines);
 }
 
-async function writeExport(target: Target, seeds: number[], onNotice: (message: string) => void): Promise<VerlExport> {
+async function writeExport(
+  target: Target,
+  seeds: number[],
+  onNotice: (message: string) => void,
+): Promise<VerlExport> {
   const { out, draft, study, graph } = target;
   const stages = graph.stages.map((stage) => describeStage(target, stage));
   const plan: VerlPlan = {
@@ -219,8 +227,7 @@ async function writeExport(target: Target, seeds: number[], onNotice: (message: 
   // First, so that an export which is cut short can be made again in the same folder.
   await writeAtomic(join(out, PLAN_FILE), `${JSON.stringify(plan)}\n`);
   await mkdir(join(out, REWARDS_FOLDER), { recursive: true });
-  for (const file of await updateFolder(draft, out))
-    onNotice(`Kept the former version of a file as ${file}`);
+  for (const file of await updateFolder(draft, out)) onNotice(`Kept the former version of a file as ${file}`);
   return { out, conditions };
 }
 
@@ -234,10 +241,18 @@ export async function exportVerl({
   const out = resolve(options.out);
   const scratch = await mkdtemp(join(tmpdir(), "crosstrain-"));
   try {
-    const target = { ...(await prepareStudy({ ...options, out: scratch })), out, draft: join(scratch, "export"), gpus, nodes };
+    const target = {
+      ...(await prepareStudy({ ...options, out: scratch })),
+      out,
+      draft: join(scratch, "export"),
+      gpus,
+      nodes,
+    };
     checkExportable(target);
     await checkOwnFolder(out, target.study.name);
-    return await withFolderLock(out, () => writeExport(target, seedsOf(target, options), options.onNotice ?? (() => {})));
+    return await withFolderLock(out, () =>
+      writeExport(target, seedsOf(target, options), options.onNotice ?? (() => {})),
+    );
   } finally {
     await rm(scratch, { recursive: true, force: true });
   }
