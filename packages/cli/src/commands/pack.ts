@@ -46,7 +46,7 @@ export function addPack(program: Command): void {
       "a .tar.xz, or a .tar.gz, which is larger and quicker (default: crosstrain-pack.tar.xz)",
     )
     .option("--node <path>", "the Node to pack, where this one is not a portable Linux x64 build")
-    .option("--python <path>", "take quickjs-ng from this interpreter")
+    .option("--python <path>", "fetch the Python packages with this interpreter")
     .addOption(pluginOption())
     .option("--reasoning-gym", "carry reasoning-gym, for its tasks")
     .option(

@@ -1,9 +1,9 @@
 /** The Python packages that the archive carries. They must suit the node's Python, which need not be this machine's. */
 import { execFile } from "node:child_process";
-import { cp } from "node:fs/promises";
+import { cp, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { promisify } from "node:util";
-import { FailureError, InputError } from "@crosstrain/core";
+import { FailureError } from "@crosstrain/core";
 import {
   type PackageNeeds,
   pythonEnvironment,
@@ -15,12 +15,20 @@ import { productPath } from "@crosstrain/files";
 
 export const PYTHON_VERSIONS = ["3.11", "3.12", "3.13", "3.14"];
 
-const LIST_QUICKJS = `
-from importlib.metadata import files
-for file in files("quickjs-ng"):
-    if file.suffix != ".pyc":
-        print(file, file.locate(), sep="\\t")
-`;
+/** What our Python imports beside PyTorch, numpy, pyarrow and safetensors, with all that those depend on. */
+const OUR_IMPORTS = [
+  "quickjs-ng",
+  "pydantic",
+  "pydantic-core",
+  "annotated-types",
+  "typing-extensions",
+  "typing-inspection",
+  "tensorboardx",
+  "packaging",
+  "protobuf",
+];
+/** It has a wheel for each version of Python. Their libraries differ in name, and so can share a folder. */
+const BUILT_BY_VERSION = "pydantic-core";
 
 export interface PackPythonOptions extends PythonOptions {
   pythonVersion: string;
@@ -34,19 +42,6 @@ const works = (program: string): Promise<boolean> =>
     () => true,
     () => false,
   );
-
-/** The wheel's library keeps to Python's stable ABI, so the one installed for any Python serves them all. */
-async function copyQuickJs(target: string, { executable, env }: PythonEnvironment): Promise<void> {
-  const { stdout } = await run(executable, ["-c", LIST_QUICKJS], { env }).catch(() => ({ stdout: "" }));
-  const files = stdout.split("\n").map((line) => line.split("\t"));
-  if (!files.some(([name]) => name === "_quickjs.abi3.so")) {
-    throw new InputError(
-      `${executable} has no quickjs-ng that other Pythons can load. Install its wheel there, or name no interpreter.`,
-    );
-  }
-  for (const [name, source] of files)
-    if (source) await cp(source, join(target, name!), { dereference: true });
-}
 
 /** Any Python can fetch wheels for another, but only one of the node's version can compile a package for it. */
 async function installer(version: string, ours: PythonEnvironment): Promise<string[]> {
@@ -73,8 +68,8 @@ async function install(
     ({ stderr }: { stderr?: string }) => {
       signal?.throwIfAborted();
       throw new FailureError(
-        `Could not get the packages for the node's Python ${pythonVersion}. One that has no wheel needs ` +
-          `python${pythonVersion} on this machine's PATH. If the node has another, give --python-version.\n${stderr?.trim()}`,
+        `Could not get the packages for Python ${pythonVersion}. That takes a package index, and for one ` +
+          `with no wheel python${pythonVersion} on the PATH. If the node has another, give --python-version.\n${stderr?.trim()}`,
       );
     },
   );
@@ -87,7 +82,15 @@ export async function packPython(
   options: PackPythonOptions,
 ): Promise<void> {
   const ours = await pythonEnvironment("rewards", options);
-  await copyQuickJs(join(root, "python"), ours);
+  const locked = ["--no-deps", "--constraint", productPath("packages/environments/locks/trainer.txt")];
+  options.onNotice?.("Getting the Python packages that crosstrain imports");
+  for (const [index, pythonVersion] of PYTHON_VERSIONS.entries()) {
+    const fetched = join(root, "fetched");
+    const packages = index === 0 ? OUR_IMPORTS : [BUILT_BY_VERSION];
+    await install(fetched, [...locked, ...packages], ours, { ...options, pythonVersion });
+    await cp(fetched, join(root, "python"), { recursive: true, force: false });
+    await rm(fetched, { recursive: true });
+  }
 
   const sets = [
     ...(reasoningGym ? [["--no-deps", "-r", productPath(REASONING_GYM_LOCK)]] : []),

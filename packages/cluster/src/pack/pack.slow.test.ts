@@ -10,13 +10,29 @@ import {
   writeFileSync,
 } from "node:fs";
 import { join } from "node:path";
-import { pythonEnvironment } from "@crosstrain/environments";
+import { pythonEnvironment, specOf } from "@crosstrain/environments";
 import { productPath } from "@crosstrain/files";
 import { runCli, tempFolder } from "@crosstrain/testing";
 import { expect, test } from "vitest";
+import { PYTHON_VERSIONS } from "./pack-python.ts";
 import { findPortableNode } from "./portable-node.ts";
 
 const TOOLS = ["date", "dirname", "mkdir", "mktemp", "readlink", "sleep", "timeout"];
+
+const ON_THE_NODE = ["torch", "numpy", "pyarrow", "safetensors"];
+const DIGIT_SUM = productPath("examples/typescript-task/digit-sum.ts");
+
+const RUN_PYTHON = 'root=$PWD/crosstrain-pack; . "$root/environment.sh"; "$CROSSTRAIN_PYTHON" -c "$0" "$@"';
+
+/** The modules that these imports take from the interpreter's own packages, which a node may lack. */
+const LIST_BORROWED = `
+import importlib, sys, numpy
+before = set(sys.modules)
+for name in sys.argv[1:]:
+    importlib.import_module(name)
+for name, module in list(sys.modules.items()):
+    if name not in before and not name.startswith("numpy") and "site-packages" in (vars(module).get("__file__") or ""):
+        print(name)`;
 
 const SCORE_A_SOLUTION = `
 import sys, crosstrain_rewards as rewards
@@ -34,7 +50,7 @@ test.skipIf(!portable)(
     const { executable, version } = await pythonEnvironment("trainer");
     const folder = join(tempFolder(), "a node's disk");
     const sources = tempFolder();
-    cpSync(productPath("examples/typescript-task/digit-sum.ts"), join(sources, "digit-sum.ts"));
+    cpSync(DIGIT_SUM, join(sources, "digit-sum.ts"));
     const letterCount = readFileSync(productPath("examples/python-task/letter_count.py"), "utf8");
     writeFileSync(join(sources, "letter_count.py"), `import roman\n${letterCount}`);
     const plugins = [
@@ -77,8 +93,11 @@ test.skipIf(!portable)(
     expect(new Set(checks.map(({ passed }) => passed))).toEqual(new Set([true]));
     expect(existsSync(join(folder, ".cache/crosstrain"))).toBe(false);
 
-    const whichEngine = `root=crosstrain-pack; . $root/environment.sh; "$CROSSTRAIN_PYTHON" -c 'import _quickjs as q; print(q.__file__)'`;
-    expect(run("/bin/sh", "-c", whichEngine).stdout).toContain("crosstrain-pack/python/_quickjs");
+    const python = (code: string, ...args: string[]) => run("/bin/sh", "-c", RUN_PYTHON, code, ...args);
+    const carried = specOf("trainer").modules.filter((name) => !ON_THE_NODE.includes(name));
+    expect(python(LIST_BORROWED, ...carried)).toMatchObject({ stdout: "", stderr: "" });
+    const cores = readdirSync(join(folder, "crosstrain-pack/python/pydantic_core")).join();
+    for (const each of PYTHON_VERSIONS) expect(cores).toContain(`cpython-${each.replace(".", "")}-x86_64`);
     const inParquet = run(
       "crosstrain-pack/crosstrain",
       "build",
@@ -91,10 +110,10 @@ test.skipIf(!portable)(
     expect(inParquet.status, inParquet.stderr).toBe(0);
 
     for (const task of ["mine/digit-sum", "mine/letter-count"]) {
-      const sampled = run("crosstrain-pack/crosstrain", "sample", task, "--settings", "{}");
+      // A study file may name the plug-in of which the archive has a copy.
+      const sampled = run("crosstrain-pack/crosstrain", "sample", task, "--plugin", DIGIT_SUM);
       expect(sampled.status, sampled.stderr).toBe(0);
-      const inPython = `root=$PWD/crosstrain-pack; . "$root/environment.sh"; "$CROSSTRAIN_PYTHON" -c "$0" ${task}`;
-      expect(run("/bin/sh", "-c", inPython, SCORE_A_SOLUTION)).toMatchObject({ stdout: "1\n", stderr: "" });
+      expect(python(SCORE_A_SOLUTION, task)).toMatchObject({ stdout: "1\n", stderr: "" });
     }
   },
 );

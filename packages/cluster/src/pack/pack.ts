@@ -42,7 +42,7 @@ export interface PackOptions {
   out?: string;
   /** The Node to put in the archive. Default: this one. */
   node?: string;
-  /** An interpreter whose quickjs-ng to take. Default: `CROSSTRAIN_PYTHON`, or else a small environment of ours. */
+  /** The interpreter that fetches the Python packages. Default: `CROSSTRAIN_PYTHON`, or else a small environment of ours. */
   python?: string;
   /** Tasks that the archive's command will know, beside those in `CROSSTRAIN_PLUGINS`. */
   plugins?: string[];
