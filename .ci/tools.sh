@@ -1,4 +1,4 @@
-# Gets the two programs that the checks need beside Node and Python.
+# Gets the programs that the checks need beside Node and Python.
 
 # pip would take most of the time allowed to install PyTorch three times. uv links one copy.
 if ! uv --version >/dev/null 2>&1; then
@@ -14,3 +14,6 @@ if [ -z "${CROSSTRAIN_CHROMIUM:-}" ] && ! command -v chromium chromium-browser g
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
     apt-get install -qq --yes --no-install-recommends chromium fonts-liberation >/dev/null
 fi
+
+# Unpacked into the cache, which takes no root and starts no service.
+if command -v apt-get >/dev/null; then bash packages/cluster/tests/fetch-slurm.sh >/dev/null; fi

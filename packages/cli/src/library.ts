@@ -251,6 +251,9 @@ export {
   studyTables,
 } from "@crosstrain/results";
 export {
+  type EvalOptions,
+  type Evaluated,
+  evaluateModel,
   type FinishedStudy,
   forecastStudy,
   type PlannedStage,

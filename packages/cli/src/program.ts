@@ -4,6 +4,7 @@ import { addAdvise } from "./commands/advise.ts";
 import { addBuild } from "./commands/build.ts";
 import { addBundle } from "./commands/bundle.ts";
 import { addCheck } from "./commands/check.ts";
+import { addEval } from "./commands/eval.ts";
 import { addExport } from "./commands/export.ts";
 import { addImport } from "./commands/import.ts";
 import { addPack } from "./commands/pack.ts";
@@ -24,6 +25,7 @@ const COMMANDS = [
   addBundle,
   addImport,
   addScore,
+  addEval,
   addStudy,
   addPack,
   addExport,

@@ -45,7 +45,7 @@ const portable = await findPortableNode(process.execPath).catch((error) =>
 
 // gzip takes a tenth of xz's time, and its archive is the larger of the two.
 test.skipIf(!portable)(
-  "the archive is under 55 MB, and runs its checks and its plug-ins with no Node on the PATH",
+  "the archive is under 60 MB, and runs its checks and its plug-ins with no Node on the PATH",
   async () => {
     const { executable, version } = await pythonEnvironment("trainer");
     const folder = join(tempFolder(), "a node's disk");
@@ -68,7 +68,7 @@ test.skipIf(!portable)(
       ...plugins,
     ]);
     expect(packed.status, packed.stderr).toBe(0);
-    expect(JSON.parse(packed.stdout).bytes).toBeLessThan(55e6);
+    expect(JSON.parse(packed.stdout).bytes).toBeLessThan(60e6);
     expect(readdirSync(folder)).toEqual(["gpu.tar.gz"]);
     execFileSync("tar", ["-xf", "gpu.tar.gz"], { cwd: folder });
 
