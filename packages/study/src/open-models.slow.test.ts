@@ -43,6 +43,39 @@ test("the reasoning-gym example runs from its data to its report", async () => {
   expect(readFileSync(join(folder, "out/report.html"), "utf8")).toContain("products + sums");
 });
 
+test("plug-ins' tasks and reasoning-gym's are fine-tuned on, trained on and measured, by `eval` too", () => {
+  const folder = tempFolder();
+  const plugins = ["typescript-task/digit-sum.ts", "python-task/letter_count.py"].map((name) =>
+    productPath("examples", name),
+  );
+  const ids = { sums: "mine/digit-sum", letters: "mine/letter-count", gym: "reasoning-gym/chain_sum" };
+  const rows = { train: 4, validation: 2, test: 1 };
+  const train = Object.keys(ids);
+  const run = study(folder, {
+    plugins,
+    tasks: Object.fromEntries(Object.entries(ids).map(([name, task]) => [name, { task, rows }])),
+    defaults: { evaluate: { maxNewTokens: 2 } },
+    bases: { base: { kind: "model", model } },
+    stages: {
+      tuned: { kind: "sft", train, steps: 1, prompts: 4 },
+      rl: { kind: "grpo", train, steps: 2, prompts: 3, samples: 4, maxNewTokens: 2 },
+    },
+    conditions: { trained: ["base", "tuned", "rl"] },
+    evaluations: Object.fromEntries(train.map((config) => [config, { config }])),
+  });
+  expect(run.status, run.stderr).toBe(0);
+  const [rollouts] = rolloutsIn(folder);
+  expect(new Set(rollouts.map(({ data_source }) => data_source))).toEqual(new Set(Object.values(ids)));
+
+  const seed = join(folder, "out/seed-0");
+  const stage = join(seed, readdirSync(seed).find((name) => name.startsWith("rl-")));
+  const flags = ["--task", ids.letters, "--plugin", plugins[1], "--json"];
+  const sizes = ["-n", "2", "--max-new-tokens", "2", "--device", "cpu", "--out", "a.jsonl"];
+  const measured = runCli(["eval", "--model", stage, ...flags, ...sizes], { cwd: folder });
+  expect(measured.stdout.match(/"rollouts":16/g), measured.stderr).toHaveLength(2);
+  expect(runCli(["score", "a.jsonl", "--summary", ...flags], { cwd: folder }).stdout).toBe(measured.stdout);
+});
+
 test("a batch that does not divide is refused before the model loads", () => {
   const design = { model, data, target: "sat-trace-easy", auxiliaries: ["countdown-trace-easy"] };
   const run = study(tempFolder(), { ...design, defaults: { grpo: { microBatch: 7 } } });

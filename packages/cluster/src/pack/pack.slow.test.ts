@@ -93,6 +93,11 @@ test.skipIf(!portable)(
     expect(new Set(checks.map(({ passed }) => passed))).toEqual(new Set([true]));
     expect(existsSync(join(folder, ".cache/crosstrain"))).toBe(false);
 
+    const base = readdirSync(folder, { recursive: true }).find((path) => /smoke-.*with-dfs-\w+$/.test(path));
+    const measure = ["eval", "--task", "sat/trace", "--level", "easy", "-n", "3", "--json"];
+    const measured = run("crosstrain-pack/crosstrain", ...measure, "--settings", SMALL_SAT, "--model", base);
+    expect(measured.stdout, measured.stderr).toContain('"rollouts":24');
+
     const python = (code: string, ...args: string[]) => run("/bin/sh", "-c", RUN_PYTHON, code, ...args);
     const carried = specOf("trainer").modules.filter((name) => !ON_THE_NODE.includes(name));
     expect(python(LIST_BORROWED, ...carried)).toMatchObject({ stdout: "", stderr: "" });

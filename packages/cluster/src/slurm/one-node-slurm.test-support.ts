@@ -1,5 +1,5 @@
 /** A real Slurm for tests, from Debian's packages, in a network of its own. */
-import { execFileSync, spawn, spawnSync } from "node:child_process";
+import { type ChildProcessWithoutNullStreams, execFileSync, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, mkdirSync, openSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -17,6 +17,8 @@ export interface OneNodeSlurm {
   /** With Slurm's clients, and an `ss` that sees its network. */
   PATH: string;
   run(program: string, ...args: string[]): string;
+  /** Starts a program of this machine where the jobs can reach it. */
+  start(program: string, ...args: string[]): ChildProcessWithoutNullStreams;
   stop(): Promise<void>;
 }
 
@@ -72,6 +74,7 @@ export async function startSlurm(folder: string): Promise<OneNodeSlurm> {
   return {
     PATH: `${bin}:${process.env.PATH}`,
     run: (program, ...args) => execFileSync(join(bin, program), args, { encoding: "utf8" }),
+    start: (...command) => spawn("nsenter", [...enter.split(" ").slice(1), ...command]),
     async stop() {
       cluster.stdin!.end();
       await ended;

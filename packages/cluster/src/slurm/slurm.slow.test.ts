@@ -1,14 +1,27 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { once } from "node:events";
+import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
+import { productPath } from "@crosstrain/files";
 import { jobsOfSeeds, prepareStudy, runStudy } from "@crosstrain/study";
 import { buildSmokeData, writeStudy } from "@crosstrain/study/test-support";
 import { runCli, tempFolder } from "@crosstrain/testing";
-import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
+import { stringify } from "yaml";
 import { type OneNodeSlurm, startSlurm, whyNoSlurm } from "./one-node-slurm.test-support.ts";
 import { slurmExecutor, StillQueued } from "./slurm-executor.ts";
 
 const AWKWARD = `it's "$(touch made)" \`touch made\`; %j`;
+
+/** It adds a number's digits rightly for half of all seeds. */
+const SERVE_SUMS = `
+require("http").createServer(async (request, response) => {
+  const { messages, seed, model } = await require("stream/consumers").json(request);
+  const sum = (messages[0].content.match(/\\d/g) ?? []).reduce((total, digit) => total + Number(digit), 0);
+  const content = "<answer>" + (sum + ((seed >> model.length) & 1)) + "</answer>";
+  response.end(JSON.stringify({ choices: [{ message: { content } }] }));
+}).listen(8000, "127.0.0.1", () => console.log("listening"));`;
+
 const data = await buildSmokeData();
 const home = tempFolder("file");
 const obstacle = whyNoSlurm();
@@ -101,6 +114,34 @@ describe.skipIf(obstacle)("on a real Slurm", () => {
     expect(outcome(out)).toEqual(outcome(local));
     expect(collected.results.conditions).toEqual(expected.results.conditions);
     expect(filesIn(out, /(^|\/)made$/)).toEqual([]);
+  });
+
+  test("seeds are added round by round, on a plug-in's task that the flag names", async () => {
+    const server = slurm.start(process.execPath, "-e", SERVE_SUMS);
+    onTestFinished(() => void server.kill());
+    await once(server.stdout, "data");
+    const study = join(tempFolder(), "served.yaml");
+    const served = (model) => ({ kind: "endpoint", url: "http://127.0.0.1:8000/v1", model });
+    const content = {
+      device: "cpu",
+      slurm: { cpus: 1 },
+      smallestEffect: 0.001,
+      budget: { seeds: 3 },
+      seeds: 2,
+      tasks: { sums: { task: "mine/digit-sum", rows: { train: 1, validation: 8, test: 1 } } },
+      bases: { one: served("one"), other: served("other") },
+      conditions: { one: ["one"], other: ["other"] },
+      evaluations: { sums: { config: "sums" } },
+      comparisons: [{ treatment: "one", control: "other" }],
+    };
+    writeFileSync(study, stringify(content));
+    const plugin = productPath("examples/typescript-task/digit-sum.ts");
+    const flags = ["--out", tempFolder(), "--executor", "slurm", "--plugin", plugin, "--json"];
+    const { stdout, stderr } = runCli(["study", study, ...flags]);
+    expect(stderr).toMatch(/Slurm holds 8 jobs.*Adding seed 2.*Slurm holds 4 jobs.*budget of 3 seeds/s);
+    const { seeds, conditions } = JSON.parse(stdout);
+    expect(seeds).toEqual([0, 1, 2]);
+    expect(conditions[0].scores[0].accuracy.mean).toBeGreaterThan(0);
   });
 
   test("running again submits nothing twice, and --cancel ends the jobs of one folder only", async () => {

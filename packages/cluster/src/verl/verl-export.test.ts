@@ -1,7 +1,9 @@
 /** The scripts and the folder. `verl.slow.test.ts` gives the configurations to verl itself. */
 import { spawnSync } from "node:child_process";
-import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { cpSync, existsSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { basename, join } from "node:path";
+import { pythonEnvironment } from "@crosstrain/environments";
+import { productPath } from "@crosstrain/files";
 import { buildSmokeData, writeStudy } from "@crosstrain/study/test-support";
 import { tempFolder } from "@crosstrain/testing";
 import { expect, test } from "vitest";
@@ -129,6 +131,36 @@ test("exporting again keeps what was edited, and replaces the rest without a tra
   ]);
   expect(readFileSync(join(out, "all.sh.old-1"), "utf8")).toBe("mine");
   expect(notices.join()).toContain("all.sh.old-1");
+});
+
+/** It prints each task's accuracy on the rows' own solutions. */
+const SCORE_SOLUTIONS = `
+import glob, pyarrow.parquet, crosstrain_rewards as rewards
+rows = [row for file in glob.glob("seed-0/*/rows.parquet") for row in pyarrow.parquet.read_table(file).to_pylist()]
+grade = lambda row: rewards.compute_score(row["data_source"], row["solution"], row["reward_model"]["ground_truth"])
+print(sorted({f"{row['data_source']} {grade(row)['acc']:g}" for row in rows}))`;
+
+test("a moved export scores plug-ins' tasks with its own copies", async () => {
+  const home = tempFolder();
+  const plugins = ["typescript-task/digit-sum.ts", "python-task/letter_count.py"].map((name) => {
+    cpSync(productPath("examples", name), join(home, basename(name)));
+    return join(home, basename(name));
+  });
+  const rows = { train: 4, validation: 1, test: 1 };
+  const study = studyWith({
+    tasks: { sums: { task: "mine/digit-sum", rows }, letters: { task: "mine/letter-count", rows } },
+    stages: { both: { kind: "grpo", train: ["sums", "letters"] } },
+    conditions: { both: ["base", "both"] },
+    evaluations: { sums: { config: "sums" } },
+  });
+  await exportVerl({ study, plugins, out: join(home, "export") });
+  const out = join(tempFolder(), "on the cluster");
+  renameSync(join(home, "export"), out);
+  rmSync(home, { recursive: true });
+  const { executable, env } = await pythonEnvironment("dev");
+  const script = ["-c", '. ./environment.sh; "$0" -c "$1"', executable, SCORE_SOLUTIONS];
+  const { stdout, stderr } = spawnSync("bash", script, { cwd: out, env, encoding: "utf8" });
+  expect(stdout, stderr).toBe("['mine/digit-sum 1', 'mine/letter-count 1']\n");
 });
 
 test("what verl cannot run is refused", async () => {
