@@ -68,7 +68,10 @@ test("plug-ins' tasks and reasoning-gym's are fine-tuned on, trained on and meas
   expect(new Set(rollouts.map(({ data_source }) => data_source))).toEqual(new Set(Object.values(ids)));
 
   const seed = join(folder, "out/seed-0");
-  const stage = join(seed, readdirSync(seed).find((name) => name.startsWith("rl-")));
+  const stage = join(
+    seed,
+    readdirSync(seed).find((name) => name.startsWith("rl-")),
+  );
   const flags = ["--task", ids.letters, "--plugin", plugins[1], "--json"];
   const sizes = ["-n", "2", "--max-new-tokens", "2", "--device", "cpu", "--out", "a.jsonl"];
   const measured = runCli(["eval", "--model", stage, ...flags, ...sizes], { cwd: folder });

@@ -22,6 +22,8 @@ const TOOLS = ["date", "dirname", "mkdir", "mktemp", "readlink", "sleep", "timeo
 const ON_THE_NODE = ["torch", "numpy", "pyarrow", "safetensors"];
 const DIGIT_SUM = productPath("examples/typescript-task/digit-sum.ts");
 
+const SMALL_SAT = JSON.stringify({ variables: [4, 4], clauses: [4, 6], maxTokens: 128 });
+
 const RUN_PYTHON = 'root=$PWD/crosstrain-pack; . "$root/environment.sh"; "$CROSSTRAIN_PYTHON" -c "$0" "$@"';
 
 /** The modules that these imports take from the interpreter's own packages, which a node may lack. */
