@@ -73,7 +73,7 @@ export async function printForecast(forecast: StudyForecast): Promise<void> {
       ? `to run for seed${seedsLeft.length > 1 ? "s" : ""} ${seedsLeft.join(", ")}`
       : "finished",
     show(tokens || undefined, compact.format),
-    show(bytes, size),
+    show(bytes || undefined, size),
     show(seconds, duration),
   ]);
   await printTable(["Stage", "Kind", "Id", "State", "Tokens a seed", "Disk", "Time"], rows);

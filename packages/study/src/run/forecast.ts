@@ -2,6 +2,7 @@
 import { ASSUMED_SPREAD, detectableEffect } from "@crosstrain/results";
 import type { PreparedStudy } from "../plan/prepare-study.ts";
 import type { Stage } from "../plan/stage-graph.ts";
+import type { StageCost } from "../stages/stage-kind.ts";
 import type { Machine } from "./machine.ts";
 import type { Job } from "./pending-jobs.ts";
 import { readAllRecords } from "./run-folder.ts";
@@ -15,8 +16,10 @@ export interface Cost {
   seconds?: number;
 }
 
+type StageEstimate = Cost & Pick<StageCost, "sharedBytes">;
+
 /** Its cost is for one seed. */
-export interface PlannedStage extends Cost {
+export interface PlannedStage extends StageEstimate {
   id: string;
   kind: string;
   label: string;
@@ -41,12 +44,15 @@ export interface StudyForecast {
   detectable: { seeds: number; effect: number; spread: number }[];
 }
 
-async function costsOf({ out, graph, data }: PreparedStudy, machine: Machine): Promise<Map<Stage, Cost>> {
+async function costsOf(
+  { out, graph, data }: PreparedStudy,
+  machine: Machine,
+): Promise<Map<Stage, StageEstimate>> {
   const bySeed = [...(await readAllRecords(out, graph.stages)).values()];
   const expected = new Map(
     await Promise.all(graph.stages.map(async (stage) => [stage, await costOf(stage, data)] as const)),
   );
-  const costs = new Map<Stage, Cost>();
+  const costs = new Map<Stage, StageEstimate>();
   for (const [stage, cost] of expected) {
     // The folder's own records serve where the cache has none, though they may come from another machine.
     const inFolder = graph.stages
@@ -60,14 +66,21 @@ async function costsOf({ out, graph, data }: PreparedStudy, machine: Machine): P
         }),
       );
     const cached = await readTimings(stage, machine);
-    const seconds = expectedSeconds(cost?.work ?? 0, cached.length > 0 ? cached : inFolder);
+    const work = cost ? cost.work : 0;
+    const seconds =
+      work === undefined ? undefined : expectedSeconds(work, cached.length > 0 ? cached : inFolder);
     const counted = bySeed.find((records) => records.has(stage.id))?.get(stage.id)!.compute.tokens;
-    costs.set(stage, { tokens: counted || cost?.tokens, bytes: cost?.bytes, seconds });
+    costs.set(stage, {
+      tokens: counted || cost?.tokens,
+      bytes: cost?.bytes,
+      sharedBytes: cost?.sharedBytes,
+      seconds,
+    });
   }
   return costs;
 }
 
-function totalOf(jobs: Job[], costs: Map<Stage, Cost>, slots: number): Required<Cost> {
+function totalOf(jobs: Job[], costs: Map<Stage, StageEstimate>, slots: number): Required<Cost> {
   const sum = (key: keyof Cost): number =>
     jobs.reduce((total, { stage }) => total + (costs.get(stage)![key] ?? 0), 0);
   const chain = (job: Job | undefined): number =>
@@ -117,6 +130,11 @@ export async function forecast(
     seeds: Math.min(settle.maxSeeds, affordable),
     hours: settle.maxHours,
   };
+  const left = totalOf(jobs, costs, machine.jobs);
+  const shared = [...new Set(jobs.map(({ stage }) => stage))].reduce(
+    (sum, stage) => sum + (costs.get(stage)!.sharedBytes ?? 0),
+    0,
+  );
   return {
     stages: graph.stages.map((stage) => ({
       id: stage.id,
@@ -127,7 +145,7 @@ export async function forecast(
     })),
     seeds,
     slots: machine.jobs,
-    left: totalOf(jobs, costs, machine.jobs),
+    left: { ...left, bytes: left.bytes + shared },
     perSeed: totalOf([...oneSeed.values()], costs, machine.jobs),
     untimed: [
       ...new Set(

@@ -22,7 +22,14 @@ import {
 import { writeRecord } from "./stage-record.ts";
 
 async function recordsInFile(file: string, stages: Stage[]): Promise<Map<number, SeedRecords>> {
-  const bySeed = [...recordsIn(await readResults(file))].map(([seed, stored]): [number, SeedRecords] => {
+  const results = await readResults(file);
+  if (results.formatVersion === 1) {
+    throw new InputError(
+      `${file} is in version 1 of the format, which keeps no counts by problem to pair other seeds with. ` +
+        "Merge the output folder that it came from, or give both results files to `crosstrain report`.",
+    );
+  }
+  const bySeed = [...recordsIn(results)].map(([seed, stored]): [number, SeedRecords] => {
     const found = stages.flatMap((stage) => {
       const record = stored.get(stage.id) ?? stored.get(stage.formerId ?? stage.id);
       return record ? [[stage.id, takenRecord(stage, record)] as const] : [];

@@ -6,6 +6,7 @@ import { type Complain, productPath, writeAtomic } from "@crosstrain/files";
 import type { StudyData } from "../data/study-data.ts";
 import { without } from "../plan/fingerprint.ts";
 import type { Machine } from "../run/machine.ts";
+import { gpt2EvaluationCost } from "./gpt2-cost.ts";
 import { type PythonModule, runPythonStage, specFault } from "./python-stage.ts";
 import { readOwnLines } from "../run/run-folder.ts";
 import type {
@@ -164,6 +165,7 @@ export const gpt2Engine: Engine = {
   name: "gpt2",
   holds: "problems",
   fingerprint: (data) => data.dataset.manifest.tokenizer.sha256,
+  cost: gpt2EvaluationCost,
   identity: withoutIncidentals,
   async checkDecoding(decoding, machine, complain, { data, sets, earlier }) {
     await checkTrainerOptions("evaluate", decodingOptions(decoding), machine, complain);

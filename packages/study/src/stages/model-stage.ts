@@ -2,6 +2,7 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { z } from "zod";
+import { fetchCost } from "./open-model-cost.ts";
 import { openModelEngine } from "./open-model-engine.ts";
 import { BASE_FILE, OPEN_MODELS } from "./open-model-spec.ts";
 import { locateModel, preflight } from "./open-model-check.ts";
@@ -33,6 +34,7 @@ export const modelStage: StageKind<ModelSettings> = {
   revision: 1,
   schema,
   modelFiles: [BASE_FILE],
+  cost: fetchCost,
   identity: (settings) => settings,
   uses: () => [],
   localFiles({ model }, { home }) {

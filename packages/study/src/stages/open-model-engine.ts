@@ -6,6 +6,7 @@ import { without } from "../plan/fingerprint.ts";
 import { readOwnLines } from "../run/run-folder.ts";
 import { samplingSchema } from "./grpo-settings.ts";
 import { preflight } from "./open-model-check.ts";
+import { samplingCost } from "./open-model-cost.ts";
 import {
   type AdaptedModel,
   gradingKeys,
@@ -40,6 +41,7 @@ export async function sampleOpenModel(
 export const openModelEngine: Engine = {
   name: "open-model",
   holds: "prompts",
+  cost: samplingCost,
   fingerprint: () => null,
   identity: (settings) => ({ ...settings, options: without(["batch"], settings.options) }),
   async checkDecoding({ options }, machine, complain, { data, sets, earlier }) {

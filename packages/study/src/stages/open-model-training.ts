@@ -4,6 +4,7 @@ import { join } from "node:path";
 import type { Complain } from "@crosstrain/files";
 import { without } from "../plan/fingerprint.ts";
 import type { SftSettings } from "./grpo-settings.ts";
+import { adapterCost } from "./open-model-cost.ts";
 import { openModelEngine } from "./open-model-engine.ts";
 import { ADAPTER_FOLDER, modelAfter, modelKeys, OPEN_MODELS } from "./open-model-spec.ts";
 import { runPythonStage } from "./python-stage.ts";
@@ -28,6 +29,7 @@ export const ADAPTER_STAGE = {
   uses: ({ train }: AdapterSettings) =>
     train.map(({ config }) => ({ key: ["train"], config, split: "train", holds: "prompts" })),
   conflict: adapterConflict,
+  cost: adapterCost,
 } satisfies Partial<StageKind<AdapterSettings>>;
 
 /** `step` is how many sequences a step has, and what they are. `earlier` is as `StageKind.check` has it. */

@@ -1,5 +1,6 @@
 /** `{ kind: pretrain, corpus: with-dfs, steps: 4000 }` */
 import { z } from "zod";
+import { pretrainCost } from "./gpt2-cost.ts";
 import {
   arrowFiles,
   checkTrainerInputs,
@@ -26,6 +27,7 @@ export const pretrainStage: StageKind<z.infer<typeof schema>> = {
   revision: 1,
   schema,
   modelFiles: [GPT2_WEIGHTS],
+  cost: pretrainCost,
   identity: withoutIncidentals,
   uses: ({ corpus }) => [
     { key: ["corpus"], config: corpus, split: "train", holds: "corpus" },

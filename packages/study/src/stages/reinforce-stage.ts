@@ -2,6 +2,7 @@
 import { z } from "zod";
 import { configMix } from "../plan/config-mix.ts";
 import { signalWarnings } from "./curves.ts";
+import { reinforceCost } from "./gpt2-cost.ts";
 import {
   arrowFiles,
   baseModel,
@@ -61,6 +62,7 @@ export const reinforceStage: StageKind<Settings> = {
   revision: 1,
   schema,
   modelFiles: [GPT2_WEIGHTS],
+  cost: reinforceCost,
   identity: withoutIncidentals,
   uses: (settings) => [
     ...settings.train.map(({ config }): DataUse => ({

@@ -48,8 +48,10 @@ export interface StageCost {
   tokens: number;
   /** What it leaves on disk. */
   bytes: number;
-  /** In proportion to its time, among stages of its kind and engine. Such as parameters × tokens. */
-  work: number;
+  /** What it leaves on disk once, for all seeds. */
+  sharedBytes?: number;
+  /** In proportion to its time, among stages of its kind and engine, such as parameters × tokens. Absent if unknown. */
+  work?: number;
 }
 
 export interface StageKind<Settings = unknown> {
@@ -79,7 +81,7 @@ export interface StageKind<Settings = unknown> {
     data: StudyData,
     earlier: unknown[],
   ): Promise<void>;
-  cost?(settings: Settings, data: StudyData, earlier: unknown[]): Promise<StageCost>;
+  cost?(settings: Settings, data: StudyData, earlier: unknown[]): StageCost | Promise<StageCost>;
   run(job: StageJob<Settings>): Promise<StageOutcome>;
 }
 
@@ -119,7 +121,7 @@ export interface Engine {
     complain: Complain,
     context: { data: StudyData; sets: ProblemSelection[]; earlier: unknown[] },
   ): Promise<void>;
-  cost?(settings: EvaluateSettings, data: StudyData, earlier: unknown[]): Promise<StageCost>;
+  cost?(settings: EvaluateSettings, data: StudyData, earlier: unknown[]): StageCost | Promise<StageCost>;
   evaluate(job: StageJob<EvaluateSettings> & { probes?: ProbeRequest[] }): Promise<{
     outcome: StageOutcome;
     rollouts: AsyncIterable<GradedRollout>;

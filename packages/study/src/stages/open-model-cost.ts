@@ -1,0 +1,109 @@
+/** What a language model's stages are expected to take. Each rollout is taken to run to its token limit. */
+import { readFile } from "node:fs/promises";
+import { isAbsolute, join } from "node:path";
+import type { ProblemRow } from "@crosstrain/core";
+import { z } from "zod";
+import type { StudyData } from "../data/study-data.ts";
+import { ROLLOUT_BYTES } from "./gpt2-cost.ts";
+import { type GrpoSettings, samplingSchema, type SftSettings } from "./grpo-settings.ts";
+import { locateModel } from "./open-model-check.ts";
+import type { EvaluateSettings, StageCost } from "./stage-kind.ts";
+
+const CHARACTERS_A_TOKEN = 3.5;
+/** Of each task and level, to tell their length. */
+const SAMPLED_ROWS = 100;
+/** A transformer's layer has about this many parameters for each width squared, and LoRA this many for each width × rank. */
+const LAYER_SQUARES = 12;
+const ADAPTER_ROWS = 18;
+
+const configSchema = z.object({ hidden_size: z.int(), num_hidden_layers: z.int(), vocab_size: z.int() });
+
+interface ModelSize {
+  parameters: number;
+  width: number;
+  layers: number;
+  isOnDisk: boolean;
+}
+
+async function readConfig(model: string, home: string): Promise<z.infer<typeof configSchema>> {
+  const cached = async (): Promise<string> => {
+    // A pack for a GPU node leaves this package out.
+    const { getHFHubCachePath, getRepoFolderName } = await import("@huggingface/hub");
+    const repository = join(getHFHubCachePath(), getRepoFolderName({ name: model, type: "model" }));
+    return join(repository, "snapshots", await readFile(join(repository, "refs/main"), "utf8"));
+  };
+  const local = locateModel(model, home);
+  const folder = isAbsolute(local) ? local : await cached();
+  return configSchema.parse(JSON.parse(await readFile(join(folder, "config.json"), "utf8")));
+}
+
+/** From its configuration where that is on this machine, or else from a name such as `Qwen2.5-1.5B`. */
+async function sizeOf(base: unknown, { home }: StudyData): Promise<ModelSize | undefined> {
+  const { model } = base as { model: string };
+  const config = await readConfig(model, home).catch(() => undefined);
+  if (config) {
+    const { hidden_size: width, num_hidden_layers: layers, vocab_size: vocabulary } = config;
+    return {
+      parameters: LAYER_SQUARES * layers * width ** 2 + vocabulary * width,
+      width,
+      layers,
+      isOnDisk: true,
+    };
+  }
+  const [, count, unit] = /[-_](\d+(?:\.\d+)?)([mb])(?![a-z])/i.exec(model) ?? [];
+  if (!count) return undefined;
+  const parameters = Number(count) * (unit!.toLowerCase() === "b" ? 1e9 : 1e6);
+  const layers = 28;
+  return { parameters, width: Math.sqrt(parameters / LAYER_SQUARES / layers), layers, isOnDisk: false };
+}
+
+function meanTokens(rows: ProblemRow[], text: (row: ProblemRow) => string): number {
+  return rows.reduce((sum, row) => sum + text(row).length, 0) / rows.length / CHARACTERS_A_TOKEN;
+}
+
+const promptOf = ({ prompt }: ProblemRow): string => prompt.map(({ content }) => content).join("");
+
+/** The download, in 16-bit weights, goes to Hugging Face's cache once for all seeds. */
+export async function fetchCost(settings: unknown, data: StudyData): Promise<StageCost> {
+  const size = await sizeOf(settings, data);
+  return { tokens: 0, bytes: 0, sharedBytes: size && !size.isOnDisk ? 2 * size.parameters : 0, work: 0 };
+}
+
+export async function adapterCost(
+  settings: SftSettings | GrpoSettings,
+  data: StudyData,
+  [base]: unknown[],
+): Promise<StageCost> {
+  const { train, steps, prompts, loraRank } = settings;
+  const rows = await data.select(
+    train.map(({ config }) => ({ config, split: "train", problems: SAMPLED_ROWS })),
+  );
+  const isRl = "samples" in settings;
+  const sequences = steps * prompts * (isRl ? settings.samples : 1);
+  // An own task's row keeps its solution among its other columns.
+  const written = isRl
+    ? settings.maxNewTokens
+    : meanTokens(rows, (row) => row.solution || row.reward_model.ground_truth);
+  const size = await sizeOf(base, data);
+  return {
+    tokens: Math.round(sequences * written),
+    bytes: size ? 4 * ADAPTER_ROWS * loraRank * size.width * size.layers : 0,
+    work: size && size.parameters * sequences * (written + meanTokens(rows, promptOf)),
+  };
+}
+
+export async function samplingCost(
+  { sets, samples, options }: EvaluateSettings,
+  data: StudyData,
+  [base]: unknown[],
+): Promise<StageCost> {
+  const rows = await data.select(sets);
+  const rollouts = rows.length * samples;
+  const tokens = rollouts * samplingSchema.parse(options).maxNewTokens;
+  const size = await sizeOf(base, data);
+  return {
+    tokens,
+    bytes: tokens * CHARACTERS_A_TOKEN + rollouts * ROLLOUT_BYTES,
+    work: size && size.parameters * (tokens + rollouts * meanTokens(rows, promptOf)),
+  };
+}
