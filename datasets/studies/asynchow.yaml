@@ -23,17 +23,35 @@ stages:
   nl-hard: { kind: grpo, train: asynchow-nl-hard }
 
 conditions:
-  Graph-only: [qwen, graph-only]
-  NL-only: [qwen, nl-only]
-  Graph + NL (full): [qwen, full-mix]
-  Graph → NL (easy): [qwen, graph, nl-easy]
-  NL (easy) → Graph: [qwen, nl-easy, graph]
-  Graph → NL (hard): [qwen, graph, nl-hard]
-  Graph → NL (full): [qwen, graph, nl]
+  Graph-only:
+    stages: [qwen, graph-only]
+    description: RL on plans written as graphs.
+  NL-only:
+    stages: [qwen, nl-only]
+    description: RL on plans written in natural language.
+  Graph + NL (full):
+    stages: [qwen, full-mix]
+    description: RL on both forms at once, for twice the steps.
+  Graph → NL (easy):
+    stages: [qwen, graph, nl-easy]
+    description: RL on graphs, then on the easy plans in natural language.
+  NL (easy) → Graph:
+    stages: [qwen, nl-easy, graph]
+    description: RL on the easy plans in natural language, then on graphs.
+  Graph → NL (hard):
+    stages: [qwen, graph, nl-hard]
+    description: RL on graphs, then on the hard plans in natural language.
+  Graph → NL (full):
+    stages: [qwen, graph, nl]
+    description: RL on graphs, then on all plans in natural language.
 
 evaluations:
-  nl: { config: asynchow-nl }
-  graph: { config: asynchow-graph }
+  nl:
+    config: asynchow-nl
+    description: Plans written in natural language.
+  graph:
+    config: asynchow-graph
+    description: The same plans written as graphs.
 
 comparisons:
   - { treatment: Graph → NL (easy), control: NL-only }

@@ -33,16 +33,32 @@ stages:
   sat: { kind: reinforce, train: [sat-trace-easy, sat-trace-hard], steps: 400 }
 
 conditions:
-  with-dfs/zero-shot: [with-dfs]
-  with-dfs/sat-only: [with-dfs, sat]
-  deep-dfs/zero-shot: [deep-dfs]
-  deep-dfs/sat-only: [deep-dfs, sat]
-  ceiling/zero-shot: [ceiling]
+  with-dfs/zero-shot:
+    stages: [with-dfs]
+    description: Pretrained on single steps and whole Countdown searches, with no RL.
+  with-dfs/sat-only:
+    stages: [with-dfs, sat]
+    description: Pretrained on single steps and whole Countdown searches, then RL on 3-SAT.
+  deep-dfs/zero-shot:
+    stages: [deep-dfs]
+    description: Pretrained on single steps and deeper Countdown searches, with no RL.
+  deep-dfs/sat-only:
+    stages: [deep-dfs, sat]
+    description: Pretrained on single steps and deeper Countdown searches, then RL on 3-SAT.
+  ceiling/zero-shot:
+    stages: [ceiling]
+    description: Pretrained on single steps and whole searches of both Countdown and 3-SAT, with no RL.
 
 evaluations:
-  sat-easy: { config: sat-trace-easy }
-  sat-hard: { config: sat-trace-hard }
-  countdown: { config: countdown-trace-easy }
+  sat-easy:
+    config: sat-trace-easy
+    description: Formulas of 4 variables and 5 or 6 clauses, most of which need no backtrack.
+  sat-hard:
+    config: sat-trace-hard
+    description: Formulas of 4 variables and 9 or 10 clauses, about half of which defeat a rule that never backtracks.
+  countdown:
+    config: countdown-trace-easy
+    description: "Easy Countdown problems: reach a target by arithmetic on three numbers."
 
 comparisons:
   - {

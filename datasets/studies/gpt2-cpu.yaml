@@ -35,21 +35,47 @@ stages:
   sat: { kind: reinforce, train: [sat-trace-easy, sat-trace-hard], steps: 400 }
 
 conditions:
-  with-dfs/zero-shot: [with-dfs]
-  with-dfs/countdown-only: [with-dfs, countdown]
-  with-dfs/sat-only: [with-dfs, sat]
-  with-dfs/forward: [with-dfs, countdown, sat]
-  with-dfs/reverse: [with-dfs, sat, countdown]
-  no-dfs/zero-shot: [no-dfs]
-  no-dfs/countdown-only: [no-dfs, countdown]
-  no-dfs/sat-only: [no-dfs, sat]
-  no-dfs/forward: [no-dfs, countdown, sat]
-  no-dfs/reverse: [no-dfs, sat, countdown]
+  with-dfs/zero-shot:
+    stages: [with-dfs]
+    description: Pretrained on single steps and whole Countdown searches, with no RL.
+  with-dfs/countdown-only:
+    stages: [with-dfs, countdown]
+    description: Pretrained on single steps and whole Countdown searches, then RL on Countdown.
+  with-dfs/sat-only:
+    stages: [with-dfs, sat]
+    description: Pretrained on single steps and whole Countdown searches, then RL on 3-SAT.
+  with-dfs/forward:
+    stages: [with-dfs, countdown, sat]
+    description: Pretrained on single steps and whole Countdown searches, then RL on Countdown, then on 3-SAT.
+  with-dfs/reverse:
+    stages: [with-dfs, sat, countdown]
+    description: Pretrained on single steps and whole Countdown searches, then RL on 3-SAT, then on Countdown.
+  no-dfs/zero-shot:
+    stages: [no-dfs]
+    description: Pretrained on single steps alone, with no RL.
+  no-dfs/countdown-only:
+    stages: [no-dfs, countdown]
+    description: Pretrained on single steps alone, then RL on Countdown.
+  no-dfs/sat-only:
+    stages: [no-dfs, sat]
+    description: Pretrained on single steps alone, then RL on 3-SAT.
+  no-dfs/forward:
+    stages: [no-dfs, countdown, sat]
+    description: Pretrained on single steps alone, then RL on Countdown, then on 3-SAT.
+  no-dfs/reverse:
+    stages: [no-dfs, sat, countdown]
+    description: Pretrained on single steps alone, then RL on 3-SAT, then on Countdown.
 
 evaluations:
-  sat-easy: { config: sat-trace-easy }
-  sat-hard: { config: sat-trace-hard }
-  countdown: { config: countdown-trace-easy }
+  sat-easy:
+    config: sat-trace-easy
+    description: Formulas of 4 variables and 5 or 6 clauses, most of which need no backtrack.
+  sat-hard:
+    config: sat-trace-hard
+    description: Formulas of 4 variables and 9 or 10 clauses, about half of which defeat a rule that never backtracks.
+  countdown:
+    config: countdown-trace-easy
+    description: "Easy Countdown problems: reach a target by arithmetic on three numbers."
 
 comparisons:
   - { name: "DFS traces, after RL on 3-SAT", treatment: with-dfs/sat-only, control: no-dfs/sat-only }

@@ -21,19 +21,41 @@ stages:
   comp-hard+gcd-hard: { kind: grpo, train: [comp-hard, gcd-hard] }
 
 conditions:
-  Base model: [qwen]
-  Comp easy: [qwen, comp-easy]
-  Comp easy + GCD easy: [qwen, comp-easy+gcd-easy]
-  Comp easy + GCD hard: [qwen, comp-easy+gcd-hard]
-  Comp hard: [qwen, comp-hard]
-  Comp hard + GCD easy: [qwen, comp-hard+gcd-easy]
-  Comp hard + GCD hard: [qwen, comp-hard+gcd-hard]
+  Base model:
+    stages: [qwen]
+    description: The model before RL.
+  Comp easy:
+    stages: [qwen, comp-easy]
+    description: RL on easy Comp alone.
+  Comp easy + GCD easy:
+    stages: [qwen, comp-easy+gcd-easy]
+    description: RL on easy Comp and easy GCD in equal shares.
+  Comp easy + GCD hard:
+    stages: [qwen, comp-easy+gcd-hard]
+    description: RL on easy Comp and hard GCD in equal shares.
+  Comp hard:
+    stages: [qwen, comp-hard]
+    description: RL on hard Comp alone.
+  Comp hard + GCD easy:
+    stages: [qwen, comp-hard+gcd-easy]
+    description: RL on hard Comp and easy GCD in equal shares.
+  Comp hard + GCD hard:
+    stages: [qwen, comp-hard+gcd-hard]
+    description: RL on hard Comp and hard GCD in equal shares.
 
 evaluations:
-  comp-hard: { config: comp-hard }
-  comp-easy: { config: comp-easy }
-  gcd-easy: { config: gcd-easy }
-  gcd-hard: { config: gcd-hard }
+  comp-hard:
+    config: comp-hard
+    description: Hard Comp problems, which compose two skills and end in a GCD.
+  comp-easy:
+    config: comp-easy
+    description: Easy Comp problems, which compose two skills and end in a GCD.
+  gcd-easy:
+    config: gcd-easy
+    description: Easy greatest common divisors.
+  gcd-hard:
+    config: gcd-hard
+    description: Hard greatest common divisors.
 
 comparisons:
   - { treatment: Comp easy + GCD easy, control: Comp easy }
