@@ -6,6 +6,7 @@ import { fingerprint } from "../plan/fingerprint.ts";
 import type { Machine } from "./machine.ts";
 import { measure } from "./measure.ts";
 import type { Job } from "./pending-jobs.ts";
+import { probesFor, withProbes } from "./probes.ts";
 import type { ProblemSet } from "../data/problem-set.ts";
 import { stageFolder } from "./run-folder.ts";
 import { ancestorsOf, isTraining, type Stage, type TrainingStage } from "../plan/stage-graph.ts";
@@ -57,10 +58,16 @@ async function work(
   if (isTraining(stage)) {
     outcome = await stage.definition.kind.run({ ...job, settings: stage.definition.settings });
   } else {
-    const evaluated = await stage.engine.evaluate({ ...job, settings: stage.settings });
     const measured = stage.evaluations.map(({ name }) => sets.get(name)!);
+    const probes = measured.map((set) => probesFor(set, context.data.catalog));
+    const evaluated = await stage.engine.evaluate({
+      ...job,
+      settings: stage.settings,
+      probes: probes.flat(),
+    });
     outcome = evaluated.outcome;
-    measurements = await measure(evaluated.rollouts, measured, seed, context.data.catalog);
+    const counted = await measure(evaluated.rollouts, measured, seed, context.data.catalog);
+    measurements = withProbes(counted, probes, evaluated.replies);
   }
   const record: StageRecord = { formatVersion: RECORD_VERSION, id: stage.id, seed, ...outcome, measurements };
   await writeRecord(folder, record);
