@@ -12,5 +12,6 @@ export * from "./define-search-family.ts";
 export type * from "./family-parts.ts";
 export type * from "./family-rules.ts";
 export type { StateProblem } from "./rules-answer.ts";
-export { SYMBOLS } from "./spelling.ts";
+export type { SearchSettings } from "./rules-parts.ts";
+export { type SpellingSettings, SYMBOLS } from "./spelling.ts";
 export * from "./probes.ts";

@@ -23,16 +23,24 @@ import {
 import { teach } from "./teacher.ts";
 
 const DEFAULT_BUDGET = 12;
+const MAX_BACKTRACKS = 1000;
 
 /** Added to the settings of every family that is given by its rules. The spelling's need `sharesSpelling`. */
-export type SearchSettings = { backtracks: Range } & SpellingSettings;
+export type SearchSettings = { backtracks: Range; climbs: Range } & SpellingSettings;
 
 const BACKTRACKS: SettingSpec = {
   type: "range",
   min: 0,
-  max: 1000,
+  max: MAX_BACKTRACKS,
   about: "How many backtracks the teacher's search takes, where no limit shortens it.",
 };
+
+const CLIMBS: SettingSpec = {
+  ...BACKTRACKS,
+  about: "How many of them leave a state whose moves have all failed.",
+};
+
+const isWithin = (count: number, [least, most]: Range): boolean => count >= least && count <= most;
 
 /** All that follows from a family's rules. */
 export function partsOf<State, S extends Settings>(
@@ -45,6 +53,7 @@ export function partsOf<State, S extends Settings>(
     ({
       ...rules.levels[level],
       backtracks: rules.backtracks?.[level] ?? [0, DEFAULT_BUDGET],
+      climbs: [0, MAX_BACKTRACKS],
       ...(sharesSpelling && OWN_SPELLING),
     }) as S & SearchSettings;
 
@@ -72,6 +81,7 @@ export function partsOf<State, S extends Settings>(
     settings: {
       ...rules.settings,
       backtracks: BACKTRACKS,
+      climbs: CLIMBS,
       ...(sharesSpelling && SPELLING_SETTINGS),
     } as Parts["settings"],
     levels: { easy: settingsAt("easy"), hard: settingsAt("hard") },
@@ -81,14 +91,19 @@ export function partsOf<State, S extends Settings>(
       const state = rules.draw(random, settings);
       if (state === undefined) return undefined;
       const space = new RulesSpace(anyRules, state);
-      const backtracks = space.backtracksFrom(space.root, settings.backtracks[1]);
+      const effort = space.effortFrom(space.root, settings.backtracks[1]);
       if (space.gaveUp) {
         const shown = quote(space.show(space.root));
         throw new InputError(
           `The search of ${name} from ${shown} does not end. Every move must bring the end nearer.`,
         );
       }
-      if (backtracks === undefined || backtracks < settings.backtracks[0]) return undefined;
+      if (
+        !effort ||
+        !isWithin(effort.backtracks, settings.backtracks) ||
+        !isWithin(effort.climbs, settings.climbs)
+      )
+        return undefined;
       const text = space.show(space.root);
       return { state: sharesSpelling ? respell(text, random, settings) : text };
     },

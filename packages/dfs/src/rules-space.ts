@@ -99,12 +99,13 @@ export class RulesSpace<State> implements SearchSpace<Position<State>>, SearchRu
   }
 
   isSolvable(position: Position<State>): boolean {
-    return this.backtracksFrom(position, Infinity) !== undefined;
+    return this.effortFrom(position, Infinity) !== undefined;
   }
 
-  /** How many backtracks the teacher's search takes to the goal. Undefined if it fails, or needs more than `most`. */
-  backtracksFrom(start: Position<State>, most: number): number | undefined {
+  /** What the teacher's search takes to the goal. Undefined if it fails, or needs more than `most` backtracks. */
+  effortFrom(start: Position<State>, most: number): { backtracks: number; climbs: number } | undefined {
     let backtracks = 0;
+    let climbs = 0;
     const reachesGoal = (position: Position<State>, depth: number): boolean => {
       if (position.outcome !== "open") return position.outcome === "solved";
       this.gaveUp ||= depth > MAX_DEPTH || ++this.visits > MAX_VISITS;
@@ -112,9 +113,10 @@ export class RulesSpace<State> implements SearchSpace<Position<State>>, SearchRu
         if (reachesGoal(this.apply(position, move), depth + 1)) return true;
         backtracks++;
       }
+      climbs++;
       return false;
     };
-    return reachesGoal(start, 0) ? backtracks : undefined;
+    return reachesGoal(start, 0) ? { backtracks, climbs } : undefined;
   }
 
   play(position: Position<State>, step: readonly string[]): Position<State> | undefined {
