@@ -1,0 +1,36 @@
+import { cpSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { ROOT, runCli, tempFolder } from "@crosstrain/testing";
+import { expect, test } from "vitest";
+
+const EXAMPLE = join(ROOT, "examples/search-family/queens.ts");
+const page = readFileSync(join(ROOT, "docs/search-families.md"), "utf8");
+const cwd = tempFolder("file");
+cpSync(EXAMPLE, join(cwd, "queens.ts"));
+
+test("the page shows the example as it is, and its commands run", () => {
+  expect(page).toContain(readFileSync(EXAMPLE, "utf8"));
+  const printed = Array.from(page.matchAll(/^npx crosstrain (.*queens.*)$/gm), ([, command]) => {
+    const { status, stdout, stderr } = runCli(command.split(" "), { cwd });
+    expect(status, stdout + stderr).toBe(0);
+    return stdout;
+  });
+  expect(printed).toEqual([
+    expect.stringContaining("[BACKTRACK]"),
+    expect.stringMatching(/queens\/trace keeps every law.*queens\/answer keeps every law/s),
+  ]);
+});
+
+test("a plug-in's search family makes a corpus that verifies", () => {
+  writeFileSync(
+    join(cwd, "recipe.yaml"),
+    `plugins: [queens.ts]
+configs:
+  texts:
+    corpus:
+      - { source: queens/trace, level: hard, rows: { train: 20 } }
+      - { source: queens/snippet, rows: { train: 20 } }`,
+  );
+  expect(runCli(["build", "recipe.yaml", "--out", "data"], { cwd }).stdout).toContain("40 checked rows");
+  expect(runCli(["verify", "data", "--plugin", "queens.ts"], { cwd }).status).toBe(0);
+});
