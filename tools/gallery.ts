@@ -1,6 +1,6 @@
 /** Writes docs/tasks.md from the tasks themselves. With `--check`, fails if the page is out of date. */
 import { readFileSync, writeFileSync } from "node:fs";
-import type { Configurable, Task } from "@crosstrain/core";
+import { type Configurable, ladderOf, type Task } from "@crosstrain/core";
 import { sampleRows } from "@crosstrain/dataset";
 import { CORPUS_SOURCES, TASKS } from "@crosstrain/rewards";
 
@@ -27,6 +27,18 @@ function settingsTable({ settings, levels }: Configurable): string {
   return ["| Setting | easy | hard | Allowed | Meaning |", "|---|---|---|---|---|", ...rows].join("\n");
 }
 
+/** Only the settings that some rung changes. */
+function ladderTable(task: Task): string[] {
+  const keys = [...new Set(task.ladder?.flatMap((rung) => Object.keys(rung)))];
+  if (keys.length === 0) return [];
+  const rows = [
+    ["[Difficulty](recipes.md#difficulty)", ...keys.map((key) => `\`${key}\``)],
+    ["---", ...keys.map(() => "---")],
+    ...ladderOf(task).map((rung, difficulty) => [difficulty, ...keys.map((key) => code(rung[key]))]),
+  ];
+  return [rows.map((cells) => `| ${cells.join(" | ")} |`).join("\n")];
+}
+
 function taskSection(task: Task): string[] {
   const [row] = sampleRows({ task: task.id });
   const baselines = Object.keys(task.baselines ?? {}).map((name) => `\`${name}\``);
@@ -36,6 +48,7 @@ function taskSection(task: Task): string[] {
     `Its ground truth is \`${row!.reward_model.ground_truth}\`, and its solution:`,
     block(row!.solution),
     settingsTable(task),
+    ...ladderTable(task),
     `No-skill baselines: ${baselines.join(", ")}.`,
   ];
 }

@@ -3,6 +3,7 @@ from typing import Any
 
 ID = "mine/letter-count"
 LEVELS = {"easy": {"length": 6}, "hard": {"length": 30}}
+LADDER = [{"length": length} for length in (4, 6, 10, 18, 30, 60)]
 BASELINES = {"always_two": lambda problem, random: 2}
 
 

@@ -1,10 +1,10 @@
-import { InputError, type Level, LEVELS, quote } from "@crosstrain/core";
+import { InputError, type Level, LEVELS, quote, type RowLevel } from "@crosstrain/core";
 
 /** The data that a name on the command line stands for. */
 export interface Selection {
   name: string;
   /** The tasks whose rollouts speak for it, at one level or any. A corpus has none: it is read, not attempted. */
-  tasks: { id: string; level?: Level }[];
+  tasks: { id: string; level?: RowLevel }[];
   rows: number;
   /** The step labels of each row, and `null` once for each part of the data that has none. */
   read(): Iterable<string[] | null> | AsyncIterable<string[] | null>;

@@ -40,6 +40,7 @@ export const PLAN_SETTINGS: Configurable<PlanSettings> = {
     easy: { steps: [3, 5], size: [9, EASY_SIZE], shuffled: 0.4, keepShortcuts: 0.4 },
     hard: { steps: [5, 12], size: [EASY_SIZE + 1, 1000], shuffled: 0.4, keepShortcuts: 0.4 },
   },
+  ladder: [3, 4, 5, 6, 8, 10, 12, 16, 24, 36].map((count) => ({ steps: [count, count], size: [9, 1000] })),
   checkSettings,
 };
 

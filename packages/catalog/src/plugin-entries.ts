@@ -74,6 +74,8 @@ function pluginTask(item: unknown, plugin: string): Task {
   checkId(item, plugin);
   const owner = `The task ${quote(item.id)} of the plug-in ${quote(plugin)}`;
   if (typeof item.score !== "function") throw new InputError(`${owner} has no score function.`);
+  if (item.ladder !== undefined && !(Array.isArray(item.ladder) && item.ladder.every(isObject)))
+    throw new InputError(`${owner} has a ladder that is not a list of settings, such as [{ terms: 2 }].`);
   const missing = NEEDED_TO_BUILD.filter((name) => typeof item[name] !== "function");
   const refuse = (): never => {
     throw new InputError(

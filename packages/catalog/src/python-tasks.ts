@@ -37,6 +37,7 @@ export interface PythonTaskDescription {
   instruction: string | null;
   settings: string[];
   levels: Task["levels"];
+  ladder: Settings[];
   baselines: string[];
   revision: number;
   digest: string;
@@ -64,7 +65,7 @@ const seedFrom = (random: Random): number => random.uint32() >>> 1;
 const tagged = (answer: string): string => `<answer>${answer}</answer>`;
 
 function pythonTask(python: CallPython, description: PythonTaskDescription): Task<PythonProblem> {
-  const { id, ability, levels } = description;
+  const { id, ability, levels, ladder } = description;
   const call = <T>(action: string, given: object): T => ask<T>(python, { action, task: id, ...given });
   const instruction = description.instruction ?? INSTRUCTION;
   const ending = instruction && `\n\n${instruction}`;
@@ -94,6 +95,7 @@ function pythonTask(python: CallPython, description: PythonTaskDescription): Tas
     problemKind: id,
     ability,
     levels,
+    ladder,
     settings: Object.fromEntries(description.settings.map((key) => [key, { type: "json", about: "" }])),
     baselines: Object.fromEntries(description.baselines.map((name) => [name, baseline(name)])),
     maxMisses: MAX_MISSES,

@@ -3,6 +3,7 @@ import {
   InputError,
   type Level,
   LEVELS,
+  levelsAsked,
   type ProblemRow,
   resolveSettings,
   type Split,
@@ -17,6 +18,8 @@ export interface SampleOptions extends CatalogOptions {
   count?: number;
   /** Default `easy`. */
   level?: Level;
+  /** A rung of the task's ladder, from 0, in place of a level. */
+  difficulty?: number;
   /** Default `train`. */
   split?: Split;
   /** Default 0. */
@@ -41,12 +44,14 @@ function checkChoice(key: string, value: string, choices: readonly string[]): vo
 
 /** The rows that a recipe would write for the same task, level, split, seed and count. */
 export function* sampleRows(options: SampleOptions): Generator<ProblemRow> {
-  const { count = 1, level = "easy", split = "train", seed = 0 } = options;
+  const { count = 1, difficulty, split = "train", seed = 0 } = options;
   checkCount("count", count);
   checkCount("seed", seed);
-  checkChoice("level", level, LEVELS);
+  if (options.level !== undefined) checkChoice("level", options.level, LEVELS);
+  if (difficulty !== undefined) checkCount("difficulty", difficulty);
   checkChoice("split", split, SPLITS);
   const task = catalogOf(options).task(options.task);
+  const level = levelsAsked(task, options, complain)[0]!;
   const settings = resolveSettings(task, level, options.settings ?? {}, complain);
   const request = { level, settings, rows: count, origin: `The sample of ${task.id}` };
   for (const { row } of drawProblems(task, request, splitState(seed, split, count))) yield row as ProblemRow;

@@ -1,9 +1,10 @@
 import type { CorpusSource } from "./corpus.ts";
 import { InputError } from "./errors.ts";
 import { FirstSeen } from "./first-seen.ts";
+import { difficultyOf } from "./ladder.ts";
 import { type Random, randomStream } from "./random.ts";
 import { type CorpusRow, idOf, type ProblemRow, problemRow } from "./rows.ts";
-import type { Level, Settings } from "./settings.ts";
+import type { RowLevel, Settings } from "./settings.ts";
 import { type Split, splitOf } from "./split.ts";
 import type { Task } from "./task.ts";
 
@@ -41,7 +42,7 @@ export function splitState(
 }
 
 interface Request {
-  level: Level;
+  level: RowLevel;
   settings: Settings;
   rows: number;
   /** What asks for these rows, to begin a message with. */
@@ -105,14 +106,22 @@ function* drawRows(
   }
 }
 
+/** A rung counts its own answers, so that the few of a low rung are not kept out of the next. */
+function answerLimit(task: Task, { level, settings, rows }: Request, state: SplitState) {
+  const share = task.maxAnswerShare && Number(settings.maxAnswerShare ?? task.maxAnswerShare);
+  const counted =
+    difficultyOf(level) === undefined ? state : { rows, answerCounts: new Map<string, number>() };
+  // The nudge keeps a product such as 0.07 * 100 from rounding up to 8.
+  return { answerCap: share && Math.ceil(share * counted.rows - 1e-9), answerCounts: counted.answerCounts };
+}
+
 /** The views of a problem share a stream, so their splits hold the same problems in the same order. */
 export function drawProblems(task: Task, request: Request, state: SplitState): Generator<MadeRow> {
   const { level, settings } = request;
-  const { split, excluded, seen, answerCounts } = state;
+  const { split, excluded, seen } = state;
   const capacity = task.capacity?.(settings) ?? Infinity;
   if (request.rows > capacity) throw tooFew(request, `at most ${capacity} problems exist, over all splits`);
-  // The nudge keeps a product such as 0.07 * 100 from rounding up to 8.
-  const answerCap = task.maxAnswerShare && Math.ceil(task.maxAnswerShare * state.rows - 1e-9);
+  const { answerCap, answerCounts } = answerLimit(task, request, state);
   let index = 0;
   const attempt = (random: Random): MadeRow | Miss | undefined => {
     const problem = task.generate(random, settings);

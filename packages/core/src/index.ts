@@ -8,6 +8,7 @@ export * from "./first-seen.ts";
 export * from "./ground-truth.ts";
 export * from "./hash.ts";
 export * from "./importer.ts";
+export * from "./ladder.ts";
 export * from "./markup.ts";
 export * from "./numeral.ts";
 export * from "./progress.ts";

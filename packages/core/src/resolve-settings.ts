@@ -1,5 +1,6 @@
 import type { InputError } from "./errors.ts";
-import type { Configurable, Level, Settings, SettingSpec } from "./settings.ts";
+import { settingsAt } from "./ladder.ts";
+import type { Configurable, RowLevel, Settings, SettingSpec } from "./settings.ts";
 
 function numberFault(value: unknown, min: number, max: number, whole: boolean): string | undefined {
   const found = value === undefined ? "is missing" : `is ${JSON.stringify(value)?.slice(0, 60)}`;
@@ -33,11 +34,11 @@ function faultOf(spec: SettingSpec, value: unknown): string | undefined {
 /** A level's settings with a user's changes, checked one by one and together. It uses no schema library, since Python runs it too. */
 export function resolveSettings(
   owner: Configurable,
-  level: Level,
+  level: RowLevel,
   changes: object,
   complain: (path: readonly string[], message: string) => InputError,
 ): Settings {
-  const given: Record<string, unknown> = { ...owner.levels[level], ...changes };
+  const given: Record<string, unknown> = { ...settingsAt(owner, level), ...changes };
   const known = Object.keys(owner.settings);
   const stray = Object.keys(given).find((key) => !known.includes(key));
   if (stray !== undefined) {

@@ -1,5 +1,5 @@
 import type { Random } from "./random.ts";
-import type { Level, Settings } from "./settings.ts";
+import type { RowLevel, Settings } from "./settings.ts";
 import { problemId, type Split } from "./split.ts";
 import type { Task, Unsolved } from "./task.ts";
 
@@ -9,7 +9,7 @@ export interface ProblemRow {
   prompt: { role: string; content: string }[];
   ability: string;
   reward_model: { style: string; ground_truth: string };
-  extra_info: { id: string; split: Split; index: number; level: Level; size: number };
+  extra_info: { id: string; split: Split; index: number; level: RowLevel; size: number };
   solution: string;
 }
 
@@ -38,7 +38,7 @@ export interface RowContext {
   settings: Settings;
   split: Split;
   index: number;
-  level: Level;
+  level: RowLevel;
   /** An imported prompt to keep, in place of one in our wording. */
   prompt?: string;
 }

@@ -2,6 +2,8 @@ import type { Range } from "./random.ts";
 
 export const LEVELS = ["easy", "hard"] as const;
 export type Level = (typeof LEVELS)[number];
+/** What a row's `level` may be: one of the two levels, or a rung of its task's ladder. */
+export type RowLevel = Level | `difficulty-${number}`;
 
 /** What a generator may be told. A recipe can override each key. */
 export type Settings = Readonly<Record<string, number | boolean | Range>>;
@@ -24,6 +26,8 @@ export interface SettingsFault {
 export interface Configurable<S extends Settings = Settings> {
   readonly settings: { readonly [Key in keyof S]: SettingSpec };
   readonly levels: Readonly<Record<Level, S>>;
+  /** Changes to `easy`'s settings, one for each difficulty from 0 up: from trivial to beyond `hard`. */
+  readonly ladder?: readonly Partial<Settings>[];
   checkSettings?(settings: S): SettingsFault | undefined;
   /** Every token that these settings can write. Only what is in the trace language has one. */
   vocabulary?(settings: S): readonly string[];

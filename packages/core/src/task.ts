@@ -35,7 +35,7 @@ export interface Task<Problem = unknown, S extends Settings = Settings> extends 
   readonly problemKind: string;
   /** The rows' `ability`, such as `math`. */
   readonly ability: string;
-  /** The largest share of a generated split that one ground truth may cover. */
+  /** The largest share of a generated split that one ground truth may cover. A setting of this name overrides it. */
   readonly maxAnswerShare?: number;
   /** The ground truth is the whole problem, so rollouts that share one are tries at one problem. */
   readonly truthIsProblem?: boolean;

@@ -3,7 +3,7 @@ import {
   type CorpusRow,
   idOf,
   InputError,
-  LEVELS,
+  isRowLevel,
   type ProblemRow,
   quote,
   type Split,
@@ -83,7 +83,7 @@ function checkProblem(row: ProblemRow, index: number, check: RowCheck): unknown 
   expectValue("row", "size", extra.size, task.size(problem));
   expectValue("row", "ability", row.ability, task.ability);
   expectValue("row", "style", reward.style, "rule");
-  if (!LEVELS.includes(extra.level)) expectValue("row", "level", extra.level, LEVELS.join(" or "));
+  if (!isRowLevel(extra.level)) expectValue("row", "level", extra.level, "easy, hard or difficulty-N");
   return problem;
 }
 

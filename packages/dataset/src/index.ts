@@ -21,11 +21,12 @@ export {
   type ManifestShard,
   type ManifestSplit,
   pluginsOf,
+  rowLevelSchema,
   TOKENIZER_FILE,
 } from "./manifest.ts";
 export { readManifest } from "./read-manifest.ts";
 export { readRows } from "./read-rows.ts";
-export type { Recipe } from "./recipe-schema.ts";
+export { difficultySchema, type Recipe } from "./recipe-schema.ts";
 export { sampleRows, type SampleOptions } from "@crosstrain/catalog";
 export { type Verification, verifyDataset, type VerifyOptions } from "./verify.ts";
 export { importWarnings } from "./warnings.ts";

@@ -1,4 +1,4 @@
-import { LEVELS, SPLITS, type Split } from "@crosstrain/core";
+import { isRowLevel, type RowLevel, SPLITS, type Split } from "@crosstrain/core";
 import { z } from "zod";
 
 export const MANIFEST_FILE = "manifest.json";
@@ -15,6 +15,8 @@ export const configName = z
     /^[A-Za-z0-9][\w+-]{0,99}$/,
     "is not a valid name. Use letters, digits, -, _ and +, beginning with a letter or digit.",
   );
+
+export const rowLevelSchema = z.custom<RowLevel>(isRowLevel, "is not easy, hard or difficulty-N.");
 
 const count = z.int().min(0);
 const sha256 = z.string().regex(/^[0-9a-f]{64}$/);
@@ -44,7 +46,7 @@ const lengths = z.object({
 const part = z.object({
   source: z.string(),
   /** Absent in a corpus. */
-  level: z.enum(LEVELS).optional(),
+  level: rowLevelSchema.optional(),
   rows: count,
   /** The share of traces in which the teacher skipped dead branches. Absent where it is not known. */
   shortenedShare: z.number().optional(),

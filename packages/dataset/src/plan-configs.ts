@@ -4,6 +4,7 @@ import {
   type Configurable,
   InputError,
   LEVELS,
+  levelsAsked,
   resolveSettings,
   type Split,
   SPLITS,
@@ -28,8 +29,8 @@ export interface PlanContext {
   complain: Complain;
 }
 
-/** What a mix needs of a config: its part for any split, even one that the config does not write itself. */
-type Planned = ConfigPlan & { drawn?: DrawnPart };
+/** What a mix needs of a config: its parts for any split, even one that the config does not write itself. */
+type Planned = ConfigPlan & { drawn?: DrawnPart[] };
 
 export function within(complain: Complain, ...prefix: KeyPath): Complain {
   return (path, message) => complain([...prefix, ...path], message);
@@ -56,19 +57,35 @@ function scaledRows(
   return asked.map((split) => [split, Math.max(1, Math.round(rows[split]! * scale))]);
 }
 
+/** The rungs of a config share its rows evenly. */
+function shareOut(drawn: DrawnPart[], rows: number, origin: string): Part[] {
+  if (drawn.length === 1) return [{ ...drawn[0]!, rows, origin }];
+  const counts = apportion(
+    rows,
+    drawn.map(() => 1),
+  );
+  return drawn.map((part, index) => ({
+    ...part,
+    rows: counts[index]!,
+    origin: `${origin} (at ${part.level})`,
+  }));
+}
+
 function planDrawn(
   type: DrawnPart["type"],
   owner: Configurable & { id: string },
-  { level, rows, settings: changes }: Omit<ConfigOf<"task">, "task">,
+  { rows, settings: changes, ...asked }: Omit<ConfigOf<"task">, "task">,
   context: PlanContext,
 ): Planned {
   const { complain, tokens } = context;
-  const settings = resolveSettings(owner, level, changes, within(complain, "settings"));
-  for (const token of owner.vocabulary?.(settings) ?? []) tokens.add(token);
-  const drawn: DrawnPart = { type, id: owner.id, level, settings };
+  const drawn = levelsAsked(owner, asked, complain).map((level): DrawnPart => {
+    const settings = resolveSettings(owner, level, changes, within(complain, "settings"));
+    for (const token of owner.vocabulary?.(settings) ?? []) tokens.add(token);
+    return { type, id: owner.id, level, settings };
+  });
   const splits = scaledRows(rows, context).map(([split, count]) => [
     split,
-    [{ ...drawn, rows: count, origin: originOf(complain, "rows", split) }],
+    shareOut(drawn, count, originOf(complain, "rows", split)),
   ]);
   return {
     kind: type === "task" ? "problems" : "corpus",
@@ -156,18 +173,16 @@ function planMix(
   if (members.length === 0) throw complain(["mix"], "is empty. Give each config's name and its weight.");
   const splits = scaledRows(rows, context).map(([split, total]) => {
     const counts = apportion(total, Object.values(mix));
-    const parts = members.map(({ name, drawn, splits: own }, index): Part => {
-      const part = drawn ?? own[split]?.[0];
+    const parts = members.flatMap(({ name, drawn, splits: own }, index): Part[] => {
+      const origin = `${originOf(complain, "rows", split)} (its share of ${name})`;
+      if (drawn) return shareOut(drawn, counts[index]!, origin);
+      const part = own[split]?.[0];
       if (!part)
         throw complain(
           ["rows", split],
           `needs a ${split} split of ${name}, which has none. Add one, or remove this key.`,
         );
-      return {
-        ...part,
-        rows: counts[index]!,
-        origin: `${originOf(complain, "rows", split)} (its share of ${name})`,
-      };
+      return [{ ...part, rows: counts[index]!, origin }];
     });
     return [split, parts];
   });

@@ -1,5 +1,5 @@
 /** A recipe with nothing left to look up or check. Plain data, so that it can cross to a worker. */
-import type { Level, Settings, Split } from "@crosstrain/core";
+import type { Level, RowLevel, Settings, Split } from "@crosstrain/core";
 import type { ImportOptions } from "@crosstrain/importers";
 import type { DatasetFormat, ManifestConfig, ManifestSplit } from "./manifest.ts";
 
@@ -12,7 +12,7 @@ export interface InputFile {
 export interface DrawnPart {
   type: "task" | "source";
   id: string;
-  level: Level;
+  level: RowLevel;
   settings: Settings;
 }
 

@@ -9,6 +9,9 @@ export const seedSchema = z.int().min(0);
 export const formatsSchema = z.array(z.enum(DATASET_FORMATS)).min(1);
 
 const level = z.enum(LEVELS);
+export const difficultySchema = z.union([z.int(), z.tuple([z.int(), z.int()]).readonly(), z.literal("all")], {
+  error: "is no difficulty. Give a whole number, [lowest, highest] or all.",
+});
 const bySplit = <T extends z.ZodType>(value: T) =>
   z.strictObject(
     Object.fromEntries(SPLITS.map((split) => [split, value.optional()])) as Record<
@@ -28,13 +31,13 @@ const names = z.preprocess(
 /** Each task says what its own settings are, so these are checked once the task is known. */
 const settings = z.record(z.string(), z.unknown()).default({});
 
+const drawn = { level: level.optional(), difficulty: difficultySchema.optional(), rows, settings };
+
 /** Each kind of config is told by its leading key. */
 export const CONFIG_SCHEMAS = {
-  task: z.strictObject({ task: z.string(), level: level.default("easy"), rows, settings }),
+  task: z.strictObject({ task: z.string(), ...drawn }),
   corpus: z.strictObject({
-    corpus: z
-      .array(z.strictObject({ source: z.string(), level: level.default("easy"), rows, settings }))
-      .min(1),
+    corpus: z.array(z.strictObject({ source: z.string(), ...drawn })).min(1),
   }),
   mix: z.strictObject({ mix: z.record(z.string(), z.number().positive()), rows }),
   import: z.strictObject({

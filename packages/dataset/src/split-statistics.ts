@@ -1,11 +1,11 @@
 import type { Catalog } from "@crosstrain/catalog";
 import {
   FirstSeen,
-  type Level,
   type MadeRow,
   type ProblemRow,
   type Random,
   randomStream,
+  type RowLevel,
   type Split,
 } from "@crosstrain/core";
 import { isProblemRow } from "./columns.ts";
@@ -18,7 +18,7 @@ const TRAIN_BASELINE_ROWS = 1000;
 
 interface PartTally {
   source: string;
-  level?: Level;
+  level?: RowLevel;
   rows: number;
   shortened?: number;
   solved: Map<string, number>;
@@ -87,7 +87,7 @@ export class SplitStatistics {
     };
   }
 
-  private tallyOf(source: string, level?: Level): PartTally {
+  private tallyOf(source: string, level?: RowLevel): PartTally {
     const key = level ? `${source} ${level}` : source;
     if (!this.parts.has(key))
       this.parts.set(key, { source, level, rows: 0, solved: new Map(), baselineRows: 0 });

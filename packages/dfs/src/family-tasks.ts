@@ -19,7 +19,7 @@ import { teach, type TraceLimits } from "./teacher.ts";
 /** The settings of a family's trace task and trace source. */
 export function traceConfiguration<Problem extends SearchProblem, State, S extends Settings>(
   parts: SearchFamilyParts<Problem, State, S>,
-): Required<Configurable<S & TraceSettings>> {
+): Omit<Required<Configurable<S & TraceSettings>>, "ladder"> {
   const { defaultBudget, levels } = parts;
   const defaults: TraceSettings = { budget: [defaultBudget, defaultBudget], maxTokens: DEFAULT_MAX_TOKENS };
   return {

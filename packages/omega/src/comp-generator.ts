@@ -3,7 +3,12 @@ import { answerAt, type CompProblem } from "./comp-solver.ts";
 import { drawBetween, drawMultiple, withDigits } from "./digits.ts";
 import { withRoots } from "./polynomial.ts";
 
-export type CompSettings = { rootNumerators: Range; rootDenominators: Range; multiplierDigits: Range };
+export type CompSettings = {
+  rootNumerators: Range;
+  rootDenominators: Range;
+  multiplierDigits: Range;
+  maxAnswerShare?: number;
+};
 
 const TRIES_PER_CUBIC = 6;
 

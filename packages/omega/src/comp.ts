@@ -5,7 +5,13 @@ import { type CompSettings, generateComp, SHORTCUTS } from "./comp-generator.ts"
 import { compPrompt, parseComp } from "./comp-question.ts";
 import { answerAt, candidateRoots, type CompProblem, workComp } from "./comp-solver.ts";
 import { digitCount, digitsSetting, EASY_DIGITS } from "./digits.ts";
-import { boxed, integerScorer, MAX_ANSWER_SHARE } from "./integer-answer.ts";
+import {
+  ANSWER_SHARE_SETTING,
+  boxed,
+  integerScorer,
+  MAX_ANSWER_SHARE,
+  tooFewAnswers,
+} from "./integer-answer.ts";
 import { polynomialText, primitive } from "./polynomial.ts";
 import { solutionOf, stepsOf } from "./working.ts";
 
@@ -35,15 +41,36 @@ export const compTask: Task<CompProblem, CompSettings> = {
       about: "Each root's denominator before reducing. With any above 1, no cubic is monic.",
     },
     multiplierDigits: digitsSetting("Digits of each multiplier."),
+    maxAnswerShare: ANSWER_SHARE_SETTING,
   },
   levels: {
-    easy: { rootNumerators: [1, 20], rootDenominators: [1, 1], multiplierDigits: [2, EASY_DIGITS] },
-    hard: { rootNumerators: [1, 20], rootDenominators: [1, 7], multiplierDigits: [5, 5] },
+    easy: {
+      rootNumerators: [1, 20],
+      rootDenominators: [1, 1],
+      multiplierDigits: [2, EASY_DIGITS],
+      maxAnswerShare: MAX_ANSWER_SHARE,
+    },
+    hard: {
+      rootNumerators: [1, 20],
+      rootDenominators: [1, 7],
+      multiplierDigits: [5, 5],
+      maxAnswerShare: MAX_ANSWER_SHARE,
+    },
   },
-  checkSettings({ rootNumerators, rootDenominators, multiplierDigits }) {
-    if (multiplierDigits[1] < 3) {
-      const message =
-        "These give too few answers for each to stay within 3% of a split. Allow 3 digits or more.";
+  ladder: [
+    { rootNumerators: [1, 4], multiplierDigits: [1, 2], maxAnswerShare: 1 },
+    { rootNumerators: [1, 6], multiplierDigits: [2, 2], maxAnswerShare: 0.1 },
+    { rootNumerators: [1, 10] },
+    {},
+    { rootDenominators: [1, 2], multiplierDigits: [3, 4] },
+    { rootDenominators: [1, 7], multiplierDigits: [5, 5] },
+    { rootNumerators: [1, 40], rootDenominators: [1, 12], multiplierDigits: [6, 6] },
+    { rootNumerators: [1, 80], rootDenominators: [1, 20], multiplierDigits: [8, 8] },
+    { rootNumerators: [1, 160], rootDenominators: [1, 30], multiplierDigits: [10, 10] },
+  ],
+  checkSettings({ rootNumerators, rootDenominators, multiplierDigits, maxAnswerShare = MAX_ANSWER_SHARE }) {
+    if (maxAnswerShare * 10 ** multiplierDigits[1] < 10) {
+      const message = tooFewAnswers(maxAnswerShare);
       return { key: "multiplierDigits", message };
     }
     if (span(rootNumerators) === 1 && span(rootDenominators) === 1) {

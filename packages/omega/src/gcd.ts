@@ -2,7 +2,13 @@
 
 import { bigAbs, bigGcd, InputError, type Random, type Range, type Task } from "@crosstrain/core";
 import { digitCount, digitsSetting, drawBetween, drawMultiple, EASY_DIGITS, withDigits } from "./digits.ts";
-import { boxed, integerScorer, MAX_ANSWER_SHARE } from "./integer-answer.ts";
+import {
+  ANSWER_SHARE_SETTING,
+  boxed,
+  integerScorer,
+  MAX_ANSWER_SHARE,
+  tooFewAnswers,
+} from "./integer-answer.ts";
 import { INSTRUCTION, plainQuestion, refuseUnknownWords, WHOLE_NUMBER, wholeNumber } from "./question.ts";
 import { euclid, solutionOf, stepsOf } from "./working.ts";
 
@@ -12,7 +18,7 @@ export interface GcdProblem {
   larger: bigint;
 }
 
-type GcdSettings = { operandDigits: Range; answerDigits: Range };
+type GcdSettings = { operandDigits: Range; answerDigits: Range; maxAnswerShare?: number };
 
 const TRIES_PER_ANSWER = 40;
 
@@ -66,10 +72,10 @@ function parse(prompt: string): GcdProblem {
  * Under `pairs / g²` problems have the answer g, since 3k² / π² pairs up to k are coprime. The sum of that from g = k on
  * is below `2 * pairs / k`. With each answer held to a share s of n rows, it is below `2 * sqrt(pairs * s * n)`.
  */
-function capacity({ operandDigits, answerDigits }: GcdSettings): number {
+function capacity({ operandDigits, answerDigits, maxAnswerShare = MAX_ANSWER_SHARE }: GcdSettings): number {
   const pairs = 0.31 * Number(withDigits(operandDigits)[1]) ** 2;
   const leastAnswer = Number(withDigits(answerDigits)[0]);
-  return Math.ceil(pairs * Math.min(2 / leastAnswer, 4 * MAX_ANSWER_SHARE));
+  return Math.ceil(pairs * Math.min(2 / leastAnswer, 4 * maxAnswerShare));
 }
 
 export const gcdTask: Task<GcdProblem, GcdSettings> = {
@@ -80,15 +86,26 @@ export const gcdTask: Task<GcdProblem, GcdSettings> = {
   settings: {
     operandDigits: digitsSetting("Digits of each operand."),
     answerDigits: digitsSetting("Digits of the answer, which is uniform over the numbers that long."),
+    maxAnswerShare: ANSWER_SHARE_SETTING,
   },
   levels: {
-    easy: { operandDigits: [2, EASY_DIGITS], answerDigits: [1, 2] },
-    hard: { operandDigits: [5, 5], answerDigits: [2, 3] },
+    easy: { operandDigits: [2, EASY_DIGITS], answerDigits: [1, 2], maxAnswerShare: MAX_ANSWER_SHARE },
+    hard: { operandDigits: [5, 5], answerDigits: [2, 3], maxAnswerShare: MAX_ANSWER_SHARE },
   },
-  checkSettings({ operandDigits, answerDigits }) {
-    if (answerDigits[1] < 2) {
-      const message =
-        "Nine answers are too few for each to stay within 3% of a split. Allow 2 digits or more.";
+  ladder: [
+    { operandDigits: [1, 2], answerDigits: [1, 1], maxAnswerShare: 1 },
+    {},
+    { operandDigits: [4, 4], answerDigits: [1, 2] },
+    { operandDigits: [5, 5], answerDigits: [2, 3] },
+    { operandDigits: [6, 6], answerDigits: [2, 3] },
+    { operandDigits: [8, 8], answerDigits: [2, 3] },
+    { operandDigits: [10, 10], answerDigits: [2, 4] },
+    { operandDigits: [14, 14], answerDigits: [2, 4] },
+    { operandDigits: [20, 20], answerDigits: [2, 5] },
+  ],
+  checkSettings({ operandDigits, answerDigits, maxAnswerShare = MAX_ANSWER_SHARE }) {
+    if (maxAnswerShare * 10 ** answerDigits[1] <= 1) {
+      const message = tooFewAnswers(maxAnswerShare);
       return { key: "answerDigits", message };
     }
     if (answerDigits[1] > operandDigits[1]) {

@@ -12,6 +12,7 @@ import {
   Rational,
   reject,
   type Scorer,
+  type SettingSpec,
   type Verdict,
 } from "@crosstrain/core";
 import { GCD_NAME } from "./question.ts";
@@ -71,4 +72,13 @@ export function integerScorer(id: string): Scorer {
 
 export function boxed(value: bigint): string {
   return `\\boxed{${value}}`;
+}
+
+export const ANSWER_SHARE_SETTING: SettingSpec = {
+  type: "share",
+  about: "The largest share of a split that one answer may cover.",
+};
+
+export function tooFewAnswers(share: number): string {
+  return `These give too few answers for each to stay within ${Number((100 * share).toFixed(4))}% of a split. Allow more digits, or raise maxAnswerShare.`;
 }

@@ -31,7 +31,10 @@ function sizesFigure(
     .map(([label, config]) => ({ label, config, parts: splitsOf(config).flatMap(({ parts }) => parts) }));
   if (members.length === 0) return undefined;
   const nameOf = ({ level, source }: ManifestPart): string => level ?? source;
-  const names = kind === "problems" ? LEVELS : distinct(members.flatMap(({ parts }) => parts.map(nameOf)));
+  const names = distinct([
+    ...(kind === "problems" ? LEVELS : []),
+    ...members.flatMap(({ parts }) => parts.map(nameOf)),
+  ]);
   const colourOf = seriesColours(names);
   const rows = members.map(({ label, config, parts }) => {
     const amounts = names.map((name) => sum(parts, (part) => (nameOf(part) === name ? part.rows : 0)));

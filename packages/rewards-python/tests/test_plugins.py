@@ -38,6 +38,28 @@ def test_sample_gives_the_commands_rows(dataset, level):
         assert rewards.sample(task, 3, seed=1, level=level, split="test") == built
 
 
+def test_a_difficulty_gives_the_commands_rows():
+    assert rewards.ladder("omega/gcd")[5]["operandDigits"] == [8, 8]
+    rows = rewards.sample("omega/gcd", 2, difficulty=5)
+    assert rows == command_rows("omega/gcd", "-n", "2", "--difficulty", "5")
+    assert {(row["extra_info"]["level"], row["extra_info"]["size"]) for row in rows} == {("difficulty-5", 8)}
+    with pytest.raises(ValueError, match="runs from 0 to 8"):
+        rewards.sample("omega/gcd", difficulty=9)
+
+
+def test_a_python_task_brings_its_ladder(plugin):
+    source = PYTHON_TASK.read_text()
+    plugin(source, "climbs.py")
+    [row] = rewards.sample("mine/letter-count", difficulty=5)
+    assert len(row["prompt"][0]["content"].split("?")[0].split()[-1]) == 60
+    plugin(source.replace("LADDER", "UNUSED"), "flat.py")
+    with pytest.raises(ValueError, match="has no ladder"):
+        rewards.ladder("mine/letter-count")
+    plugin(source + "LADDER = [4, 6]\n", "wrong.py")
+    with pytest.raises(rewards.PluginError, match="must be a list of dicts"):
+        rewards.task_ids()
+
+
 def test_sample_has_the_commands_defaults_and_settings():
     assert rewards.sample("omega/comp") == command_rows("omega/comp")
     rows = rewards.sample("sat/answer", 2, settings={"variables": 5})

@@ -13,7 +13,7 @@ import {
   sampleRows,
   withPlugin,
 } from "@crosstrain/catalog";
-import { extractAnswer, FailureError, InputError, type ScoreOptions } from "@crosstrain/core";
+import { extractAnswer, FailureError, InputError, ladderOf, type ScoreOptions } from "@crosstrain/core";
 import * as pluginApi from "./plugin-api.ts";
 import { scoreOne } from "./score.ts";
 import { tasksOfRow } from "./tasks-of-row.ts";
@@ -72,6 +72,7 @@ const REQUESTS = {
     return addPlugin([family], name, digest);
   },
   sample: (options: SampleOptions) => [...sampleRows({ ...options, catalog })],
+  ladder: (task: string) => ladderOf(catalog.task(task)),
   taskIds: () => catalog.tasks.map(({ id }) => id),
   tasksOfRow: (groundTruth: string, prompt: string) => tasksOfRow(catalog, groundTruth, prompt),
   finalAnswer(completion: string) {

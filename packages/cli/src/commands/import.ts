@@ -78,7 +78,7 @@ async function toRows({
   })) {
     const levels = counts.get(row.extra_info.split) ?? { easy: 0, hard: 0 };
     counts.set(row.extra_info.split, levels);
-    levels[row.extra_info.level]++;
+    levels[row.extra_info.level === "easy" ? "easy" : "hard"]++;
     rows++;
     if (json) await printJson(row);
   }

@@ -7,7 +7,8 @@ import { print, printJson } from "../terminal.ts";
 
 interface Flags extends PluginFlags {
   count: number;
-  level: Level;
+  level?: Level;
+  difficulty?: number;
   split: Split;
   seed: number;
   settings?: Record<string, unknown>;
@@ -32,7 +33,8 @@ export function addSample(program: Command): void {
     .description("Prints the rows that a recipe would write for the same task, level, split, seed and count.")
     .argument("<task>", "such as countdown/trace, sat/answer, omega/gcd or asynchow/nl")
     .option("-n, --count <n>", "how many rows", wholeNumber(0), 1)
-    .option("--level <level>", LEVELS.join(" or "), oneOf(LEVELS), "easy")
+    .option("--level <level>", `${LEVELS.join(" or ")} (default: easy)`, oneOf(LEVELS))
+    .option("--difficulty <n>", "a rung of the task's ladder, from 0, in place of a level", wholeNumber(0))
     .option("--split <split>", SPLITS.join(", "), oneOf(SPLITS), "train")
     .option("--seed <n>", "the seed", wholeNumber(0), 0)
     .addOption(settingsOption())
@@ -42,6 +44,7 @@ export function addSample(program: Command): void {
       "after",
       examples(
         "crosstrain sample sat/trace",
+        "crosstrain sample omega/gcd --difficulty 6",
         "crosstrain sample omega/comp -n 100 --level hard --split test --json",
         "crosstrain sample reasoning-gym/chain_sum --settings 'max_terms: 3, max_digits: 2'",
         "crosstrain sample mine/sum --plugin sum.ts",

@@ -7,7 +7,7 @@ from crosstrain_rewards.for_trl import completion_text, trl_reward
 from crosstrain_rewards.for_verl import RowVerdict, compute_score
 from crosstrain_rewards.own_rewards import RewardError, compute_mixed_score
 from crosstrain_rewards.plugin_files import PluginError
-from crosstrain_rewards.sampling import load_plugins, sample, task_ids
+from crosstrain_rewards.sampling import ladder, load_plugins, sample, task_ids
 from crosstrain_rewards.scoring import Verdict, score, score_batch
 
 __all__ = [
@@ -19,6 +19,7 @@ __all__ = [
     "completion_text",
     "compute_mixed_score",
     "compute_score",
+    "ladder",
     "load_plugins",
     "register_with_reasoning_gym",
     "reward_func",

@@ -14,11 +14,14 @@ def sample(
     n: int = 1,
     *,
     seed: int = 0,
-    level: str = "easy",
+    level: str | None = None,
+    difficulty: int | None = None,
     split: str = "train",
     settings: Mapping[str, Any] | None = None,
 ) -> list[dict[str, Any]]:
     """The rows that `crosstrain sample --json` prints, ready for `datasets.Dataset.from_list`.
+
+    Give `level`, which is "easy" by default, or `difficulty`, a rung of the task's `ladder`.
 
     Raises:
         ValueError: An argument or a setting is bad, or the task has fewer than `n` problems in that split.
@@ -28,11 +31,25 @@ def sample(
         "count": n,
         "seed": seed,
         "level": level,
+        "difficulty": difficulty,
         "split": split,
         "settings": dict(settings or {}),
     }
-    rows: list[dict[str, Any]] = engine.request("sample", options)
+    given = {key: value for key, value in options.items() if value is not None}
+    rows: list[dict[str, Any]] = engine.request("sample", given)
     return rows
+
+
+def ladder(task: str) -> list[dict[str, Any]]:
+    """The settings of each difficulty, from 0 up.
+
+    Raises:
+        ValueError: The task is unknown, or has no ladder.
+    """
+    rungs: list[dict[str, Any]] = engine.request("ladder", task)
+    if not rungs:
+        raise ValueError(f"{task} has no ladder of difficulties. Sample it by level, or give it a ladder.")
+    return rungs
 
 
 def task_ids() -> list[str]:

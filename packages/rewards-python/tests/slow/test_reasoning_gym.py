@@ -34,6 +34,19 @@ def test_rows_are_the_commands_and_settings_pass_through():
         rewards.sample("reasoning-gym/chain_sum", settings={"min_terms": 3, "max_terms": 2})
 
 
+def test_a_curriculum_is_a_ladder():
+    task = "reasoning-gym/chain_sum"
+
+    def most_terms(difficulty):
+        rows = rewards.sample(task, 40, difficulty=difficulty)
+        assert {verdict(row, row["solution"])["acc"] for row in rows} == {1}
+        return max(json.loads(row["reward_model"]["ground_truth"])["metadata"]["num_terms"] for row in rows)
+
+    terms = reasoning_gym.factory.create_curriculum("chain_sum").attributes["num_terms"].levels
+    assert len(rewards.ladder(task)) == len(terms)
+    assert most_terms(0) < most_terms(len(terms) - 1) == terms[-1]
+
+
 # Grids, sentences, JSON, and answers of which the library keeps only an example.
 @pytest.mark.parametrize("name", ["mini_sudoku", "sentence_reordering", "graph_color", "jugs", "rubiks_cube"])
 def test_a_solution_earns_full_marks(name):

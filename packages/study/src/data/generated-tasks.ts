@@ -10,8 +10,14 @@ export function configNameOf(name: string): string {
   return name.replace(/[^\w+-]/g, "-");
 }
 
-export function configOf({ task, level, rows, settings }: GeneratedTask): Recipe["configs"][string] {
-  return { task, level, rows, settings };
+export function configOf({
+  task,
+  level,
+  difficulty,
+  rows,
+  settings,
+}: GeneratedTask): Recipe["configs"][string] {
+  return { task, level, difficulty, rows, settings };
 }
 
 export function recipeOf(tasks: readonly GeneratedTask[]): Recipe {

@@ -1,4 +1,4 @@
-import { LEVELS, randomStream, type Task } from "@crosstrain/core";
+import { difficultyOf, isRowLevel, randomStream, type Task } from "@crosstrain/core";
 import { meanOf, type StudyEvaluation } from "@crosstrain/results";
 import type { StudyData } from "./study-data.ts";
 import type { Evaluation } from "./requests.ts";
@@ -51,8 +51,8 @@ export async function loadProblemSet(evaluation: Evaluation, data: StudyData): P
   const [taskId, otherTask] = new Set(parts.map(({ source }) => source));
   if (taskId === undefined) {
     throw evaluation.complain(
-      ["level"],
-      `is ${level}, and the ${split} split of ${config} has no such problem.`,
+      [difficultyOf(level) === undefined ? "level" : "difficulty"],
+      `is ${difficultyOf(level) ?? level}, and the ${split} split of ${config} has no such problem.`,
     );
   }
   if (otherTask !== undefined) {
@@ -79,7 +79,8 @@ export async function loadProblemSet(evaluation: Evaluation, data: StudyData): P
     ...(scoreBaseline(task, name, problems) ?? fromManifest(name)),
     description: task?.baselines?.[name]?.description,
   }));
-  const onlyLevel = LEVELS.find((known) => rows.every(({ extra_info }) => extra_info.level === known));
+  const [firstLevel, otherLevel] = new Set(rows.map(({ extra_info }) => extra_info.level));
+  const onlyLevel = otherLevel === undefined && isRowLevel(firstLevel) ? firstLevel : undefined;
   const selection = { ...evaluation.selection, level: onlyLevel };
   return { evaluation: { ...evaluation, selection }, task: taskId, problems, baselines };
 }

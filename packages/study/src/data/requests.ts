@@ -1,5 +1,5 @@
 /** What a study file asks of its data. */
-import type { Level, Split } from "@crosstrain/core";
+import type { Difficulty, Level, RowLevel, Split } from "@crosstrain/core";
 import type { Complain, KeyPath } from "@crosstrain/files";
 
 /** A task made of the user's files of prompts and their Python reward. */
@@ -16,6 +16,7 @@ export interface GeneratedTask {
   name: string;
   task: string;
   level?: Level;
+  difficulty?: Difficulty;
   rows: Partial<Record<Split, number>>;
   settings?: Record<string, unknown>;
   complain: Complain;
@@ -37,7 +38,7 @@ export interface DataUse {
 export interface ProblemSelection {
   config: string;
   split: Split;
-  level?: Level;
+  level?: RowLevel;
   problems?: number;
 }
 

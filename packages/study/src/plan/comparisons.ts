@@ -51,7 +51,7 @@ function checkOutcome(
 export function readComparisons(compared: Compared): Comparison[] {
   const { content, complain } = compared;
   const conditions = Object.keys(content.conditions);
-  const evaluations = Object.keys(content.evaluations);
+  const evaluations = compared.evaluations.map(({ name }) => name);
   const listed: NonNullable<StudyFileContent["comparisons"]> =
     content.comparisons ?? conditions.slice(1).map((treatment) => ({ treatment, control: conditions[0]! }));
   return listed.map(

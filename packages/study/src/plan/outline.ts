@@ -1,6 +1,7 @@
 /** All that results need of a study besides its stages' records. It is plain JSON, so that an export can carry it. */
 import type { PluginRecord } from "@crosstrain/catalog";
-import { LEVELS, SPLITS } from "@crosstrain/core";
+import { SPLITS } from "@crosstrain/core";
+import { rowLevelSchema } from "@crosstrain/dataset";
 import {
   outcomeSchema,
   settleSchema,
@@ -31,7 +32,7 @@ const problemSetSchema: z.ZodType<ProblemSet> = z.object({
   evaluation: z.object({
     name: text,
     description: text.optional(),
-    selection: z.object({ config: text, split: z.enum(SPLITS), level: z.enum(LEVELS).optional() }),
+    selection: z.object({ config: text, split: z.enum(SPLITS), level: rowLevelSchema.optional() }),
     decoding: z.object({ temperature: z.number(), samples: z.int(), options: z.record(text, z.unknown()) }),
   }),
   task: text,

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync } from "node:fs";
 import { dirname, parse, resolve } from "node:path";
-import { InputError } from "@crosstrain/core";
+import { InputError, levelAt } from "@crosstrain/core";
 import { checkSchema, type Complain, complainAt, productPath, readYaml, shippedOr } from "@crosstrain/files";
 import { z } from "zod";
 import { MIN_SEEDS } from "@crosstrain/results";
@@ -66,13 +66,13 @@ function readStages(
   );
 }
 
-function readConditions(content: StudyFileContent, complain: Complain): Condition[] {
+function readConditions(content: StudyFileContent, evaluations: string[], complain: Complain): Condition[] {
   const bases = readStages("bases", content, complain);
   const laterStages = readStages("stages", content, complain);
   for (const [condition, figures] of Object.entries(content.paper)) {
     requireKnown(condition, Object.keys(content.conditions), ["paper", condition], complain);
     for (const evaluation of Object.keys(figures)) {
-      requireKnown(evaluation, Object.keys(content.evaluations), ["paper", condition, evaluation], complain);
+      requireKnown(evaluation, evaluations, ["paper", condition, evaluation], complain);
     }
   }
   const paper = new Map(Object.entries(content.paper));
@@ -104,17 +104,27 @@ function readConditions(content: StudyFileContent, complain: Complain): Conditio
   });
 }
 
+/** A range of difficulties makes an evaluation of each, such as `gcd at 3`. */
+function atRungs(evaluation: Evaluation, difficulty: number | [number, number]): Evaluation[] {
+  const { name, selection, complain } = evaluation;
+  if (selection.level) throw complain(["difficulty"], "cannot stand beside a level. Give one of the two.");
+  const at = (rung: number) => ({ ...evaluation, selection: { ...selection, level: levelAt(rung) } });
+  if (typeof difficulty === "number") return [at(difficulty)];
+  const [lowest, highest] = difficulty;
+  return Array.from({ length: highest - lowest + 1 }, (_, step) => ({
+    ...at(lowest + step),
+    name: `${name} at ${lowest + step}`,
+  }));
+}
+
 function readEvaluations(content: StudyFileContent, complainInFile: Complain): Evaluation[] {
-  return Object.entries(content.evaluations).map(([name, entry]) => {
+  return Object.entries(content.evaluations).flatMap(([name, entry]) => {
     const { keys, complain } = withDefaults(
       { entry, place: ["evaluations", name], kindName: "evaluate", defaults: content.defaults },
       complainInFile,
     );
-    const { config, description, split, level, problems, temperature, samples, ...options } = checkSchema(
-      evaluationSchema,
-      keys,
-      complain,
-    );
+    const { config, description, split, level, difficulty, problems, temperature, samples, ...options } =
+      checkSchema(evaluationSchema, keys, complain);
     if (temperature === 0 && samples > 1) {
       throw complain(
         ["samples"],
@@ -122,19 +132,27 @@ function readEvaluations(content: StudyFileContent, complainInFile: Complain): E
       );
     }
     const selection = { config, split, level, problems };
-    return { name, description, selection, decoding: { temperature, samples, options }, complain };
+    const evaluation = {
+      name,
+      description,
+      selection,
+      decoding: { temperature, samples, options },
+      complain,
+    };
+    return difficulty === undefined ? evaluation : atRungs(evaluation, difficulty);
   });
 }
 
 function readFigures(
-  { figures, conditions, evaluations }: StudyFileContent,
+  { figures, conditions }: StudyFileContent,
+  evaluations: string[],
   complain: Complain,
 ): Study["figures"] {
   for (const [index, { bars }] of (figures ?? []).entries()) {
     for (const [place, { condition, evaluation }] of bars.entries()) {
       const path = ["figures", index, "bars", place];
       requireKnown(condition, Object.keys(conditions), [...path, "condition"], complain);
-      requireKnown(evaluation, Object.keys(evaluations), [...path, "evaluation"], complain);
+      requireKnown(evaluation, evaluations, [...path, "evaluation"], complain);
     }
   }
   return figures;
@@ -169,8 +187,11 @@ function readVersion({ value, complain, sweeps }: Design, file: string, data: st
   const dataPath = data
     ? locateData(data, ".", complainAt("--data"))
     : content.data && locateData(content.data, home, complain);
-  const conditions = readConditions(content, complain);
   const evaluations = readEvaluations(content, complain);
+  const evaluationNames = evaluations.map((evaluation) => evaluation.name);
+  const twin = evaluations.find((evaluation, index) => evaluationNames.indexOf(evaluation.name) < index);
+  if (twin) throw twin.complain([], `gives a second evaluation the name ${twin.name}. Rename one.`);
+  const conditions = readConditions(content, evaluationNames, complain);
   const compared = { content, conditions, evaluations, complain };
   const comparisons = readComparisons(compared);
   const settle = readSettling(content, complain);
@@ -193,7 +214,7 @@ function readVersion({ value, complain, sweeps }: Design, file: string, data: st
     evaluations,
     comparisons,
     sweeps: sweeps.map((sweep) => withOutcome(sweep, compared)),
-    figures: readFigures(content, complain),
+    figures: readFigures(content, evaluationNames, complain),
   };
 }
 

@@ -1,4 +1,5 @@
 import { LEVELS } from "@crosstrain/core";
+import { difficultySchema } from "@crosstrain/dataset";
 import { type StudyOutcome, studyResultsSchema } from "@crosstrain/results";
 import { z } from "zod";
 import { STUDY_DEVICES } from "../run/machine.ts";
@@ -36,6 +37,7 @@ const count = z.int().min(1);
 export const generatedTaskSchema = z.strictObject({
   task: z.string().min(1).optional(),
   level: z.enum(LEVELS).optional(),
+  difficulty: difficultySchema.optional(),
   rows: z.strictObject({ train: count, validation: count, test: count }).partial().optional(),
   settings: keys.optional(),
 });
@@ -132,12 +134,20 @@ export const describedConditionSchema = z.strictObject({
   description: z.string().optional(),
 });
 
+const rung = z.int().min(0).max(999);
+const RUNGS = "is no difficulty. Give a whole number, or [lowest, highest].";
+
 /** Its other keys are the engine's. */
 export const evaluationSchema = z.looseObject({
   config: z.string(),
   description: z.string().optional(),
   split: z.enum(["validation", "test"]).default("validation"),
   level: z.enum(LEVELS).optional(),
+  difficulty: z
+    .union([rung, z.tuple([rung, rung]).refine(([lowest, highest]) => lowest <= highest, RUNGS)], {
+      error: RUNGS,
+    })
+    .optional(),
   problems: z.int().min(1).optional(),
   temperature: z.number().min(0).default(0),
   samples: z.int().min(1).default(1),

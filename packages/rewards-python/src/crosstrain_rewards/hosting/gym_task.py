@@ -45,6 +45,14 @@ def gym_task_ids() -> list[str]:
     return [PREFIX + name for name in sorted(gym_factory().DATASETS) if not name.startswith("crosstrain/")]
 
 
+def _rung_count(name: str) -> int:
+    """A curriculum's shorter attributes stay at their last value while the longest climbs."""
+    if not gym_factory().has_curriculum(name):
+        return 0
+    attributes = gym_factory().create_curriculum(name).attributes.values()
+    return max((len(attribute.levels) for attribute in attributes), default=0)
+
+
 @lru_cache(maxsize=64)
 def _dataset(name: str, settings_json: str) -> Any:
     """Some take a second to set up, so each is kept."""
@@ -95,6 +103,7 @@ class GymTask:
             "instruction": None,
             "settings": [*fields, _RUNG],
             "levels": {"easy": {}, "hard": {_RUNG: _HARD_RUNG}},
+            "ladder": [{_RUNG: rung} for rung in range(_rung_count(self.name))],
             "baselines": [],
             "revision": 1,
             "digest": "",

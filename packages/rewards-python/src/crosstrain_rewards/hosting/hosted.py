@@ -20,6 +20,7 @@ class Description(TypedDict):
     instruction: str | None
     settings: list[str]
     levels: dict[str, dict[str, Any]]
+    ladder: list[dict[str, Any]]
     baselines: list[str]
     revision: int
     digest: str

@@ -68,14 +68,21 @@ class ModuleTask:
             raise BadInputError(
                 f'LEVELS in the plug-in "{path.name}" must be a dict with the keys easy and hard.'
             )
+        ladder = getattr(self.module, "LADDER", [])
+        if not isinstance(ladder, list | tuple) or not all(isinstance(rung, Mapping) for rung in ladder):
+            raise BadInputError(
+                f'LADDER in the plug-in "{path.name}" must be a list of dicts of settings, the easiest first.'
+            )
+        keys = [key for settings in (*levels.values(), *ladder) for key in settings]
         self.signature = inspect.signature(self.module.generate)
         named = [p.name for p in list(self.signature.parameters.values())[1:] if p.kind != p.VAR_KEYWORD]
         self.description: Description = {
             "id": str(getattr(self.module, "ID", path.stem)),
             "ability": str(getattr(self.module, "ABILITY", "other")),
             "instruction": getattr(self.module, "INSTRUCTION", None),
-            "settings": list(dict.fromkeys([*named, *(key for level in levels.values() for key in level)])),
+            "settings": list(dict.fromkeys([*named, *keys])),
             "levels": {level: dict(levels.get(level, levels.get("easy", {}))) for level in ("easy", "hard")},
+            "ladder": [dict(rung) for rung in ladder],
             "baselines": list(getattr(self.module, "BASELINES", {})),
             "revision": 1,
             "digest": hashlib.sha256(code).hexdigest()[:16],
