@@ -109,6 +109,12 @@ async function readPrompts(
   return rows;
 }
 
+/** Empty where the user's row has no such column. */
+export function ownSolution(row: ProblemRow): string {
+  const { solution } = JSON.parse(row.reward_model.ground_truth) as { solution?: unknown };
+  return typeof solution === "string" || typeof solution === "number" ? String(solution) : "";
+}
+
 function noteLeaks(
   name: string,
   { train, ...heldOut }: OwnTask["splits"],

@@ -2,7 +2,7 @@ import { type Catalog, DEFAULT_CATALOG } from "@crosstrain/catalog";
 import { InputError, type ProblemRow, quote, type Split } from "@crosstrain/core";
 import { type ManifestPart, readRows } from "@crosstrain/dataset";
 import type { Complain } from "@crosstrain/files";
-import { type OwnTask, readOwnTask } from "./own-tasks.ts";
+import { type OwnTask, ownSolution, readOwnTask } from "./own-tasks.ts";
 import type { DataUse, GeneratedTask, OwnTaskEntry, ProblemSelection } from "./requests.ts";
 import { fingerprint } from "../plan/fingerprint.ts";
 import { configNameOf } from "./generated-tasks.ts";
@@ -43,7 +43,7 @@ export class StudyData {
       if (holds !== "prompts" && this.datasetOf(config) !== this.dataset) {
         throw complain(
           key,
-          `names ${config}, but the small GPT knows only the tokens of the study's data. Add the task to that recipe.`,
+          `names ${config}, but the small GPT knows only the tokens of the study's data. Add the task to that recipe, or use a small-gpt base.`,
         );
       }
       return this.datasetOf(config).require(use, complain)?.sha256;
@@ -51,11 +51,12 @@ export class StudyData {
     if (holds !== "prompts") {
       throw complain(
         key,
-        `names the own task ${config}, which needs a language model: a model or endpoint base.`,
+        `names the own task ${config}, which needs a language model: a small-gpt, model or endpoint base.`,
       );
     }
-    if (!task.splits[split]) throw complain(key, `needs ${split} rows. Give tasks.${config}.${split}.`);
-    return task.splits[split].hash;
+    if (!task.splits[split] && !use.optional)
+      throw complain(key, `needs ${split} rows. Give tasks.${config}.${split}.`);
+    return task.splits[split]?.hash;
   }
 
   /** As the hash that `require` gives, but blind to an own task's reward. */
@@ -106,6 +107,34 @@ export class StudyData {
     for await (const row of readRows(folder, { config: configNameOf(config), split }))
       rows.push(row as ProblemRow);
     return rows;
+  }
+
+  /** As `rows`, with an own task's `solution` column in place. */
+  async solvedRows(config: string, split: Split): Promise<readonly ProblemRow[]> {
+    const rows = await this.rows(config, split);
+    return this.ownTasks.has(config) ? rows.map((row) => ({ ...row, solution: ownSolution(row) })) : rows;
+  }
+
+  /** Undefined for an own task, and for a dataset that was built in other formats. */
+  arrowFiles(config: string, split: Split): string[] | undefined {
+    if (this.ownTasks.has(config)) return undefined;
+    const dataset = this.datasetOf(config);
+    return dataset.manifest.formats.includes("arrow") ? dataset.files(config, split, "arrow") : undefined;
+  }
+
+  /** In characters. Both are 0 for a split that the config lacks. */
+  lengths(config: string, split: Split, column: "prompt" | "solution"): { mean: number; max: number } {
+    const own = this.ownTasks.get(config);
+    if (!own) return this.datasetOf(config).split(config, split)?.lengths[column] ?? { mean: 0, max: 0 };
+    const lengths = (own.splits[split]?.rows ?? []).map((row) =>
+      column === "solution"
+        ? ownSolution(row).length
+        : row.prompt.map(({ content }) => content).join().length,
+    );
+    return {
+      mean: lengths.reduce((sum, length) => sum + length / lengths.length, 0),
+      max: lengths.reduce((most, length) => Math.max(most, length), 0),
+    };
   }
 
   /** A problem that repeats, or that two selections share, comes once. */

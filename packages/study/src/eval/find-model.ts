@@ -15,7 +15,6 @@ const LONGEST_HEADER = 100_000_000;
 export interface SmallGpt {
   kind: "small-gpt";
   weights: string;
-  vocabulary: string[];
 }
 
 export interface OpenModel {
@@ -48,7 +47,7 @@ async function trainerRecord(file: string): Promise<string> {
 
 async function smallGpt(weights: string): Promise<SmallGpt | undefined> {
   const record = await readAs(z.object({ vocabulary: z.array(z.string()) }), () => trainerRecord(weights));
-  return record && { kind: "small-gpt", weights, vocabulary: record.vocabulary };
+  return record && { kind: "small-gpt", weights };
 }
 
 /** A stage's adapter goes on the very base that it was trained on, which stands beside it in the run's folder. */

@@ -3,7 +3,6 @@ import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
 import type { ProblemRow } from "@crosstrain/core";
 import { writeArrow } from "@crosstrain/dataset";
-import { writeAtomic } from "@crosstrain/files";
 import { sampleEndpoint } from "../stages/endpoint-stage.ts";
 import type { Endpoint } from "../stages/endpoint-client.ts";
 import { fetchModel } from "../stages/model-stage.ts";
@@ -16,23 +15,17 @@ import type { OpenModel, SmallGpt } from "./find-model.ts";
 export type EvalModel = SmallGpt | OpenModel | { kind: "endpoint"; endpoint: Endpoint };
 
 async function sampleSmallGpt(
-  { weights, vocabulary }: SmallGpt,
+  { weights }: SmallGpt,
   rows: ProblemRow[],
   { temperature, samples, options }: Decoding,
   job: SamplingJob,
 ): Promise<StageOutcome> {
-  const vocab = Object.fromEntries(vocabulary.map((token, id) => [token, id]));
-  await writeAtomic(
-    join(job.folder, "tokenizer.json"),
-    JSON.stringify({ model: { type: "WordLevel", vocab } }),
-  );
   await writeArrow(join(job.folder, "problems.arrow"), rows);
   const spec = {
     formatVersion: 1,
     stage: "evaluate",
     out: ".",
     from: weights,
-    tokenizer: "tokenizer.json",
     problems: [{ files: ["problems.arrow"] }],
     seed: job.seed,
     device: job.machine.device,

@@ -1,7 +1,8 @@
 /** A study file of `model`, `target` and `auxiliaries` stands for the compute-matched conditions of each pair. */
 import { checkSchema, type Complain, type KeyPath, type YamlFile } from "@crosstrain/files";
 import { z } from "zod";
-import { STAGE_KINDS } from "../stages/stage-kinds.ts";
+import { kindAfter, SMALL_GPT, STAGE_KINDS } from "../stages/stage-kinds.ts";
+import { without } from "./fingerprint.ts";
 import { generatedTaskSchema, isTaskId, taskNameSchema } from "./study-schema.ts";
 import type { Sweep } from "./study.ts";
 
@@ -14,7 +15,7 @@ const METHODS = Object.keys(STAGE_KINDS).filter((name) => STAGE_KINDS[name]!.rol
 
 const designSchema = z.looseObject({
   model: z.union([z.string().min(1), keys], {
-    error: "needs a Hugging Face id, a folder, or the keys of a base.",
+    error: "needs small-gpt, a Hugging Face id, a folder, or the keys of a base.",
   }),
   target: z.unknown(),
   auxiliaries: z.array(z.unknown()).min(1),
@@ -74,12 +75,25 @@ function atShare(auxiliary: string, target: string, fraction: number): [string, 
   return mixCourse(`${percent(fraction)} ${auxiliary}`, train, description);
 }
 
-function halfOfSteps(method: string, defaults: Keys, complain: Complain): number {
+const DEFAULT_METHODS: Readonly<Record<string, string>> = { pretrain: "reinforce", [SMALL_GPT]: "sft" };
+
+/**
+ * Every condition starts from this one model, with one vocabulary. RL needs a base that sometimes succeeds, so
+ * there it first learns every task's solutions. For `sft` it stays untrained, or the control would know the auxiliaries.
+ */
+function smallGptBase(given: Keys, inherited: Keys, names: string[], method: string): Keys {
+  const implied = { train: names, wording: names, ...(method === "sft" && { steps: 0, validate: [] }) };
+  return { ...without(Object.keys(inherited), implied), ...given };
+}
+
+function halfOfSteps(base: Keys, method: string, defaults: Keys, complain: Complain): number {
   const place = ["defaults", method, "steps"];
-  const parsed = STAGE_KINDS[method]!.schema.safeParse({ train: "any" }).data as
-    { steps?: number } | undefined;
-  const steps = checkSchema(z.int().min(2), defaults.steps ?? parsed?.steps, (_, message) =>
-    complain(place, message),
+  const parsed = kindAfter(base.kind, method).schema.safeParse({ train: "any" }).data as
+    { steps?: number; options?: Keys } | undefined;
+  const steps = checkSchema(
+    z.int().min(2),
+    defaults.steps ?? parsed?.steps ?? parsed?.options?.steps,
+    (_, message) => complain(place, message),
   );
   if (steps % 2 === 1) throw complain(place, "is odd. A curriculum takes half for each task.");
   return steps / 2;
@@ -117,8 +131,11 @@ export function expandDesign({ value, complain }: YamlFile, isSwept: boolean): D
   if (shares && new Set(shares.map(percent)).size < shares.length)
     throw complain(["shares"], "repeats a share.");
 
-  const base: Keys = typeof model === "string" ? { kind: "model", model } : { ...model };
-  const method = asked ?? (base.kind === "pretrain" ? "reinforce" : "grpo");
+  const named: Keys = model === SMALL_GPT ? { kind: model } : { kind: "model", model };
+  const given = typeof model === "string" ? named : model;
+  const isSmallGpt = given.kind === SMALL_GPT;
+  const method = asked ?? DEFAULT_METHODS[String(given.kind)] ?? "grpo";
+  const base = isSmallGpt ? smallGptBase(given, defaults[SMALL_GPT] ?? {}, names, method) : given;
   const alone = `${target} alone`;
   const treatments = auxiliaries.flatMap((name) =>
     shares ? shares.map((fraction) => atShare(name, target, fraction)) : orders(name, target),
@@ -128,9 +145,11 @@ export function expandDesign({ value, complain }: YamlFile, isSwept: boolean): D
     mixCourse(alone, { [target]: 1 }, `Every step on ${target}.`),
     ...treatments,
   ]);
-  const half = shares ? undefined : halfOfSteps(method, defaults[method] ?? {}, complain);
+  const half = shares ? undefined : halfOfSteps(base, method, defaults[method] ?? {}, complain);
   // Every learning curve must follow the target, whatever the stage trains on.
-  const curve = method === "reinforce" && { validate: defaults.reinforce?.validate ?? [target] };
+  const curve = (method === "reinforce" || isSmallGpt) && {
+    validate: defaults[method]?.validate ?? [target],
+  };
   const stages = [...courses.values()]
     .flatMap(({ legs }) => legs)
     .map(({ name, train, isHalf }) => [
@@ -158,18 +177,24 @@ export function expandDesign({ value, complain }: YamlFile, isSwept: boolean): D
   ];
   const evaluations = shares || isSwept ? toChoose : onEveryTask();
 
-  const greedy = defaults.evaluate?.temperature === 0;
+  // A model that was only taught solutions is asked for its best guess, unless the study speaks of samples.
+  const wantsSamples = defaults.evaluate?.samples !== undefined || String(rest.outcome).startsWith("pass@");
+  const temperature =
+    defaults.evaluate?.temperature ?? (isSmallGpt && method === "sft" && !wantsSamples ? 0 : 1);
   const compared = [
     ...treatments.map(([treatment]) => ({ treatment, control: alone })),
     { treatment: alone, control: "base" },
   ];
   const expanded = {
-    question: `Will adding ${auxiliaries.join(" or ")} help ${base.model ?? "a small model"} on ${target}?`,
+    question: `Will adding ${auxiliaries.join(" or ")} help ${typeof base.model === "string" ? base.model : "a small model"} on ${target}?`,
     ...(names.some((name) => !Object.hasOwn(tasks, name) && !isTaskId(name)) && { data: "paper" }),
     comparisons: shares ? [] : compared,
     ...rest,
     tasks,
-    defaults: { ...defaults, evaluate: { temperature: 1, samples: greedy ? 1 : 16, ...defaults.evaluate } },
+    defaults: {
+      ...defaults,
+      evaluate: { temperature, samples: temperature === 0 ? 1 : 16, ...defaults.evaluate },
+    },
     bases: { base },
     stages: Object.fromEntries(stages),
     conditions: Object.fromEntries(

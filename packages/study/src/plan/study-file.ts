@@ -14,7 +14,7 @@ import { withDefaults } from "./defaults.ts";
 import { type Design, expandDesign } from "./expand-design.ts";
 import type { Evaluation } from "../data/requests.ts";
 import type { Condition, NamedStage, Settling, Study } from "./study.ts";
-import { STAGE_KINDS } from "../stages/stage-kinds.ts";
+import { kindAfter, STAGE_KINDS } from "../stages/stage-kinds.ts";
 import {
   describedConditionSchema,
   evaluationSchema,
@@ -43,32 +43,30 @@ function locateData(name: string, folder: string, complain: Complain): string {
   throw complain(["data"], `names ${beside}, which does not exist. Give a recipe or a dataset folder.`);
 }
 
-function readStages(
-  section: "bases" | "stages",
+/** A base where `base` is absent, and otherwise a stage that follows it. */
+function readStage(
+  name: string,
+  base: NamedStage | undefined,
   content: StudyFileContent,
   complain: Complain,
-): Map<string, NamedStage> {
-  const role = section === "bases" ? "base" : "training";
-  const kindSchema = z.enum(Object.keys(STAGE_KINDS).filter((name) => STAGE_KINDS[name]!.role === role));
-  return new Map(
-    Object.entries(content[section]).map(([name, { kind: given, ...entry }]) => {
-      const kindName = checkSchema(kindSchema, given, (_, message) =>
-        complain([section, name, "kind"], message),
-      );
-      const kind = STAGE_KINDS[kindName]!;
-      const merged = withDefaults(
-        { entry, place: [section, name], kindName, defaults: content.defaults },
-        complain,
-      );
-      const settings = checkSchema(kind.schema, merged.keys, merged.complain);
-      return [name, { name, kindName, kind, settings, complain: merged.complain }];
-    }),
+): NamedStage {
+  const [section, role] = base ? (["stages", "training"] as const) : (["bases", "base"] as const);
+  const { kind: given, ...entry } = content[section][name]!;
+  const kindSchema = z.enum(Object.keys(STAGE_KINDS).filter((known) => STAGE_KINDS[known]!.role === role));
+  const kindName = checkSchema(kindSchema, given, (_, message) => complain([section, name, "kind"], message));
+  const kind = kindAfter(base?.kindName, kindName);
+  const merged = withDefaults(
+    { entry, place: [section, name], kindName, defaults: content.defaults },
+    complain,
   );
+  const settings = checkSchema(kind.schema, merged.keys, merged.complain);
+  return { name, kindName, kind, settings, complain: merged.complain };
 }
 
 function readConditions(content: StudyFileContent, evaluations: string[], complain: Complain): Condition[] {
-  const bases = readStages("bases", content, complain);
-  const laterStages = readStages("stages", content, complain);
+  const bases = new Map(
+    Object.keys(content.bases).map((name) => [name, readStage(name, undefined, content, complain)]),
+  );
   for (const [condition, figures] of Object.entries(content.paper)) {
     requireKnown(condition, Object.keys(content.conditions), ["paper", condition], complain);
     for (const evaluation of Object.keys(figures)) {
@@ -76,16 +74,17 @@ function readConditions(content: StudyFileContent, evaluations: string[], compla
     }
   }
   const paper = new Map(Object.entries(content.paper));
-  return Object.entries(content.conditions).map(([name, entry]) => {
+  const conditions = Object.entries(content.conditions).map(([name, entry]) => {
     const here: Complain = (path, message) => complain(["conditions", name, ...path], message);
     const { stages: stageNames, description } =
       typeof entry === "object" && entry !== null && !Array.isArray(entry)
         ? checkSchema(describedConditionSchema, entry, here)
         : { stages: checkSchema(stageNamesSchema, entry, here), description: undefined };
     const stages = stageNames.map((stageName, index) => {
-      const known = index === 0 ? bases : laterStages;
-      requireKnown(stageName, [...known.keys()], ["conditions", name, index], complain);
-      return known.get(stageName)!;
+      const known = Object.keys(index === 0 ? content.bases : content.stages);
+      requireKnown(stageName, known, ["conditions", name, index], complain);
+      const first = bases.get(stageNames[0]!)!;
+      return index === 0 ? first : readStage(stageName, first, content, complain);
     });
     const base = stages[0]!;
     const stranger = stages.find(({ kind }) => kind.engine !== base.kind.engine);
@@ -102,6 +101,11 @@ function readConditions(content: StudyFileContent, evaluations: string[], compla
     }
     return { name, description, stages, paper: new Map(Object.entries(paper.get(name) ?? {})) };
   });
+  // A stage that no condition names must be sound too.
+  const used = new Set(conditions.flatMap(({ stages }) => stages.slice(1).map(({ name }) => name)));
+  for (const name of Object.keys(content.stages))
+    if (!used.has(name)) readStage(name, conditions[0]!.stages[0], content, complain);
+  return conditions;
 }
 
 /** A range of difficulties makes an evaluation of each, such as `gcd at 3`. */

@@ -64,7 +64,9 @@ async function contextOf(prepared: PreparedStudy, options: StudyOptions): Promis
     signal,
     onProgress,
   } = options;
-  const smallModels = graph.conditions.every(({ measuring }) => measuring[0]!.engine.name === "gpt2");
+  const smallModels = graph.conditions.every(({ measuring }) =>
+    ["gpt2", "small-gpt"].includes(measuring[0]!.engine.name),
+  );
   const machine = await openMachine({ ...options, device, jobs }, onNotice, { smallModels });
   return {
     options,

@@ -1,12 +1,12 @@
 /** The small GPT-2 of packages/trainer. Its options pass through as they are, and it checks them itself. */
 import { existsSync, readFileSync } from "node:fs";
-import { join, relative, resolve } from "node:path";
-import type { Split } from "@crosstrain/core";
+import { join, relative } from "node:path";
 import { type Complain, productPath, writeAtomic } from "@crosstrain/files";
 import type { StudyData } from "../data/study-data.ts";
 import { without } from "../plan/fingerprint.ts";
 import type { Machine } from "../run/machine.ts";
 import { gpt2EvaluationCost } from "./gpt2-cost.ts";
+import { type Gpt2Inputs, inScratch, type Options, type Place, TEXT, TRACES } from "./gpt2-inputs.ts";
 import { type PythonModule, runPythonStage, specFault } from "./python-stage.ts";
 import { readOwnLines } from "../run/run-folder.ts";
 import type {
@@ -40,23 +40,21 @@ const RUNNER_KEYS = [
   "validation",
   "problems",
   "probes",
+  "wording",
+  "rewards",
+  "rewardFolder",
 ];
 
 const INCIDENTAL_KEYS_FILE = "packages/trainer/src/crosstrain_trainer/protocol/incidental_keys.json";
 const PROBES_FILE = "probes.jsonl";
 const REPLIES_FILE = "probe-replies.jsonl";
 
-type TrainerStage = "pretrain" | "rl" | "evaluate";
-type Options = Record<string, unknown>;
-
-export interface Place {
-  data: StudyData;
-  folder?: string;
-}
+type TrainerStage = "pretrain" | "sft" | "rl" | "evaluate";
 
 /** Stand-ins for the files, which a check does not open. */
 const SOME_INPUTS: Record<TrainerStage, Options> = {
-  pretrain: { train: ["rows.arrow"] },
+  pretrain: { tokenizer: "tokenizer.json", train: ["rows.arrow"] },
+  sft: { train: [{ files: ["rows.arrow"] }] },
   rl: { from: GPT2_WEIGHTS, train: [{ files: ["rows.arrow"] }] },
   evaluate: { from: GPT2_WEIGHTS, problems: [{ files: ["rows.arrow"] }] },
 };
@@ -67,25 +65,18 @@ export function withoutIncidentals(settings: { options: Options }): unknown {
   return { ...settings, options: without(incidental, settings.options) };
 }
 
-/** The sizes that a condition's base asks for. `earlier` holds the settings of its stages. */
-export function baseModel(earlier: unknown[]): unknown {
-  return (earlier[0] as { options: Options } | undefined)?.options.model;
-}
-
-/** Has the trainer read what a stage will: its tokenizer, and its `corpus` or `problems`, against its `model`. */
-export async function checkTrainerInputs(
-  inputs: Options,
-  data: StudyData,
-  machine: Machine,
+/** Has the trainer read what a stage will, against the model of its `base`: a `corpus`, `problems` or `solved` ones. */
+export function checkTrainerInputs(
+  inputs: Gpt2Inputs,
+  reads: (place: Place) => Promise<Options>,
+  { data, base, machine }: { data: StudyData; base: unknown; machine: Machine },
   complain: Complain,
 ): Promise<void> {
-  const tokenizer = resolve(data.dataset.tokenizerFile);
-  const fault = await specFault(
-    TRAINER,
-    { formatVersion: 1, stage: "preflight", tokenizer, ...inputs },
-    machine,
-  );
-  if (fault !== undefined) throw complain([], `cannot run. ${fault}`);
+  return inScratch(data, async (place) => {
+    const keys = { ...inputs.keys(place), ...(await inputs.baseKeys(place, base)), ...(await reads(place)) };
+    const fault = await specFault(TRAINER, { formatVersion: 1, stage: "preflight", ...keys }, machine);
+    if (fault !== undefined) throw complain([], `cannot run. ${fault}`);
+  });
 }
 
 export async function checkTrainerOptions(
@@ -96,7 +87,7 @@ export async function checkTrainerOptions(
 ): Promise<void> {
   const taken = Object.keys(options).find((key) => RUNNER_KEYS.includes(key));
   if (taken) throw complain([taken], "is set by the runner. Remove it.");
-  const spec = { formatVersion: 1, stage, out: ".", tokenizer: "tokenizer.json", ...SOME_INPUTS[stage] };
+  const spec = { formatVersion: 1, stage, out: ".", ...SOME_INPUTS[stage] };
   const fault = await specFault(TRAINER, { ...spec, device: machine.device, ...options }, machine);
   if (fault === undefined) return;
   const [, key, rest] = /^([\w.]+) (.*)$/s.exec(fault) ?? [];
@@ -106,22 +97,15 @@ export async function checkTrainerOptions(
     : complain([], `is refused by the trainer: ${fault}`);
 }
 
-/** Relative to a stage's `folder`, so that a study's folder can move between attempts. A check has none. */
-export function arrowFiles({ data, folder }: Place, config: string, split: Split): string[] {
-  return data.dataset
-    .files(config, split, "arrow")
-    .map((file) => (folder ? relative(folder, file) : resolve(file)));
-}
-
-function problemSets(place: Place, sets: ProblemSelection[]): Options[] {
-  return sets.map(({ config, split, level, problems: limit }) => ({
-    files: arrowFiles(place, config, split),
-    levels: level && [level],
-    limit,
-  }));
+async function problemSets(inputs: Gpt2Inputs, place: Place, sets: ProblemSelection[]): Promise<Options[]> {
+  const found = [];
+  for (const { config, split, level, problems: limit } of sets)
+    found.push({ files: await inputs.files(place, config, split), levels: level && [level], limit });
+  return found;
 }
 
 export async function runTrainer(
+  inputs: Gpt2Inputs,
   stage: TrainerStage,
   options: Options,
   job: StageJob<unknown>,
@@ -131,7 +115,7 @@ export async function runTrainer(
     formatVersion: 1,
     stage,
     out: ".",
-    tokenizer: relative(job.folder, job.data.dataset.tokenizerFile),
+    ...inputs.keys(job),
     seed: job.seed,
     device: job.machine.device,
     threads: job.machine.threads,
@@ -161,30 +145,46 @@ async function readReplies(file: string): Promise<(string | null)[] | undefined>
   return replies;
 }
 
+function engineOf(inputs: Gpt2Inputs): Omit<Engine, "name" | "fingerprint"> {
+  return {
+    holds: inputs.holds,
+    cost: (settings, data, [base]) => gpt2EvaluationCost(inputs, settings, data, base),
+    identity: withoutIncidentals,
+    async checkDecoding(decoding, machine, complain, { data, sets, earlier: [base] }) {
+      await checkTrainerOptions("evaluate", decodingOptions(decoding), machine, complain);
+      const reads = async (place: Place): Promise<Options> => ({
+        problems: await problemSets(inputs, place, sets),
+        stopTokens: decoding.options.stopTokens,
+      });
+      await checkTrainerInputs(inputs, reads, { data, base, machine }, complain);
+    },
+    async evaluate(job) {
+      const { sets, temperature, samples } = job.settings;
+      if (job.probes?.length) {
+        const lines = job.probes.map(({ text, mode }) => `${JSON.stringify({ text, mode })}\n`);
+        await writeAtomic(join(job.folder, PROBES_FILE), lines.join(""));
+      }
+      const options = {
+        ...inputs.rolloutDefaults(job.data, sets),
+        ...decodingOptions(job.settings),
+        problems: await problemSets(inputs, job, sets),
+        ...(job.probes?.length && { probes: PROBES_FILE }),
+      };
+      const outcome = await runTrainer(inputs, "evaluate", options, job);
+      return {
+        outcome: { ...outcome, settings: { ...outcome.settings, temperature, samples } },
+        rollouts: readRollouts(join(job.folder, "rollouts.jsonl"), temperature === 0 ? "greedy" : "sampled"),
+        replies: await readReplies(join(job.folder, REPLIES_FILE)),
+      };
+    },
+  };
+}
+
 export const gpt2Engine: Engine = {
+  ...engineOf(TRACES),
   name: "gpt2",
-  holds: "problems",
   fingerprint: (data) => data.dataset.manifest.tokenizer.sha256,
-  cost: gpt2EvaluationCost,
-  identity: withoutIncidentals,
-  async checkDecoding(decoding, machine, complain, { data, sets, earlier }) {
-    await checkTrainerOptions("evaluate", decodingOptions(decoding), machine, complain);
-    const { stopTokens } = decoding.options;
-    const inputs = { model: baseModel(earlier), problems: problemSets({ data }, sets), stopTokens };
-    await checkTrainerInputs(inputs, data, machine, complain);
-  },
-  async evaluate(job) {
-    const { sets, temperature, samples } = job.settings;
-    const inputs = { problems: problemSets(job, sets), ...(job.probes?.length && { probes: PROBES_FILE }) };
-    if (job.probes?.length) {
-      const lines = job.probes.map(({ text, mode }) => `${JSON.stringify({ text, mode })}\n`);
-      await writeAtomic(join(job.folder, PROBES_FILE), lines.join(""));
-    }
-    const outcome = await runTrainer("evaluate", { ...decodingOptions(job.settings), ...inputs }, job);
-    return {
-      outcome: { ...outcome, settings: { ...outcome.settings, temperature, samples } },
-      rollouts: readRollouts(join(job.folder, "rollouts.jsonl"), temperature === 0 ? "greedy" : "sampled"),
-      replies: await readReplies(join(job.folder, REPLIES_FILE)),
-    };
-  },
 };
+
+/** Its vocabulary follows from the rows that its base reads. */
+export const textGptEngine: Engine = { ...engineOf(TEXT), name: "small-gpt", fingerprint: () => null };

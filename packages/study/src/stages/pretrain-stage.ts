@@ -2,23 +2,25 @@
 import { z } from "zod";
 import { pretrainCost } from "./gpt2-cost.ts";
 import {
-  arrowFiles,
   checkTrainerInputs,
   checkTrainerOptions,
   GPT2_WEIGHTS,
   gpt2Engine,
-  type Place,
   runTrainer,
   withoutIncidentals,
 } from "./gpt2-engine.ts";
+import { type Options, type Place, TRACES } from "./gpt2-inputs.ts";
 import type { StageKind } from "./stage-kind.ts";
 
 const schema = z
   .looseObject({ corpus: z.string() })
   .transform(({ corpus, ...options }) => ({ corpus, options }));
 
-function corpusFiles(place: Place, corpus: string): Record<"train" | "validation", string[]> {
-  return { train: arrowFiles(place, corpus, "train"), validation: arrowFiles(place, corpus, "validation") };
+async function corpusFiles(place: Place, corpus: string): Promise<Record<"train" | "validation", string[]>> {
+  return {
+    train: await TRACES.files(place, corpus, "train"),
+    validation: await TRACES.files(place, corpus, "validation"),
+  };
 }
 
 export const pretrainStage: StageKind<z.infer<typeof schema>> = {
@@ -35,12 +37,19 @@ export const pretrainStage: StageKind<z.infer<typeof schema>> = {
   ],
   async check({ corpus, options }, machine, complain, data) {
     await checkTrainerOptions("pretrain", options, machine, complain);
-    const inputs = { model: options.model, corpus: Object.values(corpusFiles({ data }, corpus)).flat() };
-    await checkTrainerInputs(inputs, data, machine, complain);
+    const reads = async (place: Place): Promise<Options> => ({
+      corpus: Object.values(await corpusFiles(place, corpus)).flat(),
+    });
+    await checkTrainerInputs(TRACES, reads, { data, base: { options }, machine }, complain);
   },
   async run(job) {
     const { corpus, options } = job.settings;
-    const outcome = await runTrainer("pretrain", { ...options, ...corpusFiles(job, corpus) }, job);
+    const outcome = await runTrainer(
+      TRACES,
+      "pretrain",
+      { ...options, ...(await corpusFiles(job, corpus)) },
+      job,
+    );
     return { ...outcome, settings: { corpus, ...outcome.settings } };
   },
 };

@@ -1,6 +1,7 @@
 /** `{ kind: sft, train: [comp-easy, gcd-easy], steps: 100 }`: supervised fine-tuning on rows' solutions. */
 import type { ProblemRow } from "@crosstrain/core";
 import type { Complain } from "@crosstrain/files";
+import { ownSolution } from "../data/own-tasks.ts";
 import type { StudyData } from "../data/study-data.ts";
 import { trainingTurns } from "../data/training-rows.ts";
 import { without } from "../plan/fingerprint.ts";
@@ -10,11 +11,8 @@ import { rowKeys } from "./open-model-spec.ts";
 import { ADAPTER_STAGE, checkAdapterStage, INCIDENTAL_KEYS, trainAdapter } from "./open-model-training.ts";
 import type { StageKind } from "./stage-kind.ts";
 
-/** In an own task's row, `ground_truth` holds all the user's columns. */
 function solutionOf(row: ProblemRow, data: StudyData): string {
-  if (!data.ownTasks.has(row.data_source)) return row.solution;
-  const { solution } = JSON.parse(row.reward_model.ground_truth) as { solution?: unknown };
-  return typeof solution === "string" || typeof solution === "number" ? String(solution) : "";
+  return data.ownTasks.has(row.data_source) ? ownSolution(row) : row.solution;
 }
 
 async function solvedRows(settings: SftSettings, data: StudyData, seed: number): Promise<ProblemRow[]> {

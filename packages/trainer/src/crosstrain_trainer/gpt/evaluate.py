@@ -52,6 +52,14 @@ def roll_out(
     return [merged[key] for key in sorted(merged)]
 
 
+def validation_metrics(sampler: Sampler, problems: Sequence[Problem], runtime: Runtime) -> dict[str, float]:
+    return {
+        f"validation/{group['task']}/{group['level']}/{measure}": group[measure]
+        for group in summarize(roll_out(sampler, problems, runtime))
+        for measure in ("accuracy", "terminated", "reward")
+    }
+
+
 def evaluate(spec: EvaluateSpec, model: Gpt, runtime: Runtime) -> dict[str, Any]:
     problems = read_held_out(spec.problems, model)
     probes = read_probes(spec.probes) if spec.probes else None

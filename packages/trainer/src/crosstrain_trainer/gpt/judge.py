@@ -11,16 +11,17 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
-from crosstrain_rewards import EngineError, Verdict, score_batch
+from crosstrain_rewards import EngineError, RewardError, Verdict, compute_mixed_score, score_batch
 
 from ..protocol.errors import InputError, StageError
 from .arrow_files import Integers
 from .problems import Problem
 from .spec import RolloutSettings
-from .vocabulary import Vocabulary
+from .vocabulary import Vocabulary, reads_any_text
 
 UNFINISHED = "unfinished"
 FULL_MARKS = "correct"
@@ -29,11 +30,25 @@ TEXTS_PER_JOB = 4
 Scorer = Callable[[Sequence[Problem], Sequence[str]], list[Verdict]]
 
 
-def reward_scorer(termination_bonus: float) -> Scorer:
+def reward_scorer(settings: RolloutSettings) -> Scorer:
+    options: dict[str, Any] = {
+        name: getattr(settings, name) for name in ("termination_bonus", "lenient", "strict")
+    }
+    own = {reward.task: reward.function for reward in settings.rewards}
+    folder = str(settings.reward_folder) if settings.reward_folder else None
+
+    def score_alone(task: str, truth: str, text: str) -> Verdict:
+        row = compute_mixed_score(task, text, truth, rewards=own, folder=folder, **options)
+        return {"score": row["score"], "acc": row["acc"], "reason": row["reason"], "at": row["at"]}
+
     def score(problems: Sequence[Problem], texts: Sequence[str]) -> list[Verdict]:
         tasks, truths = [problem.task for problem in problems], [problem.ground_truth for problem in problems]
         try:
-            return score_batch(tasks, truths, texts, termination_bonus=termination_bonus)
+            if own.keys().isdisjoint(tasks):
+                return score_batch(tasks, truths, texts, **options)
+            return list(map(score_alone, tasks, truths, texts))
+        except RewardError as error:
+            raise InputError("bad_reward", str(error)) from error
         except ValueError as error:
             raise InputError(
                 "bad_file", f"A problem cannot be scored: {str(error).partition(': ')[2]}"
@@ -79,11 +94,11 @@ class Judge:
     ) -> None:
         """`follows_along` keeps, from batch to batch, what was found of each task."""
         known = {} if follows_along is None else follows_along
+        # Only a trace's tokens can be matched with a verdict's place in the text.
+        may_cut = settings.cut_at_verdict and not reads_any_text(vocabulary.tokens)
         for problem in problems:
             if problem.task not in known:
-                known[problem.task] = (
-                    settings.cut_at_verdict and scorer([problem], [""])[0]["reason"] == UNFINISHED
-                )
+                known[problem.task] = may_cut and scorer([problem], [""])[0]["reason"] == UNFINISHED
         self.cuts = np.array([known[problem.task] for problem in problems], bool)
         self.stops = vocabulary.stop_ids(settings.stop_tokens)
         self.problems = problems

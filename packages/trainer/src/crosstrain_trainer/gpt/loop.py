@@ -14,7 +14,7 @@ from ..protocol.run_folder import CHECKPOINT_FILE, MODEL_FILE
 from ..protocol.runtime import Runtime
 from .model import Gpt
 from .optimizer import Optimizer
-from .spec import PretrainSpec, RlSpec
+from .spec import PretrainSpec, RlSpec, SftSpec
 from .weights import read_tensors, write_model, write_tensors
 
 
@@ -33,7 +33,7 @@ class Objective(Protocol):
 
 class Training:
     def __init__(
-        self, spec: PretrainSpec | RlSpec, model: Gpt, objective: Objective, runtime: Runtime
+        self, spec: PretrainSpec | SftSpec | RlSpec, model: Gpt, objective: Objective, runtime: Runtime
     ) -> None:
         self.spec = spec
         self.model = model

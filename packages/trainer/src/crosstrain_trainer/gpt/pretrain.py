@@ -36,12 +36,18 @@ def next_tokens(rows: Tensor, boundary_loss: bool) -> Tensor:
 def corpus_loss(
     model: Gpt, blocks: list[Tensor], within_documents: bool, boundary_loss: bool, logit_penalty: float = 0
 ) -> tuple[Tensor, Tensor]:
+    targets = torch.cat([next_tokens(rows, boundary_loss) for rows in blocks])
+    return target_loss(model, blocks, targets, within_documents, logit_penalty)
+
+
+def target_loss(
+    model: Gpt, blocks: list[Tensor], targets: Tensor, within_documents: bool, logit_penalty: float
+) -> tuple[Tensor, Tensor]:
     """The summed loss, and the number of tokens that it covers.
 
     The penalty is PaLM's z-loss, and shows only in the gradient. Without it a model learns an even choice,
     such as T or F, by driving both logits far past the cap. RL then gets no gradient for just that choice.
     """
-    targets = torch.cat([next_tokens(rows, boundary_loss) for rows in blocks])
     logits = model.logits(read_rows(model, blocks, within_documents=within_documents))
     counted = (targets != IGNORED).float()
     normalizer = logits.logsumexp(-1)

@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from ..protocol.errors import InputError
 from .arrow_files import Integers, mapped_table, require_values
 from .spec import ProblemSet
-from .vocabulary import START, Vocabulary
+from .vocabulary import START, Vocabulary, reads_any_text
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -20,13 +20,19 @@ class Problem:
     level: str
     # With its start token.
     prompt: Integers
+    # With the token that ends it. Only supervised training reads it.
+    solution: Integers | None = None
 
 
-def read_problems(wanted: ProblemSet, vocabulary: Vocabulary, context: int) -> list[Problem]:
+def read_problems(
+    wanted: ProblemSet, vocabulary: Vocabulary, context: int, *, solved: bool = False
+) -> list[Problem]:
     """Checks every prompt now, so that none stops a run half way."""
     taken: Counter[tuple[str, str]] = Counter()
     problems = [
-        problem for path in wanted.files for problem in _read_file(path, wanted, taken, vocabulary, context)
+        problem
+        for path in wanted.files
+        for problem in _read_file(path, wanted, taken, vocabulary, context, solved)
     ]
     missing = [level for level in wanted.levels or () if all(level != found for _, found in taken)]
     if missing or not problems:
@@ -36,7 +42,12 @@ def read_problems(wanted: ProblemSet, vocabulary: Vocabulary, context: int) -> l
 
 
 def _read_file(
-    path: Path, wanted: ProblemSet, taken: Counter[tuple[str, str]], vocabulary: Vocabulary, context: int
+    path: Path,
+    wanted: ProblemSet,
+    taken: Counter[tuple[str, str]],
+    vocabulary: Vocabulary,
+    context: int,
+    solved: bool,
 ) -> list[Problem]:
     with mapped_table(path, "problem", ("data_source", "prompt", "reward_model", "extra_info")) as table:
 
@@ -52,16 +63,23 @@ def _read_file(
                 rows.append(row)
         if not rows:
             return []
-        kept = table.select(["prompt", "reward_model", "extra_info"]).take(rows)
+        kept = table.take(rows)
         ids = texts(pc.struct_field(kept["extra_info"], "id"), "extra_info.id").to_pylist()
         truths = texts(
             pc.struct_field(kept["reward_model"], "ground_truth"), "reward_model.ground_truth"
         ).to_pylist()
-        prompts = texts(pc.struct_field(pc.list_element(kept["prompt"], 0), "content"), "prompt")
-        encoded = _encode(prompts.combine_chunks(), rows, vocabulary, context, path)
+        if reads_any_text(vocabulary.tokens):
+            from .text_rows import encode_rows
+
+            encoded = encode_rows(kept, vocabulary, context, path, solved=solved)
+        else:
+            prompts = texts(pc.struct_field(pc.list_element(kept["prompt"], 0), "content"), "prompt")
+            encoded = [
+                (ids, None) for ids in _encode(prompts.combine_chunks(), rows, vocabulary, context, path)
+            ]
     return [
-        Problem(tasks[row], truth, problem_id, levels[row], prompt)
-        for row, truth, problem_id, prompt in zip(rows, truths, ids, encoded, strict=True)
+        Problem(tasks[row], truth, problem_id, levels[row], *tokens)
+        for row, truth, problem_id, tokens in zip(rows, truths, ids, encoded, strict=True)
     ]
 
 

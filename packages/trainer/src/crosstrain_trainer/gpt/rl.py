@@ -12,14 +12,13 @@ from torch import Tensor
 from ..protocol.errors import InputError
 from ..protocol.runtime import Runtime
 from .arrow_files import Integers
-from .evaluate import read_held_out, roll_out
+from .evaluate import read_held_out, validation_metrics
 from .judge import Scorer
 from .model import Gpt
 from .policy_gradient import advantages, reinforce
 from .problems import Problem, read_problems
 from .sampler import Request, Sampler
 from .spec import RlSpec
-from .summary import summarize
 
 MICRO_BATCH_TOKENS = {"cuda": 65_536, "cpu": 1024}
 # With fewer steps, compiling the GPU's decoder takes longer than it saves.
@@ -113,8 +112,4 @@ class Reinforcement:
         }
 
     def validate(self) -> dict[str, float]:
-        return {
-            f"validation/{group['task']}/{group['level']}/{measure}": group[measure]
-            for group in summarize(roll_out(self.sampler, self.validation, self.runtime))
-            for measure in ("accuracy", "terminated", "reward")
-        }
+        return validation_metrics(self.sampler, self.validation, self.runtime)

@@ -49,7 +49,7 @@ class Sampler:
         self.model = model
         self.settings = settings
         self.rows = rows
-        self.scorer = scorer or reward_scorer(settings.termination_bonus)
+        self.scorer = scorer or reward_scorer(settings)
         stops = np.zeros(model.token_count, bool)
         stops[model.vocabulary.stop_ids(settings.stop_tokens)] = True
         self.follows_along: dict[str, bool] = {}

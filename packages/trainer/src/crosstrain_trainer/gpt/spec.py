@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Literal
 
 from ..protocol.hardware import Hardware
+from ..protocol.own_reward import OwnReward
 from ..protocol.schema import Amount, Count, Positive, SchemaError, Share, Whole
 from ..protocol.spec_file import read_stage_spec
 
@@ -65,7 +66,8 @@ class ProblemSet:
 @dataclass(frozen=True, kw_only=True)
 class StageSpec(Hardware):
     out: Path
-    tokenizer: Path
+    # A stage that starts from a model can do without: the model holds its vocabulary.
+    tokenizer: Path | None = None
     seed: Whole = 0
     checkpoint_seconds: Amount = 30.0
 
@@ -87,6 +89,10 @@ class RolloutSettings:
     termination_bonus: Amount = 0.1
     cut_at_verdict: bool = True
     closing_tokens: Whole = 3
+    lenient: bool = False
+    strict: bool = False
+    rewards: tuple[OwnReward, ...] = ()
+    reward_folder: Path | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -109,6 +115,8 @@ class PretrainSpec(TrainingSpec):
         _require_some(self.train, "train")
         if self.model and self.from_:
             raise SchemaError("give model or from, not both: stored weights have their own sizes")
+        if not self.from_ and not self.tokenizer:
+            raise SchemaError("tokenizer is missing")
         if not self.from_:
             self.check_batch((self.model or ModelSize()).context)
 
@@ -117,6 +125,34 @@ class PretrainSpec(TrainingSpec):
             raise SchemaError(
                 f"batchTokens ({self.batch_tokens}) must be a multiple of model.context ({context})"
             )
+
+
+TEXT_MODEL = ModelSize(layers=3, width=64, heads=4, context=512)
+SFT_OPTIMIZER = OptimizerSettings(matrix_rate=0.01, embedding_rate=0.05, head_rate=0.004, weight_decay=0.1)
+
+
+@dataclass(frozen=True, kw_only=True)
+class SftSpec(TrainingSpec, RolloutSettings):
+    """Without `from` it makes a model, with a vocabulary that is fitted to `train` and `wording`."""
+
+    stage: Literal["sft"] = "sft"
+    model: ModelSize = TEXT_MODEL
+    from_: Path | None = None
+    train: tuple[ProblemSet, ...]
+    wording: tuple[ProblemSet, ...] = ()
+    validation: tuple[ProblemSet, ...] = ()
+    steps: Whole = 1000
+    batch_tokens: Count = 1024
+    logit_penalty: Amount = 0.001
+    validate_every: Count = 100
+    optimizer: OptimizerSettings = SFT_OPTIMIZER
+
+    def __post_init__(self) -> None:
+        _require_some(self.train, "train")
+        if self.tokenizer:
+            raise SchemaError("tokenizer is for traces. This stage fits its own, so remove it")
+        if self.from_ and (self.wording or self.model != TEXT_MODEL):
+            raise SchemaError("give model and wording, or from: stored weights have their own")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -156,14 +192,22 @@ class PreflightSpec(Hardware, RolloutSettings):
     """For `--check` alone: what a stage will read, before the model that it starts from exists."""
 
     stage: Literal["preflight"] = "preflight"
-    tokenizer: Path
+    # Without one, a vocabulary is fitted to `wording`.
+    tokenizer: Path | None = None
+    wording: tuple[ProblemSet, ...] = ()
     model: ModelSize = ModelSize()
+    solved: tuple[ProblemSet, ...] = ()
     corpus: tuple[Path, ...] = ()
     problems: tuple[ProblemSet, ...] = ()
 
 
-Spec = PretrainSpec | RlSpec | EvaluateSpec
-STAGES: dict[str, type[Spec]] = {"pretrain": PretrainSpec, "rl": RlSpec, "evaluate": EvaluateSpec}
+Spec = PretrainSpec | SftSpec | RlSpec | EvaluateSpec
+STAGES: dict[str, type[Spec]] = {
+    "pretrain": PretrainSpec,
+    "sft": SftSpec,
+    "rl": RlSpec,
+    "evaluate": EvaluateSpec,
+}
 
 
 def _require_some(items: tuple[object, ...], name: str) -> None:

@@ -1,21 +1,24 @@
+import dataclasses
 import time
 from contextlib import ExitStack
 from typing import Any
 
 import torch
 
-from ..protocol.errors import StageError
+from ..protocol.errors import InputError, StageError
 from ..protocol.files import versioned, write_atomic
 from ..protocol.run_folder import CHECKPOINT_FILE, RESULT_FILE, claim_folder
 from ..protocol.runtime import Runtime, is_out_of_memory, start_runtime
 from ..protocol.schema import to_json
 from .evaluate import evaluate
 from .loop import Training
+from .model import Gpt
 from .precision import with_fastest_precision
 from .pretrain import Pretraining
 from .rl import Reinforcement
-from .spec import EvaluateSpec, ModelSize, PretrainSpec, RlSpec, Spec
-from .vocabulary import read_vocabulary
+from .sft import Imitation
+from .spec import ALIGNMENT, EvaluateSpec, ModelSize, PretrainSpec, RlSpec, SftSpec, Spec
+from .vocabulary import read_vocabulary, reads_any_text
 from .weights import new_model, read_model
 
 
@@ -36,14 +39,31 @@ def run_stage(spec: Spec, *, silent: bool = False) -> None:
             (spec.out / CHECKPOINT_FILE).unlink(missing_ok=True)
 
 
-def _work(spec: Spec, runtime: Runtime) -> dict[str, Any]:
-    began = time.monotonic()
-    vocabulary = read_vocabulary(spec.tokenizer)
+def _first_model(spec: Spec, runtime: Runtime) -> Gpt:
+    vocabulary = read_vocabulary(spec.tokenizer) if spec.tokenizer else None
     if spec.from_:
         model = read_model(spec.from_, vocabulary)
-    else:
-        assert isinstance(spec, PretrainSpec)
-        model = new_model(spec.model or ModelSize(), vocabulary, spec.seed)
+        if isinstance(spec, SftSpec) and not reads_any_text(model.vocabulary.tokens):
+            raise InputError(
+                "vocabulary_mismatch", f"{spec.from_} reads only traces. Go on from it with pretrain."
+            )
+        return model
+    if isinstance(spec, PretrainSpec):
+        assert vocabulary
+        return new_model(spec.model or ModelSize(), vocabulary, spec.seed)
+    assert isinstance(spec, SftSpec)
+    from .text_rows import fit_to
+
+    fitted = fit_to([*spec.train, *spec.wording])
+    if runtime.leads:
+        write_atomic(spec.out / "tokenizer.json", fitted.tokenizer.to_str().encode())
+    room = -(-len(fitted) // ALIGNMENT) * ALIGNMENT
+    return new_model(dataclasses.replace(spec.model, vocabulary=room), fitted, spec.seed)
+
+
+def _work(spec: Spec, runtime: Runtime) -> dict[str, Any]:
+    began = time.monotonic()
+    model = _first_model(spec, runtime)
     if spec.precision == "auto" and not runtime.on_gpu:
         runtime = with_fastest_precision(runtime, model)
     model = runtime.place(model)
@@ -53,6 +73,8 @@ def _work(spec: Spec, runtime: Runtime) -> dict[str, Any]:
     elif isinstance(spec, RlSpec):
         outcome = Training(spec, model, Reinforcement(spec, model, runtime), runtime).run()
         outcome["rollouts"] = spec.steps * spec.prompts * spec.samples
+    elif isinstance(spec, SftSpec):
+        outcome = Training(spec, model, Imitation(spec, model, runtime), runtime).run()
     else:
         outcome = Training(spec, model, Pretraining(spec, model, runtime), runtime).run()
     return {
@@ -74,6 +96,7 @@ def _work(spec: Spec, runtime: Runtime) -> dict[str, Any]:
 def _out_of_memory(spec: Spec, runtime: Runtime) -> StageError:
     advice = {
         "pretrain": "Lower microBatchTokens, which keeps the batch and the checkpoint, or shrink the model.",
+        "sft": "Lower microBatchTokens, or shrink the model.",
         "rl": "Lower microBatchTokens, or prompts times samples.",
         "evaluate": "Free some, or use a smaller model.",
     }[spec.stage]

@@ -7,6 +7,14 @@ from ..protocol.files import read_json_object
 PAD = 0
 START = 1
 SPECIAL_TOKENS = ("<|pad|>", "<|bos|>", "<|unk|>")
+# A vocabulary for any text begins with these. Bytes past ASCII are named as `tokenizers` names them.
+FIXED_TEXT_TOKENS = (
+    *SPECIAL_TOKENS,
+    "<|reply|>",
+    *(chr(byte) if byte < 0x80 else f"<0x{byte:02X}>" for byte in range(256)),
+)
+# There it stands between a prompt and its reply.
+REPLY = 3
 
 
 class Vocabulary:
@@ -35,6 +43,19 @@ class Vocabulary:
     def words(self, ids: Iterable[int]) -> list[str]:
         """A start token ends a rollout, and is no part of its text."""
         return [self.tokens[index] for index in ids if index != START]
+
+
+def reads_any_text(tokens: Sequence[str]) -> bool:
+    return tuple(tokens[: len(FIXED_TEXT_TOKENS)]) == FIXED_TEXT_TOKENS
+
+
+def vocabulary_of(tokens: Sequence[str]) -> Vocabulary:
+    if not reads_any_text(tokens):
+        return Vocabulary(tokens)
+    # A model of traces runs without the `tokenizers` library.
+    from .text_vocabulary import TextVocabulary
+
+    return TextVocabulary(tokens)
 
 
 def read_vocabulary(path: Path) -> Vocabulary:

@@ -13,7 +13,7 @@ from ..protocol.files import check_version, versioned, write_atomic
 from ..protocol.schema import from_json, to_json
 from .model import Gpt
 from .spec import ModelSize
-from .vocabulary import Vocabulary
+from .vocabulary import Vocabulary, vocabulary_of
 
 METADATA_KEY = "crosstrain"
 
@@ -43,16 +43,17 @@ def write_model(path: Path, model: Gpt) -> None:
     )
 
 
-def read_model(path: Path, vocabulary: Vocabulary) -> Gpt:
+def read_model(path: Path, vocabulary: Vocabulary | None = None) -> Gpt:
+    """With a `vocabulary`, it must be the model's own."""
     tensors, record = read_tensors(path)
     try:
-        model = Gpt(from_json(ModelSize, record["model"]), Vocabulary(record["vocabulary"]))
+        model = Gpt(from_json(ModelSize, record["model"]), vocabulary_of(record["vocabulary"]))
         model.load_state_dict(tensors)
     except (KeyError, TypeError, ValueError, RuntimeError) as error:
         raise InputError("bad_file", f"{path} is not the model.safetensors of a finished stage.") from error
     if not all(tensor.isfinite().all() for tensor in tensors.values()):
         raise InputError("bad_file", f"{path} holds weights that are NaN or infinite.")
-    if model.vocabulary.tokens != vocabulary.tokens:
+    if vocabulary and model.vocabulary.tokens != vocabulary.tokens:
         pairs = zip([*model.vocabulary.tokens, "nothing"], [*vocabulary.tokens, "nothing"], strict=False)
         index, (stored, given) = next((index, pair) for index, pair in enumerate(pairs) if pair[0] != pair[1])
         raise InputError(

@@ -5,14 +5,9 @@ from pathlib import Path
 from typing import Literal
 
 from ..protocol.hardware import Hardware
+from ..protocol.own_reward import OwnReward
 from ..protocol.schema import Amount, Count, Positive, Share, Whole
 from ..protocol.spec_file import read_stage_spec
-
-
-@dataclass(frozen=True, kw_only=True)
-class OwnReward:
-    task: str
-    function: str
 
 
 @dataclass(frozen=True, kw_only=True)
