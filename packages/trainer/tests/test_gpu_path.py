@@ -6,8 +6,9 @@ import pytest
 import torch
 
 from crosstrain_trainer.checks import device_checks
-from crosstrain_trainer.gpt import graph_decoder
-from crosstrain_trainer.protocol import runtime
+from crosstrain_trainer.gpt import graph_decoder, preflight
+from crosstrain_trainer.protocol import compilers, runtime
+from crosstrain_trainer.protocol.device import Driver
 from crosstrain_trainer.protocol.errors import StageError
 from crosstrain_trainer.protocol.runtime import Runtime
 
@@ -54,3 +55,18 @@ def test_without_a_compiler_auto_falls_back_and_true_fails(monkeypatch, capsys):
     assert "no C++ compiler" in capsys.readouterr().err
     with pytest.raises(StageError, match="to false"):
         HALVED.compiled(abs, worthwhile=False)
+
+
+@pytest.mark.parametrize(("missing", "named"), [("gcc", "a C compiler"), ("Python.h", "Python's headers")])
+def test_the_check_names_what_triton_lacks(workshop, tmp_path, monkeypatch, missing, named):
+    monkeypatch.setattr(preflight, "find_driver", lambda: Driver(gpus=1))
+    monkeypatch.setattr(compilers.sysconfig, "get_path", lambda _: tmp_path)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.delenv("CC", raising=False)
+    for name in "gcc", "Python.h":
+        (tmp_path / name).touch(0o755)
+    spec = workshop.spec("pretrain", device="auto", compile=True)
+    preflight.check(spec)
+    (tmp_path / missing).unlink()
+    with pytest.raises(StageError, match=named):
+        preflight.check(spec)
