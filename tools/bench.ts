@@ -6,7 +6,7 @@ import { availableParallelism, cpus } from "node:os";
 const known = readdirSync("tools/benchmarks")
   .filter((file) => file.endsWith(".bench.ts"))
   .map((file) => file.replace(".bench.ts", ""));
-/** Each takes about an hour, and runs only when it is named. */
+/** Each takes about half an hour, and runs only when it is named. */
 const LONG = ["seed"];
 const asked = process.argv.slice(2);
 const unknown = asked.find((name) => !known.includes(name));

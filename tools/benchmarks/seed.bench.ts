@@ -1,6 +1,6 @@
 /**
- * One seed of a study, from data to results, beside the first release. The release alone takes most of an hour on
- * `gpt2-cpu`, so this runs only when it is named. To try another study, run this file with its name or path.
+ * One seed of a study, from data to results, beside the first release. On `gpt2-cpu` that takes half an hour, so this
+ * runs only when it is named. To try another study, run this file with its name or path.
  */
 import { execFileSync } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync } from "node:fs";
@@ -12,6 +12,8 @@ import { showFigure } from "./measure.ts";
 import { RELEASED_COMMIT, releasedBuild } from "./released-build.ts";
 
 const [study = "gpt2-cpu"] = process.argv.slice(2);
+/** The builds take turns, and each keeps two cores busy, so that neither has a quieter machine than the other. */
+const MACHINE = ["--device", "cpu", "--jobs", "2", "--threads", "1"];
 
 function outcomes({ stages, conditions }: StudyResults): Map<string, number> {
   const losses = stages.flatMap(({ label, runs }) =>
@@ -27,7 +29,7 @@ function outcomes({ stages, conditions }: StudyResults): Map<string, number> {
 
 function runSeed(build: string, title: string): { seconds: number; figures: Map<string, number> } {
   const folder = mkdtempSync(join(tmpdir(), "crosstrain-bench-"));
-  const command = [join(build, "dist/cli.js"), "study", "--device", "cpu", "--seeds", "1", "--threads", "1"];
+  const command = [join(build, "dist/cli.js"), "study", "--seeds", "1", ...MACHINE];
   try {
     // This installs Python's packages if they are missing, which is no part of a seed.
     execFileSync(process.execPath, [...command, "smoke", "--dry-run", "--out", join(folder, "smoke")]);
