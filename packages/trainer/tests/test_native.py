@@ -12,11 +12,12 @@ from crosstrain_trainer.gpt.judge import Rollout
 from crosstrain_trainer.gpt.native import library
 from crosstrain_trainer.gpt.native.decoder import NativeDecoder
 from crosstrain_trainer.gpt.native.network import native_network
+from crosstrain_trainer.gpt.optimizer import Optimizer
 from crosstrain_trainer.gpt.policy_gradient import reinforce
 from crosstrain_trainer.gpt.preflight import check
 from crosstrain_trainer.gpt.pretrain import Pretraining
 from crosstrain_trainer.gpt.sampler import Request, Sampler
-from crosstrain_trainer.gpt.spec import ModelSize, PretrainSpec, RolloutSettings, read_spec
+from crosstrain_trainer.gpt.spec import ModelSize, OptimizerSettings, PretrainSpec, RolloutSettings, read_spec
 from crosstrain_trainer.gpt.stage import run_stage
 from crosstrain_trainer.protocol.errors import StageError
 from crosstrain_trainer.protocol.runtime import Runtime
@@ -33,6 +34,8 @@ class Variant:
     precision: torch.dtype
     threads: int
     tolerance: float
+    # In place of this processor's own.
+    flags: list[str] | None = None
 
     def pair(self):
         reference = toy.random_model(
@@ -47,12 +50,26 @@ class Variant:
             assert (ours.grad - theirs.grad).norm() / theirs.grad.norm() < self.tolerance, name
 
 
-# Heads of width 24 get the narrower vectors of a processor without AVX-512.
+# ARM gets the vectors of four lanes that x86 has with no flags.
 VARIANTS = {
     "float32": Variant(32, torch.float32, 1, 1e-4),
-    "narrow vectors, three threads": Variant(48, torch.float32, 3, 1e-4),
+    "no AVX-512, three threads": Variant(48, torch.float32, 3, 1e-4, ["-march=native", "-mno-avx512f"]),
+    "four lanes": Variant(32, torch.float32, 1, 1e-4, []),
     "bfloat16": Variant(32, torch.bfloat16, 1, 0.04),
 }
+
+
+def forget_kernels():
+    library._target.cache_clear()
+    library.load.cache_clear()
+
+
+@pytest.fixture(autouse=True)
+def own_kernels():
+    """Tests here change the compiler and its flags, which a process otherwise reads once."""
+    forget_kernels()
+    yield
+    forget_kernels()
 
 
 @pytest.fixture(params=VARIANTS)
@@ -61,6 +78,8 @@ def variant(request, monkeypatch):
     if chosen.precision == torch.bfloat16 and not library.has_bfloat16(16):
         pytest.skip("this processor does not multiply in bfloat16")
     monkeypatch.setattr(torch, "get_num_threads", lambda: chosen.threads)
+    if chosen.flags is not None and library.ON_X86:
+        monkeypatch.setattr(library, "PROCESSOR_FLAGS", chosen.flags)
     return chosen
 
 
@@ -103,6 +122,19 @@ def test_reinforcing_has_pytorchs_gradient(variant):
     variant.assert_same_gradients(model, reference)
 
 
+def test_the_optimizer_takes_pytorchs_step(variant):
+    model, reference = variant.pair()
+    start, random = copy.deepcopy(reference), torch.Generator().manual_seed(0)
+    for ours, theirs in zip(model.parameters(), reference.parameters(), strict=True):
+        ours.grad = theirs.grad = torch.randn(ours.shape, generator=random)
+    # A new model's first gradients are zero for most matrices.
+    model.blocks[0].expand.grad.zero_()
+    for each, network in (model, native_network(model, NATIVE)), (reference, None):
+        Optimizer(each, OptimizerSettings(warmup_steps=0), 10, network).step(0, torch.tensor(7.0))
+    for ours, theirs, before in zip(*(m.parameters() for m in (model, reference, start)), strict=True):
+        assert (ours - theirs).norm() <= variant.tolerance * (theirs - before).norm()
+
+
 def test_sampling_writes_pytorchs_tokens_also_after_the_weights_change(variant):
     problems = toy.random_problems([1, 2, 16, 17, 33, 250, *range(3, 16)], TOKENS)
     requests = [
@@ -127,8 +159,7 @@ def test_sampling_writes_pytorchs_tokens_also_after_the_weights_change(variant):
 
 def test_without_a_compiler_auto_warns_and_true_is_refused_before_any_work(workshop, monkeypatch):
     monkeypatch.setenv("CXX", "no-such-compiler")
-    library._target.cache_clear()
-    library.load.cache_clear()
+    forget_kernels()
     assert "no C++ compiler `no-such-compiler`" in workshop.run("pretrain", steps=2)["warnings"][-1]
     check(workshop.spec("rl"))
     for refuses in check, lambda path: run_stage(read_spec(path)):

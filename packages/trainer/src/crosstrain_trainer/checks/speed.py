@@ -52,7 +52,8 @@ def _our_training(corpus: Path, attention: Literal["document", "row"], runtime: 
         out=corpus, tokenizer=corpus, train=(corpus,), batch_tokens=batch_tokens, attention=attention
     )
     model = runtime.place(Gpt(SIZE, toy.numbered_vocabulary(SIZE.vocabulary)).initialize(0))
-    objective, optimizer = Pretraining(spec, model, runtime), Optimizer(model, spec.optimizer, spec.steps)
+    objective = Pretraining(spec, model, runtime)
+    optimizer = Optimizer(model, spec.optimizer, spec.steps, objective.reader.network)
     steps = itertools.count()
 
     def work() -> float:

@@ -13,6 +13,7 @@ from ..protocol.progress import Progress
 from ..protocol.run_folder import CHECKPOINT_FILE, MODEL_FILE
 from ..protocol.runtime import Runtime
 from .model import Gpt
+from .native.network import native_network
 from .optimizer import Optimizer
 from .spec import PretrainSpec, RlSpec, SftSpec
 from .weights import read_tensors, write_model, write_tensors
@@ -39,7 +40,7 @@ class Training:
         self.model = model
         self.objective = objective
         self.runtime = runtime
-        self.optimizer = Optimizer(model, spec.optimizer, spec.steps)
+        self.optimizer = Optimizer(model, spec.optimizer, spec.steps, native_network(model, runtime))
         self.checkpoint = spec.out / CHECKPOINT_FILE
         saved = self._restore()
         self.step: int = saved.get("step", 0)

@@ -9,6 +9,7 @@ import torch
 from torch import Tensor
 
 from .model import Gpt
+from .native.network import Network
 from .spec import OptimizerSettings
 
 # Keller Jordan's quintic Newton-Schulz iteration.
@@ -48,8 +49,11 @@ def _stack(matrix: Tensor) -> Tensor:
 
 
 class Optimizer:
-    def __init__(self, model: Gpt, settings: OptimizerSettings, steps: int) -> None:
+    def __init__(
+        self, model: Gpt, settings: OptimizerSettings, steps: int, network: Network | None = None
+    ) -> None:
         self.model = model
+        self.network = network
         self.settings = settings
         self.steps = steps
         self.tables = {
@@ -85,7 +89,11 @@ class Optimizer:
         )
         gradients = torch.cat([_stack(_gradient(weight)) for weight in weights]).div_(divisor)
         average.lerp_(gradients, 1 - momentum)
-        updates = orthogonalize(gradients.lerp_(average, momentum).to(self.model.precision))
+        gradients.lerp_(average, momentum)
+        if self.network:
+            updates = self.network.orthogonalize(gradients, NEWTON_SCHULZ, NEWTON_SCHULZ_STEPS)
+        else:
+            updates = orthogonalize(gradients.to(self.model.precision))
         tallness = max(1.0, updates.size(1) / updates.size(2)) ** 0.5
         for weight, update in zip(
             weights, torch.split(updates, [len(_stack(w)) for w in weights]), strict=True

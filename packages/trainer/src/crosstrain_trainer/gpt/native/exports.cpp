@@ -3,6 +3,7 @@
 
 #include "decoding.h"
 #include "learning.h"
+#include "orthogonalizing.h"
 
 #if defined(__SSE__)
 #include <xmmintrin.h>
@@ -51,6 +52,11 @@ bool learn(const Network* network, const Forest* forest, Index first, Index end,
            float* const* gradients, double* loss) {
   thread_local Learner learner;
   return attempt([&] { *loss = learner.learn(*network, *forest, first, end, temperature, penalty, gradients); });
+}
+
+bool orthogonalize(float* matrix, Index rows, Index columns, const float* coefficients, Index steps) {
+  thread_local Orthogonalizer orthogonalizer;
+  return attempt([&] { orthogonalizer.orthogonalize({matrix, columns}, rows, columns, coefficients, steps); });
 }
 
 bool decode(const Network* network, const Rollouts* rollouts, Index first, Index end, bool from_start, Index steps) {

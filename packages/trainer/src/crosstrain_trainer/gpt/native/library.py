@@ -33,6 +33,7 @@ _SIGNATURES: dict[str, tuple[type | None, list[type]]] = {
     "free_network": (None, [c_void_p]),
     "set_weights": (c_bool, [c_void_p] * 4),
     "learn": (c_bool, [c_void_p, c_void_p, c_int64, c_int64, c_float, c_float, c_void_p, c_void_p]),
+    "orthogonalize": (c_bool, [c_void_p, c_int64, c_int64, c_void_p, c_int64]),
     "decode": (c_bool, [c_void_p, c_void_p, c_int64, c_int64, c_bool, c_int64]),
 }
 

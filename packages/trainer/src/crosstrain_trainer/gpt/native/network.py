@@ -5,6 +5,7 @@ import weakref
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from ctypes import byref, c_double, c_float, c_int64, c_void_p
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -110,6 +111,12 @@ class Network:
                 weight.grad += gradient[: len(weight)]
                 gradient.zero_()
         return sum(loss.value for loss in losses)
+
+    def orthogonalize(self, matrices: Tensor, coefficients: Sequence[float], steps: int) -> Tensor:
+        """In place, for a contiguous float32 stack of matrices that have the shape of one of the model's."""
+        options = (*matrices.shape[1:], (c_float * 3)(*coefficients), steps)
+        self.run([partial(self.kernels.orthogonalize, matrix.data_ptr(), *options) for matrix in matrices])
+        return matrices
 
 
 def native_network(model: Gpt, runtime: Runtime) -> Network | None:

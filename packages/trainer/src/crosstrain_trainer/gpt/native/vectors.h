@@ -44,18 +44,24 @@ inline Integers counting_from(int first) {
   return lanes + first;
 }
 
-inline float total(Vector value) {
-  float lanes[LANES], sum = 0;
-  store(lanes, value);
-#pragma omp simd reduction(+ : sum)
-  for (int lane = 0; lane < LANES; lane++) sum += lanes[lane];
-  return sum;
+// Joins the two halves of the lanes until one lane is left, which keeps the work in registers.
+template <int COUNT = LANES, class Lanes, class Join>
+inline float fold(Lanes value, Join join) {
+  if constexpr (COUNT == 2) {
+    return join(value[0], value[1]);
+  } else {
+    typedef float Half __attribute__((vector_size(2 * COUNT)));
+    Half low, high;
+    std::memcpy(&low, &value, sizeof low);
+    std::memcpy(&high, (char*)&value + sizeof low, sizeof high);
+    return fold<COUNT / 2>(join(low, high), join);
+  }
 }
-
+inline float total(Vector value) {
+  return fold(value, [](auto a, auto b) { return a + b; });
+}
 inline float largest(Vector value) {
-  float most = value[0];
-  for (int lane = 1; lane < LANES; lane++) most = std::max(most, value[lane]);
-  return most;
+  return fold(value, [](auto a, auto b) { return a > b ? a : b; });
 }
 
 // For x up to 80. Below -60 it is 0, so that a masked score has no weight and nothing becomes denormal.
