@@ -35,19 +35,19 @@ stages:
 conditions:
   with-dfs/zero-shot:
     stages: [with-dfs]
-    description: Pretrained on single steps and whole Countdown searches, with no RL.
+    description: Pretrained on descents that never backtrack and on whole Countdown searches, with no RL.
   with-dfs/sat-only:
     stages: [with-dfs, sat]
-    description: Pretrained on single steps and whole Countdown searches, then RL on 3-SAT.
+    description: Pretrained on descents that never backtrack and on whole Countdown searches, then RL on 3-SAT.
   deep-dfs/zero-shot:
     stages: [deep-dfs]
-    description: Pretrained on single steps and deeper Countdown searches, with no RL.
+    description: Pretrained on descents that never backtrack and on deeper Countdown searches, with no RL.
   deep-dfs/sat-only:
     stages: [deep-dfs, sat]
-    description: Pretrained on single steps and deeper Countdown searches, then RL on 3-SAT.
+    description: Pretrained on descents that never backtrack and on deeper Countdown searches, then RL on 3-SAT.
   ceiling/zero-shot:
     stages: [ceiling]
-    description: Pretrained on single steps and whole searches of both Countdown and 3-SAT, with no RL.
+    description: Pretrained on descents that never backtrack and on whole searches of both Countdown and 3-SAT, with no RL.
 
 evaluations:
   sat-easy:

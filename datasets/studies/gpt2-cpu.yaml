@@ -37,34 +37,34 @@ stages:
 conditions:
   with-dfs/zero-shot:
     stages: [with-dfs]
-    description: Pretrained on single steps and whole Countdown searches, with no RL.
+    description: Pretrained on descents that never backtrack and on whole Countdown searches, with no RL.
   with-dfs/countdown-only:
     stages: [with-dfs, countdown]
-    description: Pretrained on single steps and whole Countdown searches, then RL on Countdown.
+    description: Pretrained on descents that never backtrack and on whole Countdown searches, then RL on Countdown.
   with-dfs/sat-only:
     stages: [with-dfs, sat]
-    description: Pretrained on single steps and whole Countdown searches, then RL on 3-SAT.
+    description: Pretrained on descents that never backtrack and on whole Countdown searches, then RL on 3-SAT.
   with-dfs/forward:
     stages: [with-dfs, countdown, sat]
-    description: Pretrained on single steps and whole Countdown searches, then RL on Countdown, then on 3-SAT.
+    description: Pretrained on descents that never backtrack and on whole Countdown searches, then RL on Countdown, then on 3-SAT.
   with-dfs/reverse:
     stages: [with-dfs, sat, countdown]
-    description: Pretrained on single steps and whole Countdown searches, then RL on 3-SAT, then on Countdown.
+    description: Pretrained on descents that never backtrack and on whole Countdown searches, then RL on 3-SAT, then on Countdown.
   no-dfs/zero-shot:
     stages: [no-dfs]
-    description: Pretrained on single steps alone, with no RL.
+    description: Pretrained on descents that never backtrack, with no RL.
   no-dfs/countdown-only:
     stages: [no-dfs, countdown]
-    description: Pretrained on single steps alone, then RL on Countdown.
+    description: Pretrained on descents that never backtrack, then RL on Countdown.
   no-dfs/sat-only:
     stages: [no-dfs, sat]
-    description: Pretrained on single steps alone, then RL on 3-SAT.
+    description: Pretrained on descents that never backtrack, then RL on 3-SAT.
   no-dfs/forward:
     stages: [no-dfs, countdown, sat]
-    description: Pretrained on single steps alone, then RL on Countdown, then on 3-SAT.
+    description: Pretrained on descents that never backtrack, then RL on Countdown, then on 3-SAT.
   no-dfs/reverse:
     stages: [no-dfs, sat, countdown]
-    description: Pretrained on single steps alone, then RL on 3-SAT, then on Countdown.
+    description: Pretrained on descents that never backtrack, then RL on 3-SAT, then on Countdown.
 
 evaluations:
   sat-easy:

@@ -1,26 +1,16 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { makePlan, parseStepDuration } from "@crosstrain/asynchow";
+import { makePlan, parseStepDuration, planDiagram } from "@crosstrain/asynchow";
 import { tempFolder } from "@crosstrain/testing";
 import { regimeMap, runTheory } from "@crosstrain/theory";
-import { parseHTML } from "linkedom";
 import { describe, expect, test } from "vitest";
 import { withHostileText } from "../fixtures/hostile.ts";
 import { estimate, madeUpAdvice, madeUpStudy } from "../fixtures/made-up.ts";
+import { all, number, pageOf, parse, textOf, xOf } from "../fixtures/read-page.ts";
 import { buildSmallDataset } from "../fixtures/small-dataset.ts";
+import { diagramFigure } from "./diagram-figure.ts";
 import { renderFigure } from "./figure.ts";
 import { buildReport, renderStudyReport, writeReport } from "./index.ts";
-import { planFigure } from "./plan-figure.ts";
-
-const parse = (source) => parseHTML(source).document;
-const textOf = (element) => element.textContent.replace(/\s+/g, " ").trim();
-const all = (root, selector) => [...root.querySelectorAll(selector)];
-const number = (element, name) => Number(element.getAttribute(name));
-const xOf = (element) => Number(/translate\(([\d.]+)/.exec(element.getAttribute("transform"))[1]);
-
-async function pageOf(source) {
-  return parse((await buildReport(source)).html);
-}
 
 function studyWith(change) {
   const study = madeUpStudy();
@@ -54,13 +44,14 @@ describe("a study", () => {
   test("does not pass one seed off as more than noise", async () => {
     const page = await pageOf(studyWith({ difference: { ...estimate(0.1), counts: "problems" } }));
     expect(textOf(page.querySelector("h1"))).not.toContain("more than noise");
-    expect(textOf(page.querySelector("header .notices"))).toContain("Run more seeds");
+    expect(textOf(page.querySelector("header .next"))).toContain("Run more seeds");
   });
 
   test("puts a stage's warning and an unbeaten baseline at the top", async () => {
     const study = studyWith({ treatment: "with-dfs/zero-shot" });
     study.stages[1].runs[2].warnings.push("No group had a reward signal.");
     expect(all(await pageOf(study), "header .notices li").map(textOf)).toEqual([
+      expect.stringContaining("3 seeds are too few to rule out that training collapses in up to 63% of runs"),
       "with-dfs/zero-shot is not shown to beat the no-skill rule greedy, which scores 46.0% here.",
       "with-dfs → sat, seed 2: No group had a reward signal.",
     ]);
@@ -175,8 +166,8 @@ describe("a dataset", () => {
       ["3", "1 hour", []],
       ["4", "20 minutes", ["2", "3"]],
     ].map(([name, time, after]) => ({ name, duration: parseStepDuration(time), after }));
-    const figure = parse(renderFigure(planFigure(makePlan(steps), "a test")).source);
-    expect(all(figure, ".critical text:first-of-type").map(textOf)).toEqual([
+    const figure = parse(renderFigure(diagramFigure(planDiagram(makePlan(steps)), "a test")).source);
+    expect(all(figure, ".on-path text:first-of-type").map(textOf)).toEqual([
       "START",
       "Step 3",
       "Step 4",

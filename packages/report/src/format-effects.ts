@@ -40,3 +40,17 @@ export function effectDomain(values: readonly number[], outcome?: StudyOutcome):
   const margin = Math.max(unitOf(outcome) === "steps" ? 1 : 0.01, (high - low) * 0.04);
   return [low - margin, high + margin];
 }
+
+/** Accuracy needs none. */
+export function outcomeMeaning(outcome: StudyOutcome | undefined): string | undefined {
+  switch (outcome?.kind) {
+    case "pass@k":
+      return `pass@${outcome.k} is the chance that at least one of ${outcome.k} tries solves a problem.`;
+    case "area":
+      return "The area under a learning curve is its mean height over the run, so learning early raises it.";
+    case "steps":
+      return "Steps to a threshold count the training until the learning curve first reaches it. Fewer are better.";
+    default:
+      return undefined;
+  }
+}

@@ -88,11 +88,12 @@ function drawPanel({ lines, breaks = [] }: LinePanel, axes: LineAxes, width: num
     color: { type: "identity" },
     marks: [
       Plot.gridY(levels, { stroke: FAINT, strokeOpacity: 1 }),
-      Plot.axisY(levels, { tickSize: 0, color: MUTED, tickFormat }),
+      Plot.axisY(levels, { tickSize: 0, color: MUTED, tickFormat, label: null }),
       Plot.axisX(ticks(...across, width < 300 ? 3 : width < 500 ? 4 : 8).filter(Number.isInteger), {
         tickSize: 4,
         color: MUTED,
         tickFormat: compact,
+        label: null,
       }),
       Plot.text([axisLabel], { frameAnchor: "bottom", dy: 37, fill: MUTED }),
       Plot.frame({ anchor: "bottom", stroke: MUTED }),

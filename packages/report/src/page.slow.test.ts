@@ -3,13 +3,15 @@ import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { sampleRows } from "@crosstrain/dataset";
+import { loadCatalog } from "@crosstrain/plugins";
 import { score, TASKS } from "@crosstrain/rewards";
 import { tempFolder } from "@crosstrain/testing";
 import { runTheory } from "@crosstrain/theory";
 import { chromium } from "playwright-core";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { HOSTILE, withHostileText } from "../fixtures/hostile.ts";
-import { COUNTDOWN, extremeStudy, madeUpAdvice, madeUpStudy, SOLVED } from "../fixtures/made-up.ts";
+import { COUNTDOWN, extremeStudy, madeUpAdvice, madeUpStudy, madeUpSweep, SOLVED } from "../fixtures/made-up.ts";
+import { DIGIT_SUM, pluginStudy } from "../fixtures/plugin-study.ts";
 import { buildSmallDataset, spoilDataset } from "../fixtures/small-dataset.ts";
 import { buildReport } from "./index.ts";
 
@@ -37,12 +39,16 @@ beforeAll(async () => {
     executablePath: findChromium(),
     args: ["--disable-gpu", "--disable-quic"],
   });
-  const add = async (name, source) => {
-    reports[name] = await buildReport(source);
+  const add = async (name, source, options) => {
+    reports[name] = await buildReport(source, options);
     writeFileSync(join(folder, `${name}.html`), reports[name].html);
   };
   await add("study", madeUpStudy());
+  await add("sweep", madeUpSweep(12));
+  await add("side by side", [madeUpStudy(), madeUpSweep()]);
+  await add("hostile sweep", withHostileText(madeUpSweep()));
   await add("extreme study", extremeStudy());
+  await add("plug-in", pluginStudy(), { catalog: await loadCatalog({ plugins: [DIGIT_SUM] }) });
   await add("advice", madeUpAdvice());
   await add("theory", runTheory({ steps: 1000, rollouts: 10 }));
   await add(
@@ -99,9 +105,9 @@ function layoutFaults() {
   return faults;
 }
 
-const HOSTILE_PAGES = ["hostile study", "hostile advice", "hostile dataset"];
+const HOSTILE_PAGES = ["hostile study", "hostile sweep", "hostile advice", "hostile dataset"];
 
-test.each(["study", "extreme study", "advice", "theory", "large theory", "dataset", ...HOSTILE_PAGES])(
+test.each(["study", "sweep", "side by side", "extreme study", "advice", "theory", "large theory", "dataset", ...HOSTILE_PAGES])(
   "%s: loads nothing, and fits a laptop and a phone",
   async (name) => {
     const { page, complaints } = await open(name);
@@ -152,7 +158,7 @@ test("the paste box gives the library's verdict, for every task", async () => {
     for (const completion of [solution, solution.slice(0, solution.length / 2)]) {
       await page.fill("[name=completion]", completion);
       const { score: reward, reason, at } = score(id, truth, completion);
-      expect(await page.innerText(".verdict")).toContain(
+      expect(await page.innerText(".own .verdict")).toContain(
         `Reward ${reward}, reason ${reason}, settled at offset ${at}.`,
       );
     }
@@ -167,15 +173,41 @@ test("the viewer follows the chosen rollout, the switches and what is pasted", a
   expect(await page.innerText(".node.goal b")).toBe("6 + 6");
   expect(await page.inputValue("[name=groundTruth]")).toBe(COUNTDOWN);
 
-  await page.fill("[name=completion]", SOLVED.replace("[BUDGET] 18", "[BUDGET] 3"));
-  expect(await page.locator(".node.fault").count()).toBe(0);
+  const pasted = SOLVED.replace("[BUDGET] 18", "[BUDGET] 3");
+  await page.fill("[name=completion]", pasted);
+  expect(await page.locator(".own .node.fault").count()).toBe(0);
   await page.check("[name=strict]");
-  expect(await page.innerText(".node.fault mark")).toBe("3");
+  expect(await page.innerText(".own .node.fault mark")).toBe("3");
+  await page.selectOption("[name=example]", { index: 0 });
+  expect(await page.inputValue("[name=completion]")).toBe(pasted);
 
   await page.fill("[name=completion]", HOSTILE.toWellFormed());
-  expect(await page.innerText(".marked")).toContain("<img src=x");
+  expect(await page.innerText(".own .marked")).toContain("<img src=x");
   expect(await page.locator("img").count()).toBe(0);
   expect([...(await page.evaluate(layoutFaults)), ...complaints]).toEqual([]);
+});
+
+test("a fault at the end of a long search is scrolled into view", async () => {
+  const { page } = await open("study", { width: PHONE });
+  await page.fill("[name=groundTruth]", COUNTDOWN.replace("19}", "1000}"));
+  await page.fill(
+    "[name=completion]",
+    `${"19 - 6 [EVAL] 13 13 [BACKTRACK] [STEP] ".repeat(40)}19 - 13 [EVAL] 6 6 [STEP] 6 + 6 [EVAL] 7`,
+  );
+  const inView = await page.$$eval(".own .tree, .own .marked", (boxes) =>
+    boxes.map((box) => {
+      const [frame, fault] = [box, box.querySelector("mark")].map((each) => each.getBoundingClientRect());
+      return fault.top >= frame.top && fault.bottom <= frame.bottom && fault.right <= frame.right;
+    }),
+  );
+  expect(inView).toEqual([true, true]);
+});
+
+test("a plug-in that was passed scores in the page", async () => {
+  const { page, complaints } = await open("plug-in");
+  await page.fill("[name=completion]", "<answer>6</answer>");
+  expect(await page.innerText(".own .verdict")).toContain("✓ Solved");
+  expect(complaints).toEqual([]);
 });
 
 test("a list chooses the figure, and the figure can be saved", async () => {

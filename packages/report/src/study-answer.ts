@@ -15,7 +15,7 @@ import {
 import { copyable, type Gallery, notices, tile } from "./components.ts";
 import { bandLegend, drawEffects } from "./effect-chart.ts";
 import type { Figure } from "./figure.ts";
-import { effectRange, effectText, unitName, VERDICTS } from "./format-effects.ts";
+import { effectRange, effectText, outcomeMeaning, unitName, VERDICTS } from "./format-effects.ts";
 import { distinct, percentRange } from "./format.ts";
 import { type Content, html, type Markup } from "./markup.ts";
 import { INK } from "./palette.ts";
@@ -100,23 +100,32 @@ function whatToDo(results: StudyResults, comparison: StudyComparison): Markup {
   </div>`;
 }
 
-function sideTile(results: StudyResults, name: string, evaluation: string): Content {
+function sideTile(results: StudyResults, comparison: StudyComparison, side: "treatment" | "control"): Content {
+  const { [side]: name, evaluation, outcome, sides } = comparison;
   const score = scoreOf(results, name, evaluation);
   if (!score) return undefined;
   const { accuracy, cutOff } = score;
+  const [value, detail] = sides
+    ? [
+        unitOf(outcome) === "steps" ? amountOf(sides[side], outcome) : percent(sides[side]),
+        `${outcomeName(outcome)}; accuracy ${percent(accuracy.mean)}`,
+      ]
+    : [percent(accuracy.mean), `${intervalLabel(results)} ${percentRange(steadyInterval(accuracy))}`];
   return tile(
     name,
-    percent(accuracy.mean),
-    percentRange(steadyInterval(accuracy)) + (cutOff === undefined ? "" : `; ${percent(cutOff)} cut off`),
+    value,
+    cutOff === undefined ? detail : `${detail}; ${percent(cutOff)} cut off`,
     describeCondition(results, conditionOf(results, name)!),
   );
 }
 
-function tiles(results: StudyResults, { treatment, control, evaluation, paper }: StudyComparison): Markup {
+function tiles(results: StudyResults, comparison: StudyComparison): Markup {
+  const { evaluation, paper, sides } = comparison;
   const [baseline] = strongestBaselines(evaluationOf(results, evaluation));
+  const rule = baseline && (sides ? `the accuracy of ${baseline.name}` : baseline.name);
   return html`<dl class="tiles">
-    ${[treatment, control].map((name) => sideTile(results, name, evaluation))}
-    ${baseline && tile("Best no-skill rule", percent(baseline.accuracy), baseline.name, baseline.description)}
+    ${sideTile(results, comparison, "treatment")} ${sideTile(results, comparison, "control")}
+    ${rule && tile("Best no-skill rule", percent(baseline.accuracy), rule, baseline.description)}
     ${paper !== undefined && tile("The paper's difference", effectText(paper), "points, with no interval")}
   </dl>`;
 }
@@ -165,7 +174,8 @@ export function studyOpening(results: StudyResults, gallery: Gallery): Markup {
     ${gallery.show(seedsFigure(results, comparison))} ${whatToDo(results, comparison)}
     ${notices([...cautions(results, comparison), ...stageWarnings(results)])}
     <p class="aside">
-      ${evaluation && `Accuracy on ${describeEvaluation(evaluation)}.`} ${evaluation?.description}
+      ${evaluation && `Accuracy is measured on ${describeEvaluation(evaluation)}.`} ${evaluation?.description}
+      ${outcomeMeaning(comparison.outcome)}
     </p>
     ${tiles(results, comparison)}`;
 }

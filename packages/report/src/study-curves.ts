@@ -18,13 +18,14 @@ interface Course {
   stages: StudyStage[];
 }
 
-const METRIC_NOTES = new Map([
-  [
-    "train/accuracy",
-    "The share solved of the rollouts that are trained on, whichever task the stage trains.",
-  ],
+/** Followed by a task whose difficulty adapts to the model. */
+const CURRICULUM = "difficulty/";
+
+const METRIC_NOTES: [start: string, note: string][] = [
+  ["train/accuracy", "The share solved of the rollouts that are trained on, whichever task the stage trains."],
   ["train/signal", "The share of prompts whose rollouts got different rewards. Only those teach anything."],
-]);
+  [CURRICULUM, "The highest rung of the task's ladder that training draws from. It climbs as the model solves it."],
+];
 
 function coursesOf(results: StudyResults): Course[] {
   const colourOf = conditionColours(results);
@@ -68,8 +69,9 @@ function valueText(value: number): string {
   return size !== 0 && (size < 1e-4 || size >= 1e6) ? value.toExponential(1) : String(value);
 }
 
-/** `validation/sat/trace/easy/accuracy` is "validation accuracy on sat/trace, easy". */
+/** `validation/TASK/easy/accuracy` is "validation accuracy on TASK, easy". */
 function metricInWords(metric: string): string {
+  if (metric.startsWith(CURRICULUM)) return `difficulty reached on ${metric.slice(CURRICULUM.length)}`;
   const [, task, level, measure] = /^validation\/(.+)\/([^/]+)\/([^/]+)$/.exec(metric) ?? [];
   return task
     ? `validation ${measure} on ${task}, ${level}`
@@ -79,20 +81,21 @@ function metricInWords(metric: string): string {
 function curvesFigure(series: Series[], metric: string, kind: string): Figure {
   const points = series.flatMap(({ seeds }) => seeds.flatMap((seed) => seed.points));
   const [low = 0, high = 1] = extent(points, ([, value]) => value);
-  const isShare = /acc|terminat|share|signal/i.test(metric) && low >= 0 && high <= 1;
+  const isRung = metric.startsWith(CURRICULUM);
+  const isShare = !isRung && /acc|terminat|share|signal/i.test(metric) && low >= 0 && high <= 1;
   const hasBreaks = series.some(({ breaks = [], seeds }) => breaks.length > 0 && seeds.length > 1);
   return linesFigure(
     series,
     {
       across: [0, max(series.flatMap(({ breaks = [] }) => breaks).concat(points.map(([step]) => step))) || 1],
-      up: isShare ? [0, Math.max(0.1, high)] : low === high ? [low - 1, high + 1] : [low, high],
+      up: isShare || isRung ? [0, Math.max(isRung ? 4 : 0.1, high)] : low === high ? [low - 1, high + 1] : [low, high],
       axisLabel: "Step",
       tickFormat: isShare ? SHARE_AXIS.tickFormat : valueText,
     },
     {
       name: `curves ${metric} ${kind}`,
       title: `Learning curves: ${metricInWords(metric)} (${kind})`,
-      note: `${METRIC_NOTES.get(metric) ?? ""} ${hasBreaks ? "An upright line is where the next stage begins." : ""}`,
+      note: `${METRIC_NOTES.find(([start]) => metric.startsWith(start))?.[1] ?? ""} ${hasBreaks ? "An upright line is where the next stage begins." : ""}`,
     },
   );
 }

@@ -13,10 +13,10 @@ import {
 import { type Column, type Gallery, table, withDetail } from "./components.ts";
 import { estimateFigure } from "./estimate-chart.ts";
 import { boxSymbol, type Figure } from "./figure.ts";
-import { effectDomain, effectRange, effectText, effectTick, unitName, VERDICTS } from "./format-effects.ts";
+import { effectDomain, effectRange, effectText, effectTick, outcomeMeaning, unitName, VERDICTS } from "./format-effects.ts";
 import { distinct, groupBy } from "./format.ts";
 import { type Content, html } from "./markup.ts";
-import { describeNoise, drawnEstimate, intervalLabel } from "./study-lookup.ts";
+import { cutOffCell, describeNoise, drawnEstimate, intervalLabel } from "./study-lookup.ts";
 
 export type DrawnComparison = StudyComparison & { group?: string };
 
@@ -92,6 +92,7 @@ export function differencesSection(results: StudyResults, gallery: Gallery): Con
       return found && withDetail(effectText(found.mean), effectRange(steadyInterval(found)));
     },
   }));
+  const meanings = distinct(comparisons.flatMap(({ outcome }) => outcomeMeaning(outcome) ?? []));
   return [
     differencesFigures(comparisons, intervalLabel(results)).map((figure) => gallery.show(figure)),
     table(comparisons, [
@@ -116,12 +117,17 @@ export function differencesSection(results: StudyResults, gallery: Gallery): Con
         cell: ({ difference, outcome }) => difference.steady && effectRange(difference, outcome),
       },
       {
+        head: "Cut off",
+        numeric: true,
+        cell: ({ treatment, control, evaluation }) => cutOffCell(results, treatment, control, evaluation),
+      },
+      {
         head: "The paper",
         numeric: true,
         cell: ({ paper }) => (paper === undefined ? undefined : effectText(paper)),
       },
       ...whereFails,
     ]),
-    html`<p class="aside">${intervalNotes(results).join(" ")}</p>`,
+    html`<p class="aside">${[...meanings, ...intervalNotes(results)].join(" ")}</p>`,
   ];
 }

@@ -98,13 +98,21 @@ export function optionalPercent(share: number | undefined): string | undefined {
   return share === undefined ? undefined : percent(share);
 }
 
+/** Beside a difference: the share cut off on each of its sides. */
+export function cutOffCell(results: StudyResults, treatment: string, control: string, evaluation: string): Content {
+  const [ours, theirs] = [treatment, control].map((name) => optionalPercent(scoreOf(results, name, evaluation)?.cutOff));
+  return ours && withDetail(ours, theirs && `against ${theirs}`);
+}
+
+export function describeDecoding({ temperature, samples }: StudyEvaluation): string {
+  return temperature === 0
+    ? "greedy decoding"
+    : `pass@1 over ${counted(samples, "sample")} at temperature ${temperature}`;
+}
+
 export function describeEvaluation(evaluation: StudyEvaluation): string {
-  const { task, level, split, temperature, samples, problems } = evaluation;
-  const decoding =
-    temperature === 0
-      ? "greedy decoding"
-      : `pass@1 over ${counted(samples, "sample")} at temperature ${temperature}`;
-  return `${counted(problems, `${level ? `${level} ` : ""}${task} ${split} problem`)}, ${decoding}`;
+  const { task, level, split, problems } = evaluation;
+  return `${counted(problems, `${level ? `${level} ` : ""}${task} ${split} problem`)}, ${describeDecoding(evaluation)}`;
 }
 
 /** Its author's sentence, or else one made from its stages. */

@@ -15,6 +15,7 @@ const TERMS: [string, string][] = [
   ],
   ["Rollout", "One try by a model at one problem."],
   ["Accuracy", "The share of rollouts that solve their problem. It is also called pass@1."],
+  ["Greedy decoding", "The model always writes its likeliest token, so it has one try at each problem."],
   ["Point", "One percentage point. From 40% to 45% is a gain of five points."],
   [
     "95% interval",

@@ -15,7 +15,7 @@ import type { Figure } from "./figure.ts";
 import { effectRange, effectText, unitName } from "./format-effects.ts";
 import { type Content, html } from "./markup.ts";
 import { answerSentence } from "./study-answer.ts";
-import { conditionColours, describeNoise, intervalLabel } from "./study-lookup.ts";
+import { conditionColours, cutOffCell, describeNoise, intervalLabel } from "./study-lookup.ts";
 
 function sweepFigure(results: StudyResults, sweep: StudySweep): Figure {
   const { name, key, control, validation, outcome, points, chosen } = sweep;
@@ -64,7 +64,7 @@ function sweepFigure(results: StudyResults, sweep: StudySweep): Figure {
 
 export function sweepsSection(results: StudyResults, gallery: Gallery): Content {
   return results.sweeps?.map((sweep) => {
-    const { key, outcome, points, chosen } = sweep;
+    const { key, control, validation, outcome, points, chosen } = sweep;
     const confirmation = confirmationOf(sweep, results);
     const { sentence, recipe } = recommendationOf(sweep, results);
     return [
@@ -88,6 +88,11 @@ export function sweepsSection(results: StudyResults, gallery: Gallery): Content 
           head: "For any seed",
           numeric: true,
           cell: ({ difference }) => difference.steady && effectRange(difference, outcome),
+        },
+        {
+          head: "Cut off",
+          numeric: true,
+          cell: ({ condition }) => cutOffCell(results, condition, control, validation),
         },
       ]),
       confirmation &&

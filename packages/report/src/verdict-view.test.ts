@@ -1,6 +1,7 @@
 import { parseHTML } from "linkedom";
 import { expect, test } from "vitest";
 import { COUNTDOWN, MISCALCULATED, SOLVED } from "../fixtures/made-up.ts";
+import { textOf } from "../fixtures/read-page.ts";
 import { html } from "./markup.ts";
 import { verdictView } from "./verdict-view.ts";
 
@@ -30,6 +31,15 @@ test("marks the first fault below the last true state, and in the text", () => {
   expect(treeOf(page)).toEqual(["taken Goal 12", DEAD_BRANCH, ["taken 19 - 13", ["fault 11"]]]);
   expect(page.querySelector(".marked mark").textContent).toBe("11");
   expect(page.querySelector(".marked").textContent).toBe(MISCALCULATED);
+});
+
+test.each([
+  [MISCALCULATED, "The evaluation is not what the step gives. The evaluation should be 12."],
+  ["19 - 7 [EVAL] 12", /From the state 6 13 19, the step should be .*19 - 6/],
+  ["19 - 6 [EVAL] 13 13 [STATE] 13 14", "The state should be 13 13."],
+  ["19 - 6 [EVAL] 13 13 [STEP] 13 + 13 [EVAL] 26", "26 is a dead end, so the trace should go on with [RES] INVALID"],
+])("says what should stand at the fault: %#", (completion, sentence) => {
+  expect(textOf(view(completion).querySelector(".verdict p"))).toMatch(sentence);
 });
 
 test("a trace that only stops has no fault", () => {

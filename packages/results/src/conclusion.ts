@@ -50,11 +50,11 @@ export function fewSeedsCaution(comparison: StudyComparison): string | undefined
   if (withstandsCollapse ?? seeds >= ENOUGH_SEEDS) return undefined;
   const missed = Math.round(100 * (1 - ALPHA ** (1 / seeds)));
   const allowing = difference.steady
-    ? `; allowing for one, the interval is ${signedInterval(difference, outcome)}`
+    ? `; allowing for that, the interval is ${signedInterval(difference, outcome)}`
     : "";
   return (
     `The ${verdict === "unclear" ? "interval" : "verdict"} holds only if other seeds behave like these. ` +
-    `${seeds} seeds can miss a collapse that strikes ${missed}% of runs${allowing}.`
+    `${seeds} seeds are too few to rule out that training collapses in up to ${missed}% of runs${allowing}.`
   );
 }
 
@@ -161,8 +161,8 @@ export function intervalNotes({ seeds, settle, formatVersion, confidence }: Stud
   }
   const collapse =
     formatVersion === 1
-      ? "They hold only if other seeds behave like these: where runs sometimes collapse, so few seeds cannot support them."
-      : "The first holds only if other seeds behave like these. The one for any seed also allows for a collapse that none has shown, and few seeds leave it wide.";
+      ? "They hold only if other seeds behave like these. If training sometimes collapses, a few seeds cannot support them."
+      : "They hold only if other seeds behave like these. Those marked “For any seed” also allow for a collapse of training that no seed has shown, and a few seeds leave them wide.";
   const verdicts = settle
     ? "Verdicts rest on intervals that are widened for a look after every seed, and for the number of comparisons."
     : "Each verdict stands alone: none allows for the number of comparisons, or for seeds added after a look.";

@@ -1,6 +1,6 @@
 /** A treatment minus its control, paired by seed and, where the outcome is known by problem, by problem. */
 import { type BySeed, byProblem, type SeedSample, seedMeans } from "./estimates.ts";
-import { meanOf, studentMargin, varianceOf } from "./moments.ts";
+import { meanOf, rounded, studentMargin, varianceOf } from "./moments.ts";
 
 /** For an outcome that is one number a seed, from 0 to `scale`. */
 export function seedDifferences(
@@ -11,6 +11,7 @@ export function seedDifferences(
   const [ours, theirs] = [meanOf([...treatment.values()]), meanOf([...control.values()])];
   return {
     values: new Map([...treatment].map(([seed, value]) => [seed, value - control.get(seed)!])),
+    sides: { treatment: rounded(ours), control: rounded(theirs) },
     // One side goes to an end of the scale, while the other does as usual.
     extremes: { low: Math.min(-theirs, ours - scale), high: Math.max(ours, scale - theirs) },
     range: { low: -scale, high: scale },

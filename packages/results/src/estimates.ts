@@ -26,6 +26,8 @@ export interface SeedSample {
   extremes: Interval;
   /** What no value can leave. */
   range: Interval;
+  /** Of a difference: the two means that it lies between. */
+  sides?: { treatment: number; control: number };
   /** Absent for a figure that is not known by problem. It misses with chance `level`, once there are `seeds` seeds. */
   overProblems?: (level: number, seeds: number) => Margins;
 }

@@ -76,8 +76,6 @@ const score = z.object({
     .optional(),
   /** Accuracy on just the problems that a baseline gets wrong. */
   whereBaselineFails: z.array(z.object({ baseline: z.string(), problems: count, accuracy: estimate })),
-  /** Accuracy at each rung of the task's ladder, where the evaluation's problems were drawn from several. */
-  byDifficulty: z.array(z.object({ difficulty: count, problems: count, accuracy: estimate })).optional(),
   /**
    * Rollouts by the verdict's reason, over all seeds, most common first. Where `solved` is absent, those of `correct`,
    * `extra_text` and `unterminated` are solved, and no others.
@@ -123,7 +121,7 @@ const stage = z.object({
   id: z.string(),
   /** Such as `pretrain`, `reinforce` or `evaluate`. */
   kind: z.string(),
-  /** The base and the stages so far, such as `no-dfs → countdown → sat`. */
+  /** The base and the stages so far, such as `base → auxiliary → target`. */
   label: z.string(),
   /** The id of the stage whose model it starts from. */
   parent: z.string().optional(),
@@ -142,6 +140,8 @@ const comparison = z.object({
   difference: estimate,
   /** What `difference` is a difference in. Accuracy, when absent. */
   outcome: outcomeSchema.optional(),
+  /** Each side's mean in `outcome`. Absent for accuracy, which the conditions' scores give. */
+  sides: z.object({ treatment: z.number(), control: z.number() }).optional(),
   /** `negligible` is smaller than `effect`, either way. `unclear` is none of the others. */
   verdict: z.enum(["higher", "lower", "negligible", "unclear"]),
   /** Whether the verdict would stand after a collapse that no seed has shown. */

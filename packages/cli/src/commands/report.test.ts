@@ -55,7 +55,7 @@ test.each([
   [".", "", "holds neither results.json nor manifest.json"],
   ["in.json", '{"format":', "in.json: cut short or not JSON"],
   ["in.json", "null", "not something that a report can be made from"],
-  ["in.json", JSON.stringify({ ...STUDY, formatVersion: 2 }), "Upgrade crosstrain"],
+  ["in.json", JSON.stringify({ ...STUDY, formatVersion: 3 }), "Upgrade crosstrain"],
   ["in.json", JSON.stringify({ ...STUDY, seeds: ["one"] }), 'in.json: seeds[0] is "one"'],
 ])("refuses bad input with its cause: %#", (source, text, message) => {
   const cwd = folderWith("in.json", text);

@@ -145,7 +145,8 @@ function comparisonOf({ effect, ...planned }: Planned, evidence: Evidence): Stud
     effect: effect ?? rounded(settle.effect * (planned.outcome?.kind === "steps" ? sample.range.high : 1)),
     comparisons: countComparisons(comparisons.length, sweeps),
   };
-  return { ...planned, difference: estimateOf(sample), ...judge(sample, rule), ...details };
+  const sides = planned.outcome && planned.outcome.kind !== "accuracy" ? sample.sides : undefined;
+  return { ...planned, difference: estimateOf(sample), sides, ...judge(sample, rule), ...details };
 }
 
 function sweepOf(plan: SweepPlan, evidence: Evidence): { sweep: StudySweep; confirmation: StudyComparison } {
