@@ -27,7 +27,7 @@ const hiddenLoss = world({ accuracy: 0.5, collapses: 0.1 });
 const studies: [name: string, world: World, comparisons?: number, rareCollapses?: boolean][] = [
   ["No effect", world({ accuracy: 0.5 })],
   ["No effect, runs vary by 8 points", world({ accuracy: 0.5 }, undefined, 0.08)],
-  ["No effect, runs vary by 8 points, 4 comparisons", world({ accuracy: 0.5 }, undefined, 0.08), 4],
+  ["No effect, runs vary by 8 points, beside 3 comparisons of +30", world({ accuracy: 0.5 }, undefined, 0.08), 4],
   ["No effect, 400 problems", { ...world({ accuracy: 0.5 }), problems: 400 }],
   ["+5 points", world({ accuracy: 0.55 })],
   ["+10 points", world({ accuracy: 0.6 })],
@@ -42,12 +42,13 @@ const studies: [name: string, world: World, comparisons?: number, rareCollapses?
   ["With `rareCollapses`: those collapses alone", hiddenLoss, 1, true],
   ["With `rareCollapses`: +30 points", world({ accuracy: 0.8 }), 1, true],
 ];
+// Other comparisons settle early, so the study stops at the first look that gives its first comparison a verdict.
 show("Truth", "A false verdict", "One with no caution", "The right verdict", "Mean seeds");
 for (const [name, made, comparisons = 1, rareCollapses] of studies) {
   const { wrong, unwarned, right, meanSeeds } = simulateSettling(
     made,
     { effect: EFFECT, comparisons, rareCollapses },
-    { budget: BUDGET, trials: TRIALS },
+    { budget: BUDGET, trials: TRIALS, others: world({ accuracy: 0.8 }) },
   );
   show(name, percent(wrong), percent(unwarned), percent(right), meanSeeds.toFixed(1));
 }

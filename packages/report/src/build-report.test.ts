@@ -1,6 +1,7 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { makePlan, parseStepDuration, planDiagram } from "@crosstrain/asynchow";
+import { makePlan, parseStepDuration } from "@crosstrain/asynchow";
+import { DEFAULT_CATALOG } from "@crosstrain/catalog";
 import { tempFolder } from "@crosstrain/testing";
 import { regimeMap, runTheory } from "@crosstrain/theory";
 import { describe, expect, test } from "vitest";
@@ -166,7 +167,7 @@ describe("a dataset", () => {
       ["3", "1 hour", []],
       ["4", "20 minutes", ["2", "3"]],
     ].map(([name, time, after]) => ({ name, duration: parseStepDuration(time), after }));
-    const figure = parse(renderFigure(diagramFigure(planDiagram(makePlan(steps)), "a test")).source);
+    const figure = parse(renderFigure(diagramFigure(DEFAULT_CATALOG.familyOf("asynchow/nl").diagram(makePlan(steps)), "a test")).source);
     expect(all(figure, ".on-path text:first-of-type").map(textOf)).toEqual([
       "START",
       "Step 3",

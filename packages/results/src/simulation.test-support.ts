@@ -81,23 +81,22 @@ export interface SettlingRates {
   meanSeeds: number;
 }
 
-/** Each study holds `rule.comparisons` independent comparisons, and adds seeds until all are settled. */
+/** Each study adds seeds until its independent comparisons are all settled. Those after the first are of `others`. */
 export function simulateSettling(
   world: World,
   rule: SequentialRule,
-  { budget, trials }: { budget: number; trials: number },
+  { budget, trials, others = world }: { budget: number; trials: number; others?: World },
 ): SettlingRates {
+  const worlds = Array.from({ length: rule.comparisons }, (_, index) => (index === 0 ? world : others));
   const totals = { wrong: 0, right: 0, unwarned: 0, seeds: 0 };
   for (let trial = 0; trial < trials; trial++) {
-    const studies = Array.from({ length: rule.comparisons }, (_, index) =>
-      growingStudy(world, trial * rule.comparisons + index),
-    );
+    const studies = worlds.map((each, index) => growingStudy(each, trial * rule.comparisons + index));
     let judgements: Judgement[] = [{ verdict: "unclear" }];
     let seeds = MIN_SEEDS - 1;
     for (; seeds < budget && judgements.some(({ verdict }) => verdict === "unclear"); seeds++) {
       judgements = studies.map((study) => judgeLook(study.next().value.sample, rule));
     }
-    const wrong = judgements.filter(({ verdict }) => isFalse(verdict, trueEffect(world), rule.effect));
+    const wrong = judgements.filter(({ verdict }, index) => isFalse(verdict, trueEffect(worlds[index]!), rule.effect));
     totals.wrong += Number(wrong.length > 0);
     totals.unwarned += Number(wrong.some(({ withstandsCollapse }) => withstandsCollapse));
     totals.right += Number(judgements[0]!.verdict !== "unclear" && !wrong.includes(judgements[0]!));
