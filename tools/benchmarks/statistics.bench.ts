@@ -27,7 +27,11 @@ const hiddenLoss = world({ accuracy: 0.5, collapses: 0.1 });
 const studies: [name: string, world: World, comparisons?: number, rareCollapses?: boolean][] = [
   ["No effect", world({ accuracy: 0.5 })],
   ["No effect, runs vary by 8 points", world({ accuracy: 0.5 }, undefined, 0.08)],
-  ["No effect, runs vary by 8 points, beside 3 comparisons of +30", world({ accuracy: 0.5 }, undefined, 0.08), 4],
+  [
+    "No effect, runs vary by 8 points, beside 3 comparisons of +30",
+    world({ accuracy: 0.5 }, undefined, 0.08),
+    4,
+  ],
   ["No effect, 400 problems", { ...world({ accuracy: 0.5 }), problems: 400 }],
   ["+5 points", world({ accuracy: 0.55 })],
   ["+10 points", world({ accuracy: 0.6 })],

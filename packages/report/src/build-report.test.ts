@@ -167,7 +167,10 @@ describe("a dataset", () => {
       ["3", "1 hour", []],
       ["4", "20 minutes", ["2", "3"]],
     ].map(([name, time, after]) => ({ name, duration: parseStepDuration(time), after }));
-    const figure = parse(renderFigure(diagramFigure(DEFAULT_CATALOG.familyOf("asynchow/nl").diagram(makePlan(steps)), "a test")).source);
+    const figure = parse(
+      renderFigure(diagramFigure(DEFAULT_CATALOG.familyOf("asynchow/nl").diagram(makePlan(steps)), "a test"))
+        .source,
+    );
     expect(all(figure, ".on-path text:first-of-type").map(textOf)).toEqual([
       "START",
       "Step 3",

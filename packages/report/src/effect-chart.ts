@@ -36,6 +36,14 @@ const BAND_OPACITY = 0.12;
 const LABEL_LENGTH = 14;
 const INSET = 46;
 
+/** Plot's own markers take ids from a counter, so a page would differ each time that it is drawn. */
+const WHISKER_END: Plot.SymbolImplementation = {
+  draw(path: CanvasPath) {
+    path.moveTo(-5, 0);
+    path.lineTo(5, 0);
+  },
+};
+
 export function bandLegend(effect: number | undefined): LegendItem[] {
   return effect === undefined
     ? []
@@ -102,7 +110,8 @@ export function drawEffects(chart: EffectChart, width: number): Drawing {
             columns.filter(({ interval }) => !interval),
             { x: "x", y1: 0, y2: "value", stroke: "colour", strokeWidth: 1.5 },
           ),
-      Plot.ruleX(ranged, { ...whisker, x: "x", y1: "low", y2: "high", marker: "tick" }),
+      Plot.ruleX(ranged, { ...whisker, x: "x", y1: "low", y2: "high" }),
+      ["low", "high"].map((y) => Plot.dot(ranged, { ...whisker, x: "x", y, symbol: WHISKER_END })),
       Plot.dot(seeds, { x: "x", y: "y", dx: 10, r: 2.5, fill: "#fff", stroke: INK, strokeWidth: 1 }),
       Plot.dot(columns, {
         x: "x",

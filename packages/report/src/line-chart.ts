@@ -39,6 +39,8 @@ const NAME_SIZE = 10;
 const NAME_LEADING = 11;
 const NAME_GAP = 12;
 const MAX_NAMES = Math.floor((HEIGHT - MARGINS.marginTop - MARGINS.marginBottom) / NAME_LEADING);
+/** A line of so few points shows each. */
+const MAX_DOTS = 8;
 const DASHES = ["none", "7,4", "2,3", "9,3,2,3"];
 
 /** Tells apart the lines that share a colour. */
@@ -102,10 +104,13 @@ function drawPanel({ lines, breaks = [] }: LinePanel, axes: LineAxes, width: num
         Plot.line(points, {
           stroke: colour,
           ...(seed === undefined
-            ? { strokeWidth: 2.2, strokeDasharray: dashes, marker: points.length <= 3 ? "dot" : "none" }
+            ? { strokeWidth: 2.2, strokeDasharray: dashes }
             : { strokeWidth: 1, strokeOpacity: 0.6 }),
         }),
       ),
+      lines
+        .filter(({ points, seed }) => seed === undefined && points.length <= MAX_DOTS)
+        .map(({ points, colour }) => Plot.dot(points, { fill: colour, r: 3 })),
       Plot.link(names, {
         x1: ({ end }) => end[0],
         y1: ({ end }) => end[1],

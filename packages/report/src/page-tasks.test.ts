@@ -15,7 +15,10 @@ async function reportOf(study, catalog) {
 test("a plug-in that results name is never loaded, and the notice says what to pass", async () => {
   const folder = tempFolder();
   const [plugin, trace] = [join(folder, "plugin.mjs"), join(folder, "ran")];
-  writeFileSync(plugin, `import { writeFileSync } from "node:fs"; writeFileSync(${JSON.stringify(trace)}, "");`);
+  writeFileSync(
+    plugin,
+    `import { writeFileSync } from "node:fs"; writeFileSync(${JSON.stringify(trace)}, "");`,
+  );
   const { html, notices } = await reportOf(pluginStudy(plugin));
   expect(existsSync(trace)).toBe(false);
   expect(notices).toEqual([expect.stringContaining("pass --plugin")]);

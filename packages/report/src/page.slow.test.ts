@@ -10,7 +10,14 @@ import { runTheory } from "@crosstrain/theory";
 import { chromium } from "playwright-core";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { HOSTILE, withHostileText } from "../fixtures/hostile.ts";
-import { COUNTDOWN, extremeStudy, madeUpAdvice, madeUpStudy, madeUpSweep, SOLVED } from "../fixtures/made-up.ts";
+import {
+  COUNTDOWN,
+  extremeStudy,
+  madeUpAdvice,
+  madeUpStudy,
+  madeUpSweep,
+  SOLVED,
+} from "../fixtures/made-up.ts";
 import { DIGIT_SUM, pluginStudy } from "../fixtures/plugin-study.ts";
 import { buildSmallDataset, spoilDataset } from "../fixtures/small-dataset.ts";
 import { buildReport } from "./index.ts";
@@ -107,17 +114,24 @@ function layoutFaults() {
 
 const HOSTILE_PAGES = ["hostile study", "hostile sweep", "hostile advice", "hostile dataset"];
 
-test.each(["study", "sweep", "side by side", "extreme study", "advice", "theory", "large theory", "dataset", ...HOSTILE_PAGES])(
-  "%s: loads nothing, and fits a laptop and a phone",
-  async (name) => {
-    const { page, complaints } = await open(name);
-    for (const width of [LAPTOP, PHONE]) {
-      await page.setViewportSize({ width, height: 800 });
-      expect(await page.evaluate(layoutFaults), `at ${width} pixels`).toEqual([]);
-    }
-    expect(complaints).toEqual([]);
-  },
-);
+test.each([
+  "study",
+  "sweep",
+  "side by side",
+  "extreme study",
+  "advice",
+  "theory",
+  "large theory",
+  "dataset",
+  ...HOSTILE_PAGES,
+])("%s: loads nothing, and fits a laptop and a phone", async (name) => {
+  const { page, complaints } = await open(name);
+  for (const width of [LAPTOP, PHONE]) {
+    await page.setViewportSize({ width, height: 800 });
+    expect(await page.evaluate(layoutFaults), `at ${width} pixels`).toEqual([]);
+  }
+  expect(complaints).toEqual([]);
+});
 
 // With the policy off, so that the escaping alone is tested.
 test.each(HOSTILE_PAGES)("%s: text stays text, in the page and in each SVG file", async (name) => {

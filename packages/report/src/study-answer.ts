@@ -100,7 +100,11 @@ function whatToDo(results: StudyResults, comparison: StudyComparison): Markup {
   </div>`;
 }
 
-function sideTile(results: StudyResults, comparison: StudyComparison, side: "treatment" | "control"): Content {
+function sideTile(
+  results: StudyResults,
+  comparison: StudyComparison,
+  side: "treatment" | "control",
+): Content {
   const { [side]: name, evaluation, outcome, sides } = comparison;
   const score = scoreOf(results, name, evaluation);
   if (!score) return undefined;

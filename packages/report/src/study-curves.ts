@@ -22,9 +22,15 @@ interface Course {
 const CURRICULUM = "difficulty/";
 
 const METRIC_NOTES: [start: string, note: string][] = [
-  ["train/accuracy", "The share solved of the rollouts that are trained on, whichever task the stage trains."],
+  [
+    "train/accuracy",
+    "The share solved of the rollouts that are trained on, whichever task the stage trains.",
+  ],
   ["train/signal", "The share of prompts whose rollouts got different rewards. Only those teach anything."],
-  [CURRICULUM, "The highest rung of the task's ladder that training draws from. It climbs as the model solves it."],
+  [
+    CURRICULUM,
+    "The highest rung of the task's ladder that training draws from. It climbs as the model solves it.",
+  ],
 ];
 
 function coursesOf(results: StudyResults): Course[] {
@@ -88,7 +94,12 @@ function curvesFigure(series: Series[], metric: string, kind: string): Figure {
     series,
     {
       across: [0, max(series.flatMap(({ breaks = [] }) => breaks).concat(points.map(([step]) => step))) || 1],
-      up: isShare || isRung ? [0, Math.max(isRung ? 4 : 0.1, high)] : low === high ? [low - 1, high + 1] : [low, high],
+      up:
+        isShare || isRung
+          ? [0, Math.max(isRung ? 4 : 0.1, high)]
+          : low === high
+            ? [low - 1, high + 1]
+            : [low, high],
       axisLabel: "Step",
       tickFormat: isShare ? SHARE_AXIS.tickFormat : valueText,
     },

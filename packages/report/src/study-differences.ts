@@ -13,7 +13,15 @@ import {
 import { type Column, type Gallery, table, withDetail } from "./components.ts";
 import { estimateFigure } from "./estimate-chart.ts";
 import { boxSymbol, type Figure } from "./figure.ts";
-import { effectDomain, effectRange, effectText, effectTick, outcomeMeaning, unitName, VERDICTS } from "./format-effects.ts";
+import {
+  effectDomain,
+  effectRange,
+  effectText,
+  effectTick,
+  outcomeMeaning,
+  unitName,
+  VERDICTS,
+} from "./format-effects.ts";
 import { distinct, groupBy } from "./format.ts";
 import { type Content, html } from "./markup.ts";
 import { cutOffCell, describeNoise, drawnEstimate, intervalLabel } from "./study-lookup.ts";

@@ -6,7 +6,13 @@ import { chooser, type Column, type Gallery, table, withDetail } from "./compone
 import { groupBy } from "./format.ts";
 import { type Content, html } from "./markup.ts";
 import { SHARE_AXIS } from "./row-chart.ts";
-import { conditionColours, describeDecoding, scoreOf, shareCell, strongestBaselines } from "./study-lookup.ts";
+import {
+  conditionColours,
+  describeDecoding,
+  scoreOf,
+  shareCell,
+  strongestBaselines,
+} from "./study-lookup.ts";
 
 type Rung = StudyEvaluation & { difficulty: number };
 
@@ -26,7 +32,8 @@ function laddersOf({ evaluations }: StudyResults): [name: string, rungs: Rung[]]
 function seriesOf(results: StudyResults, name: string, rungs: Rung[]): Series {
   const values = rungs.flatMap(
     (rung) =>
-      scoreOf(results, name, rung.name)?.accuracy.bySeed.map((each) => ({ ...each, at: rung.difficulty })) ?? [],
+      scoreOf(results, name, rung.name)?.accuracy.bySeed.map((each) => ({ ...each, at: rung.difficulty })) ??
+      [],
   );
   const seeds = groupBy(values, ({ seed }) => String(seed)).map(
     ([seed, members]): Series["seeds"][number] => ({
@@ -41,14 +48,17 @@ function rungsTable(results: StudyResults, conditions: string[], rungs: Rung[]):
   return table(rungs, [
     {
       head: "Rung",
-      cell: ({ difficulty, problems }) => withDetail(`Difficulty ${difficulty}`, counted(problems, "problem")),
+      cell: ({ difficulty, problems }) =>
+        withDetail(`Difficulty ${difficulty}`, counted(problems, "problem")),
     },
     ...conditions.map((condition): Column<Rung> => ({
       head: condition,
       numeric: true,
       cell: ({ name }) => {
         const { accuracy, cutOff = 0 } = scoreOf(results, condition, name) ?? {};
-        return accuracy && [shareCell(accuracy), cutOff > 0 && html` <small>${percent(cutOff)} cut off</small>`];
+        return (
+          accuracy && [shareCell(accuracy), cutOff > 0 && html` <small>${percent(cutOff)} cut off</small>`]
+        );
       },
     })),
     {

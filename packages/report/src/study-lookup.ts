@@ -99,8 +99,15 @@ export function optionalPercent(share: number | undefined): string | undefined {
 }
 
 /** Beside a difference: the share cut off on each of its sides. */
-export function cutOffCell(results: StudyResults, treatment: string, control: string, evaluation: string): Content {
-  const [ours, theirs] = [treatment, control].map((name) => optionalPercent(scoreOf(results, name, evaluation)?.cutOff));
+export function cutOffCell(
+  results: StudyResults,
+  treatment: string,
+  control: string,
+  evaluation: string,
+): Content {
+  const [ours, theirs] = [treatment, control].map((name) =>
+    optionalPercent(scoreOf(results, name, evaluation)?.cutOff),
+  );
   return ours && withDetail(ours, theirs && `against ${theirs}`);
 }
 

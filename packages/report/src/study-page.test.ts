@@ -8,7 +8,10 @@ import { buildReport } from "./index.ts";
 const labels = (figure) => all(parse(figure), "text").map(textOf);
 
 function sweepWith(change) {
-  const study = madeUpSweep();
+  // One evaluation is enough for a first screen, and far quicker to draw.
+  const study = { ...madeUpSweep(), stages: [] };
+  study.evaluations = study.evaluations.filter(({ name }) => name === "test");
+  for (const { scores } of study.conditions) for (const score of scores) delete score.probes;
   Object.assign(study.comparisons[0], change);
   return study;
 }
@@ -22,18 +25,26 @@ describe("the shipped study", () => {
   });
 
   test("fails as often as it does not solve, and shows a lost bonus apart", () => {
-    const shares = (file) => labels(figures[file]).filter((label) => /^\d+\.\d%$/.test(label)).map(parseFloat);
+    const shares = (file) =>
+      labels(figures[file])
+        .filter((label) => /^\d+\.\d%$/.test(label))
+        .map(parseFloat);
     const accuracies = results.conditions.map(({ scores }) => 100 * scores[0].accuracy.mean);
-    expect(shares("failures-sat-easy.svg")).toEqual(accuracies.map((each) => expect.closeTo(100 - each, 0.9)));
+    expect(shares("failures-sat-easy.svg")).toEqual(
+      accuracies.map((each) => expect.closeTo(100 - each, 0.9)),
+    );
     expect(figures["failures-sat-easy.svg"]).not.toContain("extra_text");
     expect(figures["lost-bonus-sat-easy.svg"]).toContain("extra_text");
   });
 
   test("says what its names mean, and which level a figure shows", () => {
     const names = textOf(page.querySelector("#what-the-names-mean"));
-    for (const { description } of [...results.conditions, ...results.evaluations]) expect(names).toContain(description);
+    for (const { description } of [...results.conditions, ...results.evaluations])
+      expect(names).toContain(description);
     expect(names).toMatch(/first_literal Always makes/);
-    expect(all(parse(figures["figure-3.svg"]), "tspan").map(textOf).join(" ")).toContain("500 easy sat/trace");
+    expect(all(parse(figures["figure-3.svg"]), "tspan").map(textOf).join(" ")).toContain(
+      "500 easy sat/trace",
+    );
   });
 
   test("names the conditions and the seeds of its curves", () => {
@@ -57,12 +68,15 @@ describe("a sweep", () => {
 
   test("draws the shares to scale", () => {
     const texts = all(parse(figures["sweep-mazes.svg"]), "text");
-    const [none, best, half] = ["0%", "25% (best)", "50%"].map((label) => xOf(texts.find((text) => textOf(text) === label)));
+    const [none, best, half] = ["0%", "25% (best)", "50%"].map((label) =>
+      xOf(texts.find((text) => textOf(text) === label)),
+    );
     expect((best - none) / (half - none)).toBeCloseTo(0.5);
   });
 
   test("keeps a condition's colour from one evaluation to the next", () => {
-    const fills = (file) => all(parse(figures[file]), '[aria-label="rect"] rect').map((bar) => bar.getAttribute("fill"));
+    const fills = (file) =>
+      all(parse(figures[file]), '[aria-label="rect"] rect').map((bar) => bar.getAttribute("fill"));
     expect(new Set(fills("accuracy-test.svg")).size).toBe(4);
     expect(fills("accuracy-validation.svg")).toEqual(fills("accuracy-test.svg"));
   });
@@ -73,9 +87,14 @@ describe("a sweep", () => {
   );
 
   test("follows accuracy up the ladder, and the rung that training reached", () => {
-    expect(column(page.querySelector("#difficulty"), "countdown alone").map(parseFloat)).toEqual([80, 50, 20]);
+    expect(column(page.querySelector("#difficulty"), "countdown alone").map(parseFloat)).toEqual([
+      80, 50, 20,
+    ]);
     expect(Object.keys(figures)).toEqual(
-      expect.arrayContaining(["difficulty-countdown-trace-test.svg", "curves-difficulty-mazes-reinforce.svg"]),
+      expect.arrayContaining([
+        "difficulty-countdown-trace-test.svg",
+        "curves-difficulty-mazes-reinforce.svg",
+      ]),
     );
   });
 
@@ -88,7 +107,9 @@ describe("a sweep", () => {
     const study = sweepWith({ verdict: "unclear", moreSeeds: 4 });
     study.sweeps[0].recommended = false;
     const unclear = await pageOf(study);
-    expect(textOf(unclear.querySelector("header .next"))).toMatch(/No recommendation yet.*About 4 more seeds/);
+    expect(textOf(unclear.querySelector("header .next"))).toMatch(
+      /No recommendation yet.*About 4 more seeds/,
+    );
     expect(unclear.querySelector(".copyable")).toBeNull();
   });
 });
@@ -110,11 +131,18 @@ describe("several studies", () => {
     const other = { ...madeUpStudy(), name: "other" };
     other.evaluations[0].problems = 50;
     const page = await pageOf([madeUpStudy(), other]);
-    expect(all(page, "header .card h3").map((heading) => textOf(heading).split(" ")[0])).toEqual(["made-up", "other"]);
-    expect(all(page, "#every-condition .notices").map(textOf)).toEqual([expect.stringContaining("other has 50 easy")]);
+    expect(all(page, "header .card h3").map((heading) => textOf(heading).split(" ")[0])).toEqual([
+      "made-up",
+      "other",
+    ]);
+    expect(all(page, "#every-condition .notices").map(textOf)).toEqual([
+      expect.stringContaining("other has 50 easy"),
+    ]);
   });
 
   test("must all be studies", async () => {
-    await expect(buildReport([madeUpStudy(), {}])).rejects.toThrow("not something that a report can be made from");
+    await expect(buildReport([madeUpStudy(), {}])).rejects.toThrow(
+      "not something that a report can be made from",
+    );
   });
 });

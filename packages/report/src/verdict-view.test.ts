@@ -35,9 +35,12 @@ test("marks the first fault below the last true state, and in the text", () => {
 
 test.each([
   [MISCALCULATED, "The evaluation is not what the step gives. The evaluation should be 12."],
-  ["19 - 7 [EVAL] 12", /From the state 6 13 19, the step should be .*19 - 6/],
+  ["19 - 7 [EVAL] 12", "From the state 6 13 19, the step should be 6 + 13, 6 * 13"],
   ["19 - 6 [EVAL] 13 13 [STATE] 13 14", "The state should be 13 13."],
-  ["19 - 6 [EVAL] 13 13 [STEP] 13 + 13 [EVAL] 26", "26 is a dead end, so the trace should go on with [RES] INVALID"],
+  [
+    "19 - 6 [EVAL] 13 13 [STEP] 13 + 13 [EVAL] 26",
+    "26 is a dead end, so the trace should go on with [RES] INVALID",
+  ],
 ])("says what should stand at the fault: %#", (completion, sentence) => {
   expect(textOf(view(completion).querySelector(".verdict p"))).toMatch(sentence);
 });

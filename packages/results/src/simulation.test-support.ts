@@ -96,7 +96,9 @@ export function simulateSettling(
     for (; seeds < budget && judgements.some(({ verdict }) => verdict === "unclear"); seeds++) {
       judgements = studies.map((study) => judgeLook(study.next().value.sample, rule));
     }
-    const wrong = judgements.filter(({ verdict }, index) => isFalse(verdict, trueEffect(worlds[index]!), rule.effect));
+    const wrong = judgements.filter(({ verdict }, index) =>
+      isFalse(verdict, trueEffect(worlds[index]!), rule.effect),
+    );
     totals.wrong += Number(wrong.length > 0);
     totals.unwarned += Number(wrong.some(({ withstandsCollapse }) => withstandsCollapse));
     totals.right += Number(judgements[0]!.verdict !== "unclear" && !wrong.includes(judgements[0]!));
