@@ -1,3 +1,4 @@
+import { counted } from "@crosstrain/core";
 import type { Cost, StudyForecast } from "@crosstrain/study";
 import { print, printTable } from "../terminal.ts";
 
@@ -14,7 +15,7 @@ function size(bytes: number): string {
 }
 
 const points = (fraction: number): string => `${Number((fraction * 100).toPrecision(2))} points`;
-const seedsText = (count: number): string => `${count} seed${count === 1 ? "" : "s"}`;
+const seedsText = (count: number): string => counted(count, "seed");
 
 function inWords({ tokens, bytes, seconds }: Required<Cost>, untimed: string[]): string {
   const time =
@@ -29,6 +30,7 @@ export function forecastLines({
   left,
   perSeed,
   untimed,
+  freeBytes = Infinity,
   budget,
   detectable,
 }: StudyForecast): string[] {
@@ -37,8 +39,10 @@ export function forecastLines({
   const lines = [
     count === 0
       ? `Every stage is finished for ${seedsText(seeds.length)}.`
-      : `To run: ${count} stage(s) of ${seedsText(seeds.length)}${atOnce}; ${inWords(left, untimed)}.`,
+      : `To run: ${counted(count, "stage")} of ${seedsText(seeds.length)}${atOnce}; ${inWords(left, untimed)}.`,
   ];
+  if (left.bytes > freeBytes)
+    lines.push(`Warning: the output folder's disk has only ${size(freeBytes)} free.`);
   if (untimed.length > 0)
     lines.push(`Not timed, since this machine has yet to run such a stage: ${untimed.join(", ")}.`);
   if (budget) {

@@ -5,6 +5,9 @@ import { configNameOf, configOf } from "../data/generated-tasks.ts";
 import type { StudyData } from "../data/study-data.ts";
 import type { Study } from "./study.ts";
 
+/** A recipe says so when it keeps less than this share of a task's rows. */
+const MUCH_CUT = 0.5;
+
 /** With all that lies deeper than `depth` keys on one line. */
 function yamlOf(value: object, depth: number): string {
   const document = new Document(value, { aliasDuplicateObjects: false });
@@ -37,7 +40,18 @@ function recipeOfMix(
   const needs = Object.entries({ plugins, requirements }).filter(
     ([, list]) => defined.length > 0 && list.length > 0,
   );
-  return yamlOf({ ...Object.fromEntries(needs), configs }, 2);
+  const recipe = yamlOf({ ...Object.fromEntries(needs), configs }, 2);
+  // An auxiliary may have helped by its many rows, which a scarce target leaves no room for.
+  const cuts = names
+    .map((name) => ({ name, kept: Math.round(train * mix[name]!), all: data.rowCount(name, "train") }))
+    .filter(({ kept, all }) => kept < all * MUCH_CUT)
+    .map(
+      ({ name, kept, all }) =>
+        `# A mix repeats no row, so this one has room for ${kept} of the ${all} rows of ${name}.\n`,
+    );
+  return cuts.length === 0
+    ? recipe
+    : `${recipe}${cuts.join("")}# A study's stage draws on them all: ${yamlOf({ train: mix }, 1)}`;
 }
 
 export function planSweeps(study: Study, data: StudyData): SweepPlan[] {

@@ -1,3 +1,4 @@
+import { InputError } from "@crosstrain/core";
 import { fingerprint } from "../plan/fingerprint.ts";
 import { ancestorsOf, earlierSettings, isTraining, type Stage } from "../plan/stage-graph.ts";
 import type { StudyData } from "../data/study-data.ts";
@@ -8,6 +9,9 @@ const CHECKS_AT_ONCE = 8;
 
 /** A mistake in the last stage should not wait an hour to be found. The first in the file's order is thrown. */
 export async function checkStages(stages: Stage[], machine: Machine, data: StudyData): Promise<void> {
+  const { device, ranks, gpus = Infinity } = machine;
+  if (device === "cuda" && ranks > gpus && stages.some(isTraining))
+    throw new InputError(`--ranks is ${ranks}, and this machine shows ${gpus} GPU(s). Give at most that.`);
   const checks = new Map<string, () => Promise<void>>();
   for (const stage of stages) {
     const earlier = earlierSettings(stage);

@@ -1,4 +1,6 @@
 /** What a study has left to run, what that will take, and what it will be able to tell. */
+import { existsSync } from "node:fs";
+import { statfs } from "node:fs/promises";
 import { ASSUMED_SPREAD, detectableEffect } from "@crosstrain/results";
 import type { PreparedStudy } from "../plan/prepare-study.ts";
 import type { Stage } from "../plan/stage-graph.ts";
@@ -39,6 +41,8 @@ export interface StudyForecast {
   perSeed: Required<Cost>;
   /** The kinds of stage that `left.seconds` leaves out, since this machine has not run one. */
   untimed: string[];
+  /** Where the output folder is. Absent if the system does not say. */
+  freeBytes?: number;
   budget?: { smallestEffect: number; seeds: number; hours?: number };
   /** The gain in accuracy that so many seeds find four times in five, if their differences vary by `spread`. */
   detectable: { seeds: number; effect: number; spread: number }[];
@@ -66,10 +70,13 @@ async function costsOf(
         }),
       );
     const cached = await readTimings(stage, machine);
-    const work = cost ? cost.work : 0;
+    const own = bySeed.flatMap((records) => records.get(stage.id) ?? []);
+    // A stage of unknown size can be timed only by itself, on another seed.
     const seconds =
-      work === undefined ? undefined : expectedSeconds(work, cached.length > 0 ? cached : inFolder);
-    const counted = bySeed.find((records) => records.has(stage.id))?.get(stage.id)!.compute.tokens;
+      cost?.work === undefined
+        ? own.at(-1)?.wallSeconds
+        : expectedSeconds(cost.work, cached.length > 0 ? cached : inFolder);
+    const counted = own[0]?.compute.tokens;
     costs.set(stage, {
       tokens: counted || cost?.tokens,
       bytes: cost?.bytes,
@@ -109,7 +116,7 @@ export async function forecast(
   prepared: PreparedStudy,
   { seeds, jobs, machine, addsSeeds }: { seeds: number[]; jobs: Job[]; machine: Machine; addsSeeds: boolean },
 ): Promise<StudyForecast> {
-  const { study, graph } = prepared;
+  const { study, graph, out } = prepared;
   const costs = await costsOf(prepared, machine);
   const oneSeed = new Map<Stage, Job>();
   for (const stage of graph.stages)
@@ -154,6 +161,10 @@ export async function forecast(
           .map(({ stage }) => stage.kindName),
       ),
     ],
+    freeBytes: await statfs(existsSync(out) ? out : ".").then(
+      ({ bavail, bsize }) => bavail * bsize,
+      () => undefined,
+    ),
     budget,
     detectable: detectableBy(prepared, [seeds.length, budget?.seeds ?? seeds.length]),
   };

@@ -2,6 +2,7 @@ import { writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { tempFolder } from "@crosstrain/testing";
 import { afterEach, expect, test, vi } from "vitest";
+import { checkStages } from "./check-jobs.ts";
 import { openMachine } from "./machine.ts";
 
 vi.mock("node:os", async (original) => ({ ...(await original()), availableParallelism: () => 24 }));
@@ -69,4 +70,11 @@ test("a driver too old for the locked PyTorch stops the run before any install",
     /needs CUDA 13.*stops at CUDA 12.4[^]*--torch-backend auto torch==[\d.]+ .*quickjs-ng==.* trl==/,
   );
   await expect((await open({ python: "/no/python" })).python("trl")).rejects.toThrow("not a working Python");
+});
+
+test("more ranks than cards are refused before a stage starts", async () => {
+  fitCards(2);
+  await expect(checkStages([{ definition: {} }], await open({ ranks: 3 }), {})).rejects.toThrow(
+    "--ranks is 3, and this machine shows 2 GPU(s).",
+  );
 });

@@ -38,6 +38,8 @@ export interface Machine {
   jobs: number;
   threads: number;
   ranks: number;
+  /** How many the driver shows. Absent where it shows none, or was not asked. */
+  gpus?: number;
   launcher?: string;
   /** The first call for a name may install it. */
   python(name: EnvironmentName): Promise<PythonEnvironment>;
@@ -91,6 +93,7 @@ export async function openMachine(
     jobs,
     threads,
     ranks,
+    ...(gpus.confirmed && { gpus: gpus.names.length }),
     launcher,
     python(name) {
       if (!environments.has(name)) environments.set(name, open(name));

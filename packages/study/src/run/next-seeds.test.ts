@@ -79,6 +79,9 @@ test("seeds are added until the sweep is settled, and its recommendation builds 
     ["omega/comp", 10],
     ["omega/gcd", 30],
   ]);
+  const [cut, whole] = results.sweeps[0].points.map(({ recipe }) => recipe);
+  expect(cut).toContain("room for 10 of the 30 rows of omega/comp");
+  expect(whole).not.toContain("#");
   const count = rounds.length;
   await runStudy(options);
   expect(rounds).toHaveLength(count);

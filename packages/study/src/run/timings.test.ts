@@ -41,8 +41,10 @@ test("a resumed stage is timed as if it had run whole", () => {
 
 test("a stage is timed by the one nearest in size, with its start left as it was", () => {
   const timings = [
+    { work: 0, startSeconds: 1, workSeconds: 1 },
     { work: 1, startSeconds: 9, workSeconds: 9 },
     { work: 100, startSeconds: 5, workSeconds: 10 },
   ];
   expect([expectedSeconds(400, timings), expectedSeconds(400, [])]).toEqual([45, undefined]);
+  expect([expectedSeconds(0, timings), expectedSeconds(0, timings.slice(2))]).toEqual([2, 5]);
 });

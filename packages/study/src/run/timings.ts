@@ -78,8 +78,10 @@ export async function readTimings(stage: Stage, machine: Machine): Promise<Timin
 }
 
 /** From the latest timings of the most similar size. */
-export function expectedSeconds(work: number, timings: Timing[]): number | undefined {
-  const ratio = (timing: Timing): number => (work > 0 && timing.work > 0 ? work / timing.work : 1);
+export function expectedSeconds(work: number, all: Timing[]): number | undefined {
+  // A stage that did no work, or an unknown amount, says nothing of how long work takes.
+  const timings = all.filter((timing) => work === 0 || timing.work > 0);
+  const ratio = (timing: Timing): number => (work > 0 ? work / timing.work : Number(timing.work === 0));
   const distance = (timing: Timing): number => Math.round(Math.abs(Math.log2(ratio(timing))));
   const least = Math.min(...timings.map(distance));
   const guesses = timings
