@@ -8,6 +8,7 @@ import { CLI, runCli, tempFolder } from "@crosstrain/testing";
 import { expect, onTestFinished, test } from "vitest";
 import { openMachine } from "./run/machine.ts";
 import { readStudy } from "./plan/study-file.ts";
+import { checkTrainerOptions } from "./stages/gpt2-engine.ts";
 import { buildSmokeData, writeStudy } from "./studies.test-support.ts";
 
 const data = await buildSmokeData();
@@ -48,6 +49,7 @@ const readResults = (out: string) =>
 
 test("the smoke study runs each stage once, learns something, and has nothing to do a second time", () => {
   const out = tempFolder();
+  const planned = JSON.parse(runCli(["study", "smoke", "--out", out, "--dry-run", "--json"]).stdout);
   const first = runCli(["study", "smoke", "--out", out, "--device", "cpu"]);
   expect(first.status, first.stderr).toBe(0);
   expect(first.stdout).toMatch(/curriculum +20 +640 +\d/);
@@ -59,6 +61,10 @@ test("the smoke study runs each stage once, learns something, and has nothing to
   expect(conditions[1].scores[2].accuracy.mean).toBeGreaterThan(0);
   expect(conditions[1].scores[2].reasons.reduce((sum, { rollouts }) => sum + rollouts, 0)).toBe(16 * 4);
   expect(stages.every(({ runs }) => runs[0].wallSeconds > 0 && runs[0].cpuSeconds > 0)).toBe(true);
+  for (const { id, compute } of stages.filter(({ kind }) => kind !== "evaluate")) {
+    const forecast = planned.find((stage) => stage.id === id).tokens;
+    expect(Math.abs(Math.log2(forecast / compute.tokens))).toBeLessThan(1);
+  }
   expect(filesNamed(out, /metrics\.jsonl$/)).toHaveLength(3);
   expect(filesNamed(out, /events\.out\.tfevents/)).toHaveLength(3);
   expect(readFileSync(join(out, "results.json"), "utf8")).not.toContain(out);
@@ -113,40 +119,48 @@ test("a seed on two ranks and a seed under a launcher, run at once in one folder
   expect(stages[0].runs[0].curves).not.toEqual(stages[0].runs[1].curves);
 });
 
+const RL = {
+  conditions: { after: ["base", "rl"] },
+  stages: { rl: { kind: "reinforce", train: "sat-trace-easy", prompts: 1 } },
+};
+
 test.each([
   [
     "a misspelt option",
     { setps: 3 },
     {},
-    2,
+    [],
     /tiny.yaml:\d+: defaults.pretrain.setps is not a key. Did you mean steps/,
   ],
-  ["a key of the runner's", { seed: 3 }, {}, 2, /defaults.pretrain.seed is set by the runner/],
-  ["no GPU", {}, { device: "cuda" }, 2, /seed 0, base: .*GPU/],
-  ["too small a vocabulary", { model: { ...MODEL, vocabulary: 16 } }, {}, 2, /seed 0, base: .*vocabulary/],
-  [
-    "a NaN loss",
-    { optimizer: { headRate: 1e30, matrixRate: 1e30, embeddingRate: 1e30 } },
-    {},
-    1,
-    /seed 0, base: .*NaN/,
-  ],
-])("%s gets a clear message", (_, pretrain, changes, status, message) => {
+  ["a key of the runner's", { seed: 3 }, {}, [], /defaults.pretrain.seed is set by the runner/],
+  ["no GPU", {}, {}, ["--device", "cuda"], /no NVIDIA GPU/],
+  ["too small a vocabulary", { model: { ...MODEL, vocabulary: 16 } }, {}, [], /model.vocabulary is 16/],
+  ["a batch that ranks cannot share", {}, {}, ["--ranks", "3"], /batchTokens must be a multiple of 384/],
+  ["fewer prompts than ranks", {}, RL, ["--ranks", "2"], /stages.rl.prompts must be 2 or more/],
+])("a dry run refuses %s", (_, pretrain, changes, flags, message) => {
   const env = { ...process.env, CUDA_VISIBLE_DEVICES: "" };
-  const result = runCli(["study", tinyStudy(pretrain, changes), "--out", tempFolder()], { env });
-  expect(result.stderr).toMatch(message);
-  expect(result.stderr).not.toContain("Traceback");
-  expect(result.status).toBe(status);
+  const args = ["study", tinyStudy(pretrain, changes), "--out", tempFolder(), "--dry-run", ...flags];
+  expect(runCli(args, { env })).toMatchObject({ status: 2, stderr: expect.stringMatching(message) });
 });
 
-test.each(["gpt2", "gpt2-cpu", "gpt2-cpu-search"])("the trainer accepts every stage of %s", async (name) => {
+test("a NaN loss gets a clear message", () => {
+  const optimizer = { headRate: 1e30, matrixRate: 1e30, embeddingRate: 1e30 };
+  const { status, stderr } = runCli(["study", tinyStudy({ optimizer }), "--out", tempFolder()]);
+  expect([status, stderr]).toEqual([1, expect.stringMatching(/seed 0, base: .*NaN/)]);
+  expect(stderr).not.toContain("Traceback");
+});
+
+// A dry run would first build their data, which takes minutes.
+test.each(["gpt2", "gpt2-cpu", "gpt2-cpu-search"])("the trainer accepts every key of %s", async (name) => {
   const machine = await openMachine({}, () => {});
   const { conditions, evaluations } = await readStudy(name);
   const stages = [...new Set(conditions.flatMap(({ stages }) => stages))];
   const checks = [
-    ...stages.map(({ kind, settings, complain }) => kind.check(settings, machine, complain)),
+    ...stages.map(({ kindName, settings, complain }) =>
+      checkTrainerOptions(kindName === "reinforce" ? "rl" : kindName, settings.options, machine, complain),
+    ),
     ...evaluations.map(({ decoding, complain }) =>
-      stages[0].kind.engine.checkDecoding(decoding, machine, complain),
+      checkTrainerOptions("evaluate", decoding.options, machine, complain),
     ),
   ];
   await expect(Promise.all(checks)).resolves.toHaveLength(stages.length + evaluations.length);

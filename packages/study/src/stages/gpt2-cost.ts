@@ -9,9 +9,14 @@ export const ROLLOUT_BYTES = 250;
 
 // The trainer's own defaults (gpt/spec.py). A slow test holds a forecast against what a run then counts.
 const or = (value: number): z.ZodCatch<z.ZodNumber> => z.number().catch(value);
-const modelSchema = z.object({ layers: or(3), width: or(192), vocabulary: or(1024) });
-const pretrainSchema = z.object({ steps: or(4000), batchTokens: or(262_144) });
-const rlSchema = z.object({ steps: or(750), prompts: or(16), samples: or(16) });
+export const modelSchema = z.object({
+  layers: or(3),
+  width: or(192),
+  vocabulary: or(1024),
+  context: or(1024),
+});
+export const pretrainSchema = z.object({ steps: or(4000), batchTokens: or(262_144) });
+export const rlSchema = z.object({ steps: or(750), prompts: or(16), samples: or(16) });
 
 function parametersOf(base: unknown): number {
   const { layers, width, vocabulary } = modelSchema.parse((base as { options: Options }).options.model ?? {});

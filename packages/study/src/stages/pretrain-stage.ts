@@ -10,6 +10,7 @@ import {
   withoutIncidentals,
 } from "./gpt2-engine.ts";
 import { type Options, type Place, TRACES } from "./gpt2-inputs.ts";
+import { checkPretrainRanks } from "./gpt2-ranks.ts";
 import type { StageKind } from "./stage-kind.ts";
 
 const schema = z
@@ -37,6 +38,7 @@ export const pretrainStage: StageKind<z.infer<typeof schema>> = {
   ],
   async check({ corpus, options }, machine, complain, data) {
     await checkTrainerOptions("pretrain", options, machine, complain);
+    checkPretrainRanks(options, machine, complain);
     const reads = async (place: Place): Promise<Options> => ({
       corpus: Object.values(await corpusFiles(place, corpus)).flat(),
     });

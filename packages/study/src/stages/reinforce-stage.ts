@@ -13,6 +13,7 @@ import {
 } from "./gpt2-engine.ts";
 import { type Gpt2Inputs, type Options, type Place, TEXT, TRACES } from "./gpt2-inputs.ts";
 import { describeMix, mixSchema, mixSets, type MixSettings, mixUses } from "./gpt2-mix.ts";
+import { checkRlRanks } from "./gpt2-ranks.ts";
 import type { StageKind } from "./stage-kind.ts";
 
 function reinforcing(inputs: Gpt2Inputs): Omit<StageKind<MixSettings>, "engine" | "schema"> {
@@ -25,6 +26,7 @@ function reinforcing(inputs: Gpt2Inputs): Omit<StageKind<MixSettings>, "engine" 
     uses: (settings) => mixUses(inputs, settings),
     async check(settings, machine, complain, data, [base]) {
       await checkTrainerOptions("rl", settings.options, machine, complain);
+      checkRlRanks(settings.options, machine, complain);
       const reads = async (place: Place): Promise<Options> => ({
         problems: Object.values(await mixSets(inputs, place, settings)).flat(),
         stopTokens: settings.options.stopTokens,
