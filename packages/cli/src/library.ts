@@ -222,6 +222,8 @@ export {
   type PublicationPreview,
   publishDataset,
   type PublishOptions,
+  publishResults,
+  type PublishResultsOptions,
 } from "@crosstrain/hub";
 export {
   buildReport,

@@ -22,6 +22,7 @@ export {
   type ManifestSplit,
   pluginsOf,
   rowLevelSchema,
+  sourcesOf,
   TOKENIZER_FILE,
 } from "./manifest.ts";
 export { readManifest } from "./read-manifest.ts";

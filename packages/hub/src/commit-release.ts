@@ -64,7 +64,7 @@ async function send(
       const { done, value } = await events.next();
       if (done) return value!;
       if (value.event === "phase" && value.phase === "committing") {
-        await release.checkUnchanged();
+        await release.checkUnchanged?.();
         committing = true;
       } else if (value.event === "fileProgress" && value.state === "uploading") {
         shares.set(value.path, value.progress);

@@ -1,3 +1,8 @@
 export type { Publication } from "./commit-release.ts";
 export { previewPublication, type PublicationPreview } from "./preview.ts";
-export { publishDataset, type PublishOptions } from "./publish.ts";
+export {
+  publishDataset,
+  type PublishOptions,
+  publishResults,
+  type PublishResultsOptions,
+} from "./publish.ts";

@@ -202,16 +202,6 @@ test("imported data needs its flag, and its credit stays text on the card", asyn
   const card = String(hub.files(repo)["README.md"]);
   expect(card).toContain('license: "other"');
   expect(card).toContain(String.raw`By \<script\>A\</script\> \| MIT`);
-  for (const part of [
-    "| `gcd` | omega/gcd | 30 |  | 5 |",
-    "No-skill baselines",
-    "A problem of omega/gcd",
-    "build manifest.json",
-    "trl_reward",
-    "pkg://crosstrain_rewards",
-  ]) {
-    expect(card).toContain(part);
-  }
 });
 
 describe("the command", () => {

@@ -1,12 +1,15 @@
 import { FailureError, InputError, messageOf, quote } from "@crosstrain/core";
 import { createBranch, createRepo, deleteBranch, deleteRepo, HubApiError } from "@huggingface/hub";
 import { type CommitOptions, commitRelease, type Publication } from "./commit-release.ts";
-import { prepareRelease, type ReleaseOptions } from "./release.ts";
+import { prepareRelease, type ReleaseOptions } from "./dataset-release.ts";
+import type { Release } from "./release.ts";
 import { type Connection, readHead } from "./remote.ts";
+import { prepareResultsRelease, type ResultsReleaseOptions } from "./results-release.ts";
 import { ConnectionError, retryingFetch } from "./retrying-fetch.ts";
 import { findToken, TOKEN_PAGE, withoutSecrets } from "./token.ts";
 
-export interface PublishOptions extends ReleaseOptions, Partial<CommitOptions> {
+interface UploadOptions extends Partial<CommitOptions> {
+  repo: string;
   /** Makes a new repository private, and refuses a public one. */
   private?: boolean;
   /** Default: `HF_TOKEN`, or else Hugging Face's token file. */
@@ -14,6 +17,10 @@ export interface PublishOptions extends ReleaseOptions, Partial<CommitOptions> {
   /** Default: `HF_ENDPOINT`, or else the public Hub. */
   endpoint?: string;
 }
+
+export interface PublishOptions extends ReleaseOptions, UploadOptions {}
+
+export interface PublishResultsOptions extends ResultsReleaseOptions, UploadOptions {}
 
 const DEFAULT_BACKOFF_MS = 1000;
 const ALREADY_THERE = 409;
@@ -37,7 +44,7 @@ async function create(request: Promise<unknown>): Promise<boolean> {
 }
 
 /** Makes the repository and the branch where they are missing, and gives the way to take that back. */
-async function prepareTarget(connection: Connection, options: PublishOptions): Promise<() => Promise<void>> {
+async function prepareTarget(connection: Connection, options: UploadOptions): Promise<() => Promise<void>> {
   const { revision, repo } = options;
   const madeRepo =
     !(await readHead(connection)) &&
@@ -85,11 +92,14 @@ function explain(error: unknown, { repo, hubUrl, accessToken }: Connection): unk
   return new FailureError(`The Hub answered ${error.statusCode}: ${cause}`);
 }
 
-/** Verifies a dataset folder, then puts it on the Hub in one commit. Publishing it again uploads nothing. */
-export async function publishDataset(options: PublishOptions): Promise<Publication> {
+/** The release is prepared only once there is a token, since that may take minutes. */
+async function upload(
+  options: UploadOptions,
+  prepare: () => Release | Promise<Release>,
+): Promise<Publication> {
   const hubUrl = endpointOf(options.endpoint);
   const accessToken = await findToken(options.token);
-  const release = await prepareRelease(options);
+  const release = await prepare();
   const commitOptions: CommitOptions = {
     ...options,
     backoffMs: options.backoffMs ?? DEFAULT_BACKOFF_MS,
@@ -113,4 +123,14 @@ export async function publishDataset(options: PublishOptions): Promise<Publicati
     );
     throw explain(error, connection);
   }
+}
+
+/** Verifies a dataset folder, then puts it on the Hub in one commit. Publishing it again uploads nothing. */
+export function publishDataset(options: PublishOptions): Promise<Publication> {
+  return upload(options, () => prepareRelease(options));
+}
+
+/** Puts a study's results and their report on the Hub in one commit. */
+export function publishResults(options: PublishResultsOptions): Promise<Publication> {
+  return upload(options, () => prepareResultsRelease(options));
 }

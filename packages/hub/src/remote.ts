@@ -1,9 +1,9 @@
 import { createHash } from "node:crypto";
 import { createReadStream } from "node:fs";
 import { InputError } from "@crosstrain/core";
-import { MANIFEST_FILE, manifestEntries, manifestSchema, TOKENIZER_FILE } from "@crosstrain/dataset";
+import { MANIFEST_FILE } from "@crosstrain/dataset";
 import { HubApiError, listFiles, type ListFileEntry } from "@huggingface/hub";
-import { CARD_FILE, type Release, type ReleaseFile } from "./release.ts";
+import { CARD_FILE, type Release, type ReleaseFile, type RemoteText, RESULTS_FILE } from "./release.ts";
 
 /** What every call of the Hub's client needs. Without `hubUrl`, a call would go to the public Hub. */
 export interface Connection {
@@ -58,13 +58,16 @@ async function isSame(file: ReleaseFile, remote: ListFileEntry | undefined): Pro
   return hash.digest("hex") === remote.oid;
 }
 
-/** The files that an earlier run put there, as its manifest lists them. */
-async function publishedPaths(connection: Connection, sha: string): Promise<Set<string>> {
-  const response = await get(connection, `datasets/${connection.repo.name}/resolve/${sha}/${MANIFEST_FILE}`);
-  const { data: manifest } = manifestSchema.safeParse(await response?.json().catch(() => undefined));
-  if (!manifest) return new Set();
-  const shards = manifestEntries(manifest).flatMap(({ entry }) => entry.files.map(({ path }) => path));
-  return new Set([MANIFEST_FILE, TOKENIZER_FILE, ...shards]);
+/** One card cannot serve both a dataset and results. A repository that has a dataset goes on taking datasets. */
+async function refuseOtherKind(repo: string, isResults: boolean, textOf: RemoteText): Promise<void> {
+  const holds = async (path: string, sign: string): Promise<boolean> =>
+    (await textOf(path))?.includes(sign) ?? false;
+  const holdsDataset = await holds(MANIFEST_FILE, '"generator": "crosstrain');
+  if (isResults ? holdsDataset : !holdsDataset && (await holds(RESULTS_FILE, "crosstrain-study-results"))) {
+    throw new InputError(
+      `${repo} holds ${isResults ? "a dataset" : "a study's results"}, whose card this would replace. Publish to another repository.`,
+    );
+  }
 }
 
 export interface Changes {
@@ -73,12 +76,19 @@ export interface Changes {
 }
 
 /** What a commit on top of `sha` must do for the repository to hold the release. */
-export async function changesFor(connection: Connection, sha: string, { files }: Release): Promise<Changes> {
+export async function changesFor(connection: Connection, sha: string, release: Release): Promise<Changes> {
+  const { files } = release;
   const remote = new Map<string, ListFileEntry>();
   for await (const entry of listFiles({ ...connection, revision: sha, recursive: true })) {
     if (entry.type === "file") remote.set(entry.path, entry);
   }
-  const ours = remote.has(MANIFEST_FILE) ? await publishedPaths(connection, sha) : new Set<string>();
+  const textOf: RemoteText = async (path) =>
+    remote.has(path)
+      ? (await get(connection, `datasets/${connection.repo.name}/resolve/${sha}/${path}`))?.text()
+      : undefined;
+  const wanted = new Set(files.map(({ path }) => path));
+  await refuseOtherKind(connection.repo.name, wanted.has(RESULTS_FILE), textOf);
+  const ours = new Set(await release.earlierPaths(textOf));
   const upload: ReleaseFile[] = [];
   for (const file of files) {
     if (await isSame(file, remote.get(file.path))) continue;
@@ -90,6 +100,5 @@ export async function changesFor(connection: Connection, sha: string, { files }:
     }
     upload.push(file);
   }
-  const wanted = new Set(files.map(({ path }) => path));
   return { upload, remove: [...ours].filter((path) => remote.has(path) && !wanted.has(path)) };
 }

@@ -1,0 +1,73 @@
+import { execFileSync } from "node:child_process";
+import { cpSync, existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { flatten } from "@crosstrain/files";
+import { readRows } from "@crosstrain/dataset";
+import { CLI, ROOT } from "@crosstrain/testing";
+import { expect, test } from "vitest";
+import { parse } from "yaml";
+import { PLUGIN, previewOf, snippets } from "./card.test-support.ts";
+import { sizeCategory } from "./card.ts";
+
+const CONFIGS = {
+  text: { corpus: [{ source: "countdown/trace", rows: { train: 3 } }] },
+  sat: { task: "sat/trace", rows: { train: 2, test: 2 }, settings: { clauses: [3, 4] } },
+  gcd: { task: "omega/gcd", rows: { train: 2, test: 2 } },
+  climb: { task: "omega/gcd", difficulty: [1, 2], rows: { train: 4 } },
+};
+
+test("the card explains every column, marker, level and baseline that the rows have", async () => {
+  const { home, card } = await previewOf(CONFIGS);
+  const folder = join(home, "me/data");
+  for (const config of Object.keys(CONFIGS)) {
+    for await (const row of readRows(folder, { config, split: "train" })) {
+      const markers = (row.text ?? row.solution).match(/\[[A-Z]+\]/g) ?? [];
+      for (const name of [...flatten(row).keys(), ...markers]) expect(card).toContain(`\n| \`${name}\` | `);
+    }
+  }
+  expect(card).toContain("| `gcd` | problems | `omega/gcd` easy | 2 |  | 2 |");
+  expect(card).toContain("| `omega/gcd` | `operandDigits` | 2 to 3 | 5 | Digits of each operand. |");
+  expect(card).toMatch(/\| `omega\/gcd` \| `difficulty-2` \| `operandDigits` \d/);
+  expect(card).toContain("| `sat` | `clauses` 3 to 4 |");
+  expect(card).toMatch(/`first_literal` \| Always makes the first literal/);
+  expect(parse(card.split("---\n")[1])).toMatchObject({
+    pretty_name: "Verified reasoning data: countdown, sat and omega",
+    size_categories: ["n<1K"],
+  });
+  for (const [, path] of card.matchAll(/\]\(\.\/(.*?)\)/g)) expect(existsSync(join(folder, path))).toBe(true);
+
+  const { title, authors } = parse(readFileSync(join(ROOT, "CITATION.cff"), "utf8"))["preferred-citation"];
+  const citation = snippets(card, "bibtex")[0].replace(/[{}]/g, "");
+  expect(citation).toContain(title);
+  expect(citation).toContain(
+    authors.map((each) => `${each["family-names"]}, ${each["given-names"]}`).join(" and "),
+  );
+});
+
+test("a card names its plug-ins, and its commands verify a download and make the same rows", async () => {
+  const { home, card } = await previewOf(
+    { sums: { task: "mine/digit-sum", rows: { train: 3 } } },
+    { plugins: [PLUGIN], title: "Sums <b>of</b>\ndigits", link: "https://example.org/my code" },
+  );
+  expect(card).toContain(String.raw`# Sums \<b\>of\</b\> digits`);
+  expect(card).toContain("<https://example.org/my%20code>");
+  expect(card).toMatch(/digit-sum\.ts` \| `mine\/digit-sum` \|/);
+  const cwd = join(home, "me/data");
+  cpSync(PLUGIN, join(cwd, "digit-sum.ts"));
+  const commands = snippets(card, "sh").find((block) => block.includes("crosstrain verify"));
+  execFileSync("sh", ["-ec", `crosstrain() { "$0" "${CLI}" "$@"; }\n${commands}`, process.execPath], { cwd });
+  const hashIn = (folder) =>
+    JSON.parse(readFileSync(join(folder, "manifest.json"))).configs.sums.splits.train.sha256;
+  expect(hashIn(join(cwd, "rebuilt"))).toBe(hashIn(cwd));
+});
+
+test("size categories change at each power of ten", () => {
+  expect([0, 999, 1000, 9999, 10_000, 2_500_000].map(sizeCategory)).toEqual([
+    "n<1K",
+    "n<1K",
+    "1K<n<10K",
+    "1K<n<10K",
+    "10K<n<100K",
+    "1M<n<10M",
+  ]);
+});
