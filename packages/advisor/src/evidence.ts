@@ -79,6 +79,7 @@ const SHAPE = new NamedColumns([["task"], ["role"]], ["steps", "id", "acc", "sco
 function numberOfCell(cell: unknown): unknown {
   if (typeof cell !== "string") return cell;
   const text = cell
+    .normalize("NFKC")
     .trim()
     .toLowerCase()
     .replace(/^(-?\d+),(\d{1,2})$/, "$1.$2");
@@ -99,9 +100,9 @@ export async function* readEvidenceRows(
     const value = { ...SHAPE.respelt(record.value) };
     if (value.score === null || Number.isNaN(value.score)) value.score = undefined;
     if (typeof value.id === "bigint") value.id = String(value.id);
+    for (const key of ["acc", "score"]) value[key] = numberOfCell(value[key]);
     if (record.isTable) {
       for (const key of ["task", "role", "id"]) value[key] = String(value[key] ?? "").trim() || undefined;
-      for (const key of ["acc", "score"]) value[key] = numberOfCell(value[key]);
       value.steps = decodeCell(value.steps);
     }
     yield { line: record.line, value };

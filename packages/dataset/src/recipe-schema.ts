@@ -55,10 +55,12 @@ export type ConfigOf<Kind extends ConfigKind> = z.infer<(typeof CONFIG_SCHEMAS)[
 
 export const recipeSchema = z.strictObject({
   version: z
-    .literal(
-      RECIPE_VERSION,
-      `is not ${RECIPE_VERSION}, the version that this release reads. Upgrade crosstrain, or correct it.`,
-    )
+    .literal(RECIPE_VERSION, {
+      error: ({ input }) =>
+        input === String(RECIPE_VERSION)
+          ? "is in quotes. Remove them."
+          : `is not ${RECIPE_VERSION}, the version that this release reads. Upgrade crosstrain, or correct it.`,
+    })
     .optional(),
   plugins: names.default([]),
   requirements: names.default([]),

@@ -29,13 +29,18 @@ function show(value: unknown): string {
   return typeof value !== "object" ? String(value) : Array.isArray(value) ? "a list" : "keys with values";
 }
 
+/** An allowed number or flag, written as text. */
+function isQuoted({ input, values }: { input?: unknown; values: readonly unknown[] }): boolean {
+  return values.some((value) => String(value) === input);
+}
+
 function describe(issue: z.core.$ZodRawIssue): string | undefined {
   const found = issue.input === undefined ? "is missing" : `is ${show(issue.input)}`;
   switch (issue.code) {
     case "invalid_type":
       return `${found}. Give ${TYPE_NAMES[issue.expected] ?? issue.expected}.`;
     case "invalid_value":
-      return `${found}. Use one of: ${issue.values.map(String).join(", ")}.`;
+      return `${found}. Use one of: ${issue.values.map(String).join(", ")}${isQuoted(issue) ? ", without quotes" : ""}.`;
     case "too_small":
       return issue.origin === "array" || issue.origin === "string"
         ? `is too short. Give at least ${issue.minimum} ${issue.origin === "array" ? "item(s)" : "character(s)"}.`

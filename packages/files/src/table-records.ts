@@ -18,6 +18,8 @@ export interface Header {
   line: number;
   delimiter: string;
   names: string[];
+  /** Its writer puts a space after each delimiter, so the spaces around a cell are no part of it. */
+  isPadded: boolean;
 }
 
 /**
@@ -34,6 +36,7 @@ export function findHeader({ head }: TextSource, shape: RecordShape): Header {
           line: index + 1,
           delimiter,
           names: isOpen ? [] : cells.map((cell) => unescapeCell(cell.trim())),
+          isPadded: cells.slice(1).some((cell) => /^ +\S/.test(cell)),
         };
       }),
     )
@@ -71,7 +74,7 @@ export async function* readTableRecords(
   header: Header,
   shape: RecordShape,
 ): AsyncGenerator<FileRecord | RecordFault> {
-  const { names, delimiter } = header;
+  const { names, delimiter, isPadded } = header;
   const place = `${source.name}:${header.line}`;
   if (!shape.fits(names)) throw new InputError(`${place}: ${shape.whyUnfit(names)}`);
   const plain = names.map(plainName);
@@ -95,7 +98,7 @@ export async function* readTableRecords(
       continue;
     }
     const entries = names.map((name, column) => {
-      const cell = unescapeCell(cells[column] ?? "");
+      const cell = unescapeCell((isPadded ? cells[column]?.trim() : cells[column]) ?? "");
       return [name, nested[column] ? decodeCell(cell) : cell];
     });
     yield { line, value: Object.fromEntries(entries), isTable: true };

@@ -81,3 +81,10 @@ test("an escaped cell is no formula, and reads back unchanged", () => {
     { seed: 1 },
   );
 });
+
+test.each([
+  ["```yaml\na: 1\n```\n", ":1: not valid YAML. This line is a Markdown fence"],
+  ["a:\u00a01\nb: 2\n", ":1: not valid YAML. This line holds a no-break space"],
+])("what pasting leaves in YAML is named: %j", async (text, message) => {
+  await expect(readYaml(fileWith(text))).rejects.toThrow(message);
+});

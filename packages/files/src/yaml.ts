@@ -1,5 +1,5 @@
 import { InputError, messageOf } from "@crosstrain/core";
-import { isNode, LineCounter, parseDocument } from "yaml";
+import { isNode, LineCounter, parseDocument, type YAMLError } from "yaml";
 import { type Complain, complainAt, type KeyPath } from "./schema.ts";
 import { readText } from "./text.ts";
 
@@ -22,6 +22,15 @@ function nestsTooDeep(text: string): boolean {
   return new RegExp(`^(?: {${MAX_NESTING * 8},}[^\\s#]| *(?:- +){${MAX_NESTING}})`, "m").test(text);
 }
 
+/** The parser's own words miss what pasting from a page or a chat leaves behind. */
+function causeOf({ code, message }: YAMLError, line: string): string {
+  if (code === "MULTIPLE_DOCS") return "A second document begins here; keep one";
+  if (line.startsWith("```")) return "This line is a Markdown fence; remove it";
+  return line.includes("\u00a0")
+    ? "This line holds a no-break space; type a plain space in its place"
+    : message;
+}
+
 /** Reads a YAML or JSON file that a person wrote. Pass its `value` and `complain` to `checkSchema`. */
 export async function readYaml(file: string): Promise<YamlFile> {
   const text = await readText(file, MAX_LENGTH);
@@ -31,8 +40,10 @@ export async function readYaml(file: string): Promise<YamlFile> {
   const document = parseDocument(text, { lineCounter, merge: true, prettyErrors: false });
   const [error] = document.errors;
   if (error) {
-    const cause = error.code === "MULTIPLE_DOCS" ? "A second document begins here; keep one" : error.message;
-    throw new InputError(`${file}:${lineCounter.linePos(error.pos[0]).line}: not valid YAML. ${cause}.`);
+    const { line } = lineCounter.linePos(error.pos[0]);
+    throw new InputError(
+      `${file}:${line}: not valid YAML. ${causeOf(error, text.split("\n")[line - 1] ?? "")}.`,
+    );
   }
   const place = (path: KeyPath): string => {
     if (path.length === 0) return file;

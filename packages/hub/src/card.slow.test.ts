@@ -17,7 +17,7 @@ short = dict(use_cpu=True, bf16=False, max_steps=1, max_completion_length=2, log
 trl.GRPOConfig = lambda **given: config(**{**given, **short})
 seen = []
 for snippet in json.load(sys.stdin):
-    for name in re.findall('GRPOTrainer.\"(.*?)\"', snippet):
+    for name in re.findall('GRPOTrainer."(.*?)"', snippet):
         tokenizer = chat_tokenizer()
         tiny_model(tokenizer).save_pretrained(name)
         tokenizer.save_pretrained(name)

@@ -154,3 +154,17 @@ test("a study's own task keeps its stored verdicts, and no other task does", asy
   expect(summaries[0]).toMatchObject({ task: "mine", problems: 1, meanScore: 0.75 });
   expect(warnings).toEqual([expect.stringContaining("stored verdicts")]);
 });
+
+test("a level or a role is the same however it was typed", async () => {
+  const completion = [{ role: "Assistant", content: RIGHT }];
+  const { summaries } = await grade(["easy", "EASY", " Easy."].map((level) => row({ level, completion })));
+  expect(summaries).toMatchObject([{ level: "easy", rollouts: 3, meanScore: 1 }]);
+});
+
+test("a ground truth may group its digits, unless that is ambiguous", async () => {
+  const truths = ["1,000", "1\u00a0000", "1000.0", "1.000"];
+  const { reasons } = await grade(
+    truths.map((truth) => row({ ground_truth: truth, completion: "\\boxed{1000}" })),
+  );
+  expect(reasons).toEqual(["correct", "correct", "correct", expect.stringContaining("1.000")]);
+});

@@ -1,11 +1,12 @@
 import { type Catalog, DEFAULT_CATALOG } from "@crosstrain/catalog";
-import { InputError, quote, reject, type Verdict } from "@crosstrain/core";
+import { InputError, quote, reject, type Verdict, wholeNumberOf } from "@crosstrain/core";
 import {
   decodeCell,
   exactJson,
   type Fields,
   type FileRecord,
   isObject,
+  levelOfCell,
   NamedColumns,
   readRecords,
   type RecordFault,
@@ -20,6 +21,7 @@ import {
   score,
   type VerdictExplanation,
 } from "@crosstrain/rewards";
+import { attempt } from "./entries.ts";
 import { scoresWholeEntries } from "./families.ts";
 
 export interface GradingOptions extends TextOptions {
@@ -104,14 +106,20 @@ function storedVerdict(row: Fields, { ground_truth: truth }: Rollout): Verdict |
   return { score: reward!, acc, reason: acc === 1 ? "correct" : "wrong_answer", at: 0 };
 }
 
-/** A whole number as pandas writes it from a column with gaps, or a list of one answer, as some of verl's datasets hold it. */
+/**
+ * A whole number as pandas writes it from a column with gaps, or as a spreadsheet groups its digits, or a list of one
+ * answer, as some of verl's datasets hold it. `1.000` may be one or a thousand, so it is left as it is.
+ */
 function plainerTruth(truth: string): string {
   const cell = decodeCell(truth);
   const only: unknown =
     Array.isArray(cell) && cell.length === 1 && typeof cell[0] !== "object" ? cell[0] : truth;
-  return String(only)
-    .trim()
-    .replace(/^(-?\d+)\.0+$/, "$1");
+  const number = attempt(0, () => wholeNumberOf(only, "The ground truth"));
+  return typeof number === "number"
+    ? String(number)
+    : String(only)
+        .trim()
+        .replace(/^(-?\d{4,})\.0+$/, "$1");
 }
 
 class Grader {
@@ -188,6 +196,7 @@ class Grader {
     const samples = samplesOf(isTable ? fromCells(named) : named);
     return samples.map((row) => {
       const rollout = readRollout(row, this.options);
+      rollout.level &&= levelOfCell(rollout.level) ?? rollout.level.normalize();
       if (samples.length > 1) rollout.id ??= `line ${line}`;
       const verdict = this.verdictOf(row, rollout);
       const reason = rollout.cutOff ? "cut_off" : rollout.failed ? "no_completion" : undefined;

@@ -47,6 +47,9 @@ function judge({ importer, views }: Kind, problem: unknown, label: string): Labe
   if (own === "right") return own;
   const verdicts = views.map((view) => scored(view, problem, label));
   if (verdicts.includes("right")) return "right";
+  // The point of `1.200` may mark thousands or decimals.
+  const grouped = /^-?[1-9]\d{0,2}(?:\.\d{3})+$/.test(label) ? label.replaceAll(".", "") : undefined;
+  if (grouped && views.some((view) => scored(view, problem, grouped) === "right")) return "unread";
   return own ?? (verdicts.includes("wrong") ? "wrong" : "unread");
 }
 

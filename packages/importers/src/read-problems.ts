@@ -3,6 +3,7 @@ import {
   type ImportContext,
   ImportError,
   InputError,
+  quote,
   type Split,
   type Task,
   type TextProblem,
@@ -44,7 +45,8 @@ function keptPrompt(task: Task, question: string): string | undefined {
 }
 
 /** A question in another view of the task's problems is read too, and then worded anew. */
-function readQuestion({ task, views, importer }: Kind, question: string): Pick<Found, "problem" | "prompt"> {
+function readQuestion(kind: Kind, question: string): Pick<Found, "problem" | "prompt"> {
+  const { task, views, importer } = kind;
   const problem = importer.readQuestion?.(question);
   if (problem !== undefined) return { problem };
   const faults: InputError[] = [];
@@ -59,6 +61,9 @@ function readQuestion({ task, views, importer }: Kind, question: string): Pick<F
       faults.push(error);
     }
   }
+  // Text that was copied from a web page has spaces that only look like plain ones.
+  const respaced = question.replace(/[^\P{Zs} ]/gu, " ");
+  if (respaced !== question) return readQuestion(kind, respaced);
   // A view that gives a reason of its own did understand the question.
   throw faults.find((fault) => fault instanceof ImportError) ?? faults[0]!;
 }
@@ -78,7 +83,12 @@ function readRow(row: Row, reading: Reading): Found | Skip {
     return { line, reason: "other_task", message: `The row is one of ${source.id}.` };
   if (row.isTotal) return { line, reason: "total_row", message: "This row is a total, and no problem." };
   const label = row.text("answer");
-  const split = splitNamedIn(row.text("split") ?? "");
+  const splitCell = row.text("split");
+  const split = splitNamedIn(splitCell ?? "");
+  if (splitCell !== undefined && !split) {
+    const message = `The split ${quote(splitCell)} is not train, validation or test, so the row goes with those that name none.`;
+    context.warn(line, "unread_split", message);
+  }
   if (importer.readRow && layout.holdsData(row))
     return { line, problem: importer.readRow(row, context), label, split };
   const entry = scoresWholeEntries(task) ? row.entry() : undefined;

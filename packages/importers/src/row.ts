@@ -67,8 +67,9 @@ export class Row implements ImportRow {
     const [cell] = this.cells("question");
     const question =
       cell === undefined ? "" : lastMessageText(decodeMessages(cell, "question"), "user", "question");
+    if (question === undefined) throw new InputError('The question has no message whose role is "user".');
     if (isEmpty(question)) throw new InputError("The question is missing.");
-    return question!;
+    return question;
   }
 }
 

@@ -15,7 +15,13 @@ export function lastMessageText(value: unknown, role: string, what: string): str
   const messages: unknown[] = Array.isArray(value) ? value : [value];
   if (!messages.every(isMessage))
     throw new InputError(`The ${what} is neither text nor a list of chat messages.`);
-  const content = messages.findLast((message) => (message.role ?? role) === role)?.content ?? undefined;
+  const content =
+    messages.findLast(
+      (message) =>
+        String(message.role ?? role)
+          .trim()
+          .toLowerCase() === role,
+    )?.content ?? undefined;
   if (content === undefined || typeof content === "string") return content;
   if (!Array.isArray(content)) throw new InputError(`The ${what} has a message whose content is not text.`);
   // Parts of other kinds, such as images and reasoning, are not what was said.

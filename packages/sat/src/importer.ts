@@ -3,9 +3,17 @@ import { formulaOfCell, looksLikeDimacs, readDimacs } from "./dimacs.ts";
 import { variablesOf } from "./formula.ts";
 import { type SatProblem, satProblem } from "./problem.ts";
 
+/** Splitting a line of DIMACS leaves its numbers as text. */
+function literalOf(item: unknown): unknown {
+  return typeof item === "string" && /^-?\d+$/.test(item) ? Number(item) : item;
+}
+
 function readRow(row: ImportRow): SatProblem {
-  const value = row.value("clauses");
-  if (typeof value === "string" && /^\s*(?:[cp]\s|-?\d)/.test(value)) return formulaOfCell(value);
+  const cell = row.value("clauses");
+  if (typeof cell === "string" && /^\s*(?:[cp]\s|-?\d)/.test(cell)) return formulaOfCell(cell);
+  const value = Array.isArray(cell)
+    ? cell.map((clause) => (Array.isArray(clause) ? clause.map(literalOf) : clause))
+    : cell;
   // Some writers keep DIMACS's closing 0 in each list.
   const isClosed =
     Array.isArray(value) && value.every((clause) => clause?.length > 1 && clause.at?.(-1) === 0);

@@ -117,3 +117,12 @@ test("a stage's rows keep to the weights, and meet a task's problems in one orde
   ).toEqual([1, 1, 1]);
   expect(await promptsOf("b", 1)).not.toEqual(alone);
 });
+
+test("a typed table loses its padding and its levels' capitals, and its total is no prompt", async () => {
+  const table = "prompt, answer, level\nOne?, 1, Easy\n";
+  const [row] = (await read({ "a.csv": table }, { train: "a.csv" })).splits.train.rows;
+  expect([JSON.parse(row.reward_model.ground_truth).answer, row.extra_info.level]).toEqual(["1", "easy"]);
+  await expect(read({ "a.csv": `${table}Total, 1,\n` }, { train: "a.csv" })).rejects.toThrow(
+    /a.csv:3: .*total/,
+  );
+});

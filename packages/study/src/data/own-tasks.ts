@@ -9,6 +9,7 @@ import {
   InputError,
   type Level,
   LEVELS,
+  namesTotal,
   type ProblemRow,
   type Split,
   SPLITS,
@@ -20,6 +21,7 @@ import {
   exactJson,
   type Fields,
   type FileRecord,
+  levelOfCell,
   NamedColumns,
   readRecords,
   sha256OfFile,
@@ -69,6 +71,8 @@ function readRow(
   const key =
     PROMPT_NAMES.find((name) => (row[name] ?? "") !== "") ?? PROMPT_NAMES.find((name) => name in row);
   if (key === undefined) throw new InputError(`${place}: ${SHAPE.whyUnfit(Object.keys(row))}`);
+  if (record.isTable && namesTotal(String(Object.values(row).find((filled) => filled !== ""))))
+    throw new InputError(`${place}: this row is a spreadsheet's total, and no prompt. Remove it.`);
   const cell = record.isTable ? decodeMessages(row[key], `prompt at ${place}`) : row[key];
   const prompt = checkSchema(promptSchema, cell, (path, message) =>
     complainAt(place)([key, ...path], message),
@@ -95,7 +99,7 @@ async function readPrompts(
     if ("fault" in record) throw new InputError(`${place}: ${record.fault}`);
     const { prompt, level: written, json } = readRow(record, place);
     // Like the rewards' own output, a row of no known level has the empty one.
-    const level = LEVELS.find((known) => known === written) ?? ("" as Level);
+    const level = LEVELS.find((known) => known === levelOfCell(written)) ?? ("" as Level);
     rows.push({
       data_source: task,
       prompt,
