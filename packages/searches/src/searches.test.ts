@@ -8,6 +8,7 @@ function drawn(task, level, count, changes = {}) {
   const stream = randomStream(0, task.problemKind);
   const rows = [];
   for (let index = 0; rows.length < count; index++) {
+    if (index > 1000 * count) throw new Error(`${task.id} has too few problems under these settings.`);
     const random = stream(index);
     const problem = task.generate(random, settings);
     if (!problem) continue;
@@ -49,12 +50,12 @@ describe.each(SEARCH_FAMILIES)("$name", ({ name, tasks: [trace, answer] }) => {
 
   test("backtracks and climbs keep the problems that take so many", () => {
     for (const { nodes, backtracks } of treesOf(trace, "hard", 5, {
-      backtracks: [2, 4],
-      climbs: [1, 1],
+      backtracks: [4, 7],
+      climbs: [2, 3],
       maxTokens: 4000,
     })) {
-      expect([2, 3, 4]).toContain(backtracks);
-      expect(nodes.filter(({ outcome, leftAt }) => outcome === "open" && leftAt)).toHaveLength(1);
+      expect([4, 5, 6, 7]).toContain(backtracks);
+      expect([2, 3]).toContain(nodes.filter(({ outcome, leftAt }) => outcome === "open" && leftAt).length);
     }
   });
 
