@@ -88,7 +88,7 @@ export function answerViewOf<State, S extends Settings>(
     if (!rules.answer) return replays(space, words);
     const written = words.join(" ");
     const own = space.spelling.toOwn(written);
-    return space.spelling.fromOwn(own) === written && rules.answer.isRight(space.root.state!, own.split(" "));
+    return space.spell(own) === written && rules.answer.isRight(space.root.state!, own.split(" "));
   }
 
   return {
@@ -119,7 +119,10 @@ export function answerViewOf<State, S extends Settings>(
         if ("reason" in answer) return answer;
         const words = readWords(answer.text, known);
         if (typeof words === "string") return reject(words, answer.start);
-        return isRight(space, words) ? accept(answer.end) : reject("wrong_answer", answer.start);
+        // A name may be given as the state writes it, or as a move does.
+        return isRight(space, words.map(space.spelling.asMove))
+          ? accept(answer.end)
+          : reject("wrong_answer", answer.start);
       };
     },
 

@@ -74,6 +74,11 @@ export class RulesSpace<State> implements SearchSpace<Position<State>>, SearchRu
     return this.rules.legalMoves?.(state!) ?? moves;
   }
 
+  /** A move, or the words of an answer, as this problem writes them. */
+  spell(own: string): string {
+    return this.spelling.asMove(this.spelling.fromOwn(own));
+  }
+
   moves({ moves }: Position<State>): number[] {
     return moves.map((_, index) => index);
   }
@@ -83,7 +88,7 @@ export class RulesSpace<State> implements SearchSpace<Position<State>>, SearchRu
   }
 
   showMove({ moves }: Position<State>, move: number): string {
-    return this.spelling.fromOwn(moves[move]!);
+    return this.spell(moves[move]!);
   }
 
   show(position: Position<State>): string {
@@ -123,13 +128,12 @@ export class RulesSpace<State> implements SearchSpace<Position<State>>, SearchRu
     const written = step.join(" ");
     const move = this.spelling.toOwn(written);
     // The way back rules out a name that the problem does not have, but the family's own spelling does.
-    if (this.spelling.fromOwn(move) !== written || !this.legalMoves(position).includes(move))
-      return undefined;
+    if (this.spell(move) !== written || !this.legalMoves(position).includes(move)) return undefined;
     return this.positionOf(this.rules.apply(position.state!, move));
   }
 
   legalSteps(position: Position<State>): string[][] {
-    return this.legalMoves(position).map((move) => this.spelling.fromOwn(move).split(" "));
+    return this.legalMoves(position).map((move) => this.spell(move).split(" "));
   }
 
   /** A state has one true description, since order can carry meaning. */
