@@ -21,6 +21,15 @@ export const LEVEL_SETTINGS: Record<Level, ProblemSettings> = {
   hard: { ...EASY, count: [4, 4] },
 };
 
+export const LADDER: Partial<ProblemSettings>[] = [
+  { count: [2, 2], numbers: [1, 50], target: [1, 99] },
+  { count: [3, 3], numbers: [1, 20], target: [1, 40] },
+  { count: [3, 3], numbers: [1, 50], target: [1, 99] },
+  { count: [4, 4], numbers: [1, 50], target: [1, 99] },
+  { count: [5, 5], numbers: [1, 50], target: [1, 199] },
+  { count: [6, 6], numbers: [1, 99], target: [100, 499] },
+];
+
 export function checkProblemSettings(settings: ProblemSettings): SettingsFault | undefined {
   const { maxValue } = settings;
   for (const key of ["numbers", "target"] as const) {

@@ -19,12 +19,13 @@ import { teach, type TraceLimits } from "./teacher.ts";
 /** The settings of a family's trace task and trace source. */
 export function traceConfiguration<Problem extends SearchProblem, State, S extends Settings>(
   parts: SearchFamilyParts<Problem, State, S>,
-): Omit<Required<Configurable<S & TraceSettings>>, "ladder"> {
+): Required<Configurable<S & TraceSettings>> {
   const { defaultBudget, levels } = parts;
   const defaults: TraceSettings = { budget: [defaultBudget, defaultBudget], maxTokens: DEFAULT_MAX_TOKENS };
   return {
     settings: { ...parts.settings, ...TRACE_SETTINGS },
     levels: { easy: { ...levels.easy, ...defaults }, hard: { ...levels.hard, ...defaults } },
+    ladder: parts.ladder ?? [],
     checkSettings: (settings) => parts.trace?.checkSettings?.(settings) ?? parts.checkSettings?.(settings),
     vocabulary: (settings) => [
       ...new Set([...traceVocabulary(settings.budget[1]), ...parts.vocabulary(settings)]),
@@ -130,6 +131,7 @@ export function answerTask<Problem extends SearchProblem, State, S extends Setti
     ...sharedByViews(parts, answer.guess),
     settings: parts.settings,
     levels: parts.levels,
+    ladder: parts.ladder,
     checkSettings: parts.checkSettings,
     generate: parts.generate,
     groundTruth: (problem) => JSON.stringify(truth.write(problem)),

@@ -85,6 +85,7 @@ export function partsOf<State, S extends Settings>(
       ...(sharesSpelling && SPELLING_SETTINGS),
     } as Parts["settings"],
     levels: { easy: settingsAt("easy"), hard: settingsAt("hard") },
+    ladder: rules.ladder,
     checkSettings: rules.checkSettings,
 
     generate(random, settings) {

@@ -17,7 +17,16 @@ import { REASON_MEANINGS } from "./tasks.ts";
 import { score } from "./score.ts";
 import { CORPUS_SOURCES, TASKS } from "./tasks.ts";
 
-const SEARCHES = ["matching", "maze", "parity", "colouring", "subset-sum", "interleaving", "pairing"];
+const SEARCHES = [
+  "matching",
+  "maze",
+  "parity",
+  "colouring",
+  "subset-sum",
+  "interleaving",
+  "pairing",
+  "exact-cover",
+];
 
 const seeds = fc.nat();
 

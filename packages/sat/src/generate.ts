@@ -15,6 +15,15 @@ export const LEVEL_SETTINGS: Record<Level, ProblemSettings> = {
   hard: { variables: [4, 5], clauses: [9, 14] },
 };
 
+export const LADDER: ProblemSettings[] = [
+  { variables: [4, 4], clauses: [2, 3] },
+  { variables: [4, 4], clauses: [5, 6] },
+  { variables: [4, 4], clauses: [9, 10] },
+  { variables: [5, 5], clauses: [12, 14] },
+  { variables: [6, 6], clauses: [16, 18] },
+  { variables: [7, 7], clauses: [20, 22] },
+];
+
 function choose(n: number, k: number): number {
   let ways = 1;
   for (let i = 1; i <= k; i++) ways = (ways * Math.max(0, n - i + 1)) / i;

@@ -76,6 +76,22 @@ export const BRUTE_FORCE = {
     }
   },
 
+  *"exact-cover"(text) {
+    const sets = text.split(";").map(namesIn);
+    for (const chosen of subsets(sets)) {
+      const isSkipped = (set, place) =>
+        sets.slice(0, place).some((earlier) => chosen.includes(earlier) && !differ([...earlier, ...set]));
+      // No answer can say that a skipped set is chosen.
+      if (!differ(chosen.flat())) continue;
+      yield [
+        sets
+          .filter((set, place) => !isSkipped(set, place))
+          .map((set) => `${set[0]} ${chosen.includes(set) ? "T" : "F"}`),
+        chosen.flat().length === new Set(sets.flat()).size,
+      ];
+    }
+  },
+
   *pairing(text) {
     for (const chosen of subsets(text.split(";").map(namesIn))) {
       yield [chosen.map((pair) => pair.join(" ")), chosen.length === parseInt(text) && differ(chosen.flat())];

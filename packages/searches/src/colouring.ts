@@ -28,6 +28,14 @@ export const colouring = defineSearchFamily({
     easy: { vertices: [5, 5], edges: [4, 6], colours: [3, 3], choices: [2, 3] },
     hard: { vertices: [6, 7], edges: [8, 12], colours: [3, 3], choices: [2, 3] },
   },
+  ladder: [
+    { vertices: [3, 3], edges: [1, 3] },
+    { vertices: [4, 4], edges: [3, 5] },
+    { vertices: [5, 5], edges: [5, 7] },
+    { vertices: [7, 7], edges: [9, 12] },
+    { vertices: [8, 8], edges: [12, 14] },
+    { vertices: [10, 10], edges: [14, 16] },
+  ],
   backtracks: { hard: [1, 12] },
   vocabulary: ({ vertices, colours }) => [
     ...SYMBOLS.slice(0, vertices[1]),

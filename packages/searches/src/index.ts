@@ -1,5 +1,6 @@
 import type { Family } from "@crosstrain/core";
 import { colouring } from "./colouring.ts";
+import { exactCover } from "./exact-cover.ts";
 import { interleaving } from "./interleaving.ts";
 import { matching } from "./matching.ts";
 import { maze } from "./maze.ts";
@@ -15,4 +16,5 @@ export const SEARCH_FAMILIES: readonly Family[] = [
   subsetSum,
   interleaving,
   pairing,
+  exactCover,
 ];

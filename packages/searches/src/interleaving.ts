@@ -28,6 +28,14 @@ export const interleaving = defineSearchFamily({
     easy: { length: [5, 7], alphabet: [3, 4] },
     hard: { length: [8, 11], alphabet: [2, 3] },
   },
+  ladder: [
+    { length: [4, 4], alphabet: [3, 4] },
+    { length: [6, 6], alphabet: [3, 4] },
+    { length: [8, 8], alphabet: [2, 3] },
+    { length: [10, 10], alphabet: [2, 3] },
+    { length: [13, 13], alphabet: [2, 3] },
+    { length: [18, 18], alphabet: [2, 3] },
+  ],
   vocabulary: ({ alphabet }) => [...SYMBOLS.slice(0, alphabet[1]), EMPTY, ":", ";"],
 
   draw(random, settings): Braid | undefined {

@@ -18,6 +18,14 @@ export const matching = defineSearchFamily({
     easy: { sets: [5, 6], spare: [0, 2], members: [1, 3] },
     hard: { sets: [6, 8], spare: [0, 0], members: [2, 3] },
   },
+  ladder: [
+    { sets: [3, 3], spare: [1, 2], members: [1, 3] },
+    { sets: [4, 4], spare: [0, 2], members: [1, 3] },
+    { sets: [5, 5], spare: [0, 1], members: [2, 3] },
+    { sets: [7, 7], spare: [0, 0], members: [2, 3] },
+    { sets: [9, 9], spare: [0, 0], members: [2, 3] },
+    { sets: [12, 12], spare: [0, 0], members: [2, 3] },
+  ],
   backtracks: { hard: [1, 12] },
   vocabulary: ({ sets, spare }) => [...SYMBOLS.slice(0, sets[1] + spare[1]), ",", ";"],
 

@@ -27,6 +27,14 @@ export const maze = defineSearchFamily({
     easy: { rooms: [5, 6], doors: [0, 2] },
     hard: { rooms: [9, 11], doors: [0, 3] },
   },
+  ladder: [
+    { rooms: [4, 4], doors: [0, 2] },
+    { rooms: [6, 6], doors: [0, 2] },
+    { rooms: [8, 8], doors: [0, 3] },
+    { rooms: [10, 10], doors: [0, 3] },
+    { rooms: [14, 14], doors: [0, 3] },
+    { rooms: [20, 20], doors: [0, 3] },
+  ],
   backtracks: { hard: [1, 12] },
   vocabulary: ({ rooms }) => [...SYMBOLS.slice(0, rooms[1]), ">", ":", ",", ";"],
 

@@ -36,6 +36,14 @@ export const pairing = defineSearchFamily({
     easy: { wanted: [3, 3], spare: [1, 2], pairs: [5, 7] },
     hard: { wanted: [4, 5], spare: [0, 0], pairs: [8, 12] },
   },
+  ladder: [
+    { wanted: [2, 2], spare: [1, 2], pairs: [3, 4] },
+    { wanted: [3, 3], spare: [1, 2], pairs: [5, 7] },
+    { wanted: [4, 4], spare: [0, 1], pairs: [7, 9] },
+    { wanted: [5, 5], spare: [0, 0], pairs: [9, 12] },
+    { wanted: [6, 6], spare: [0, 0], pairs: [12, 14] },
+    { wanted: [7, 7], spare: [0, 0], pairs: [14, 17] },
+  ],
   backtracks: { hard: [1, 12] },
   vocabulary: ({ wanted, spare }) => [
     ...SYMBOLS.slice(0, 2 * wanted[1] + spare[1]),

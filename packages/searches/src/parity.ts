@@ -27,6 +27,14 @@ export const parity = defineSearchFamily({
     easy: { variables: [6, 7], constraints: [4, 5] },
     hard: { variables: [7, 9], constraints: [7, 9] },
   },
+  ladder: [
+    { variables: [4, 4], constraints: [2, 3] },
+    { variables: [6, 6], constraints: [4, 4] },
+    { variables: [7, 7], constraints: [6, 6] },
+    { variables: [8, 8], constraints: [8, 8] },
+    { variables: [10, 10], constraints: [10, 10] },
+    { variables: [12, 12], constraints: [13, 13] },
+  ],
   vocabulary: ({ variables }) => [...SYMBOLS.slice(0, variables[1]), "=", "!=", ";"],
 
   draw(random, settings): Constraint[] {

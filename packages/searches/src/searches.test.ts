@@ -48,14 +48,23 @@ describe.each(SEARCH_FAMILIES)("$name", ({ name, tasks: [trace, answer] }) => {
     ).toBeGreaterThanOrEqual(50);
   });
 
+  test("its ladder runs from below easy to beyond hard", () => {
+    const work = (level, changes) =>
+      drawn(trace, level, 30, changes).reduce((sum, { solution }) => sum + solution.length, 0);
+    const rungs = trace.ladder.map((changes) => work("easy", changes));
+    expect(rungs).toEqual(rungs.toSorted((a, b) => a - b));
+    expect(rungs[0]).toBeLessThan(work("easy"));
+    expect(rungs.at(-1)).toBeGreaterThan(work("hard"));
+  });
+
   test("backtracks and climbs keep the problems that take so many", () => {
     for (const { nodes, backtracks } of treesOf(trace, "hard", 5, {
-      backtracks: [4, 7],
-      climbs: [2, 3],
+      backtracks: [4, 8],
+      climbs: [1, 2],
       maxTokens: 4000,
     })) {
-      expect([4, 5, 6, 7]).toContain(backtracks);
-      expect([2, 3]).toContain(nodes.filter(({ outcome, leftAt }) => outcome === "open" && leftAt).length);
+      expect([4, 5, 6, 7, 8]).toContain(backtracks);
+      expect([1, 2]).toContain(nodes.filter(({ outcome, leftAt }) => outcome === "open" && leftAt).length);
     }
   });
 
@@ -72,6 +81,7 @@ describe.each(SEARCH_FAMILIES)("$name", ({ name, tasks: [trace, answer] }) => {
           ({ problem, truth, solution }, index) => {
             expect(/v\d/.test(problem.state)).toBe(sharedSymbols === 1);
             if (sharedSeparators) expect(problem.state).not.toMatch(/[,;]/);
+            expect(solution).not.toMatch(/(\[STEP\]|Move) !/);
             expect(idOf(task, problem)).toBe(idOf(task, own[index].problem));
             expect(task.score(truth, solution, { strict: true }).reason).toBe("correct");
             if (sharedSymbols) expect(task.score(truth, own[index].solution, {}).acc).toBe(0);
@@ -109,6 +119,13 @@ describe("an answer", () => {
   test.each(["a -> c -> d", "a → c → d", "[a, c, d]", "c, then d"])("may give a route as %j", (text) =>
     expect(reasonFor("maze", "a > d ; a : b , c ; c : a , d", `<answer>${text}</answer>`)).toBe("correct"),
   );
+
+  test.each(["!v2, v4", "v2, v4"])("may keep or drop a name's sign: %j", (text) =>
+    expect(reasonFor("matching", "!v2 | v4 & v4", `<answer>${text}</answer>`)).toBe("correct"),
+  );
+
+  test("cannot be asked of a state that gives one name both signs", () =>
+    expect(() => reasonFor("matching", "v2 | v4 & !v2", "")).toThrow(InputError));
 
   test.each([
     ["b or a, c", "several_answers"],

@@ -32,6 +32,14 @@ export const subsetSum = defineSearchFamily({
     easy: { items: [4, 4], weights: [1, 30], target: [5, 60] },
     hard: { items: [5, 7], weights: [2, 40], target: [20, 99] },
   },
+  ladder: [
+    { items: [3, 3], weights: [1, 9], target: [2, 15] },
+    { items: [4, 4], weights: [1, 30], target: [5, 60] },
+    { items: [5, 5], weights: [2, 40], target: [20, 99] },
+    { items: [7, 7], weights: [2, 40], target: [20, 99] },
+    { items: [9, 9], weights: [2, 99], target: [50, 300] },
+    { items: [12, 12], weights: [2, 99], target: [100, 500] },
+  ],
   vocabulary: ({ items, weights, target }) => [
     ...SYMBOLS.slice(0, items[1]),
     ...numerals(weights),

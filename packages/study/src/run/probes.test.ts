@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { probesFor, withProbes } from "./probes.ts";
 
 function probesOf(task, temperature = 0) {
-  const problems = sampleRows({ task, level: "hard", count: 3 }).map((row) => ({
+  const problems = Array.from(sampleRows({ task, level: "hard", count: 3 }), (row) => ({
     prompt: row.prompt[0].content,
     groundTruth: row.reward_model.ground_truth,
     solution: row.solution,
