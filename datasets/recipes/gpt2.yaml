@@ -25,6 +25,29 @@ configs:
   no-dfs:
     corpus: [*countdown-snippets, *easy-sat-snippets, *hard-sat-snippets]
 
+  # Not in the paper: `with-dfs`, with as many traces of seven other searches in place of Countdown's.
+  # The shares are those of search-transfer.yaml, and the problems are larger. Colouring stays out here too.
+  diverse:
+    corpus:
+      - source: exact-cover/trace
+        level: hard
+        rows: { train: 25000, validation: 250 }
+        settings: &search
+          backtracks: [2, 8]
+          climbs: [1, 8]
+          budget: [8, 19]
+          sharedSymbols: 0.7
+          sharedSeparators: 0.5
+      - { source: pairing/trace, level: hard, rows: { train: 11000, validation: 110 }, settings: *search }
+      - { source: parity/trace, level: hard, rows: { train: 11000, validation: 110 }, settings: *search }
+      - { source: interleaving/trace, level: hard, rows: { train: 8000, validation: 80 }, settings: *search }
+      - { source: subset-sum/trace, level: hard, rows: { train: 6000, validation: 60 }, settings: *search }
+      - { source: matching/trace, level: hard, rows: { train: 8000, validation: 80 }, settings: *search }
+      - { source: maze/trace, level: hard, rows: { train: 3000, validation: 30 }, settings: *search }
+      - *countdown-snippets
+      - *easy-sat-snippets
+      - *hard-sat-snippets
+
   countdown-trace-easy:
     task: countdown/trace
     level: easy

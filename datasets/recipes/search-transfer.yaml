@@ -1,21 +1,21 @@
-# The data of studies/search-transfer-tuning.yaml: searches of unrelated families, in ranges that a small model learns on a CPU.
-# Colouring is the second target. Its traces must stay out of every corpus here, and it takes no part in tuning.
+# Searches of unrelated families, in ranges that a small model learns on a CPU. docs/results.md explains the arms.
+# Colouring is the second target. Its traces must stay out of every corpus, and it takes no part in tuning.
 version: 1
 seed: 0
 formats: [arrow]
 
 configs:
-  # Every corpus holds these 3-SAT snippets. Only `dose` holds a full 3-SAT trace.
+  # Every arm holds its target's snippets. Only `dose` holds a full trace of its target.
   no-dfs:
     corpus:
       - &easy-sat-snippets
         source: sat/snippet
-        rows: { train: 52000, validation: 260 }
+        rows: { train: 24000, validation: 120 }
         settings: { maxTokens: 512, headerShare: 0.5 }
       - &hard-sat-snippets
         source: sat/snippet
         level: hard
-        rows: { train: 8000, validation: 40 }
+        rows: { train: 22000, validation: 110 }
         settings: { variables: [4, 5], clauses: [9, 12], maxTokens: 512, headerShare: 0.5 }
       - &countdown-snippets
         source: countdown/snippet
@@ -27,72 +27,73 @@ configs:
       - *easy-sat-snippets
       - *hard-sat-snippets
       - *countdown-snippets
-      - source: countdown/trace
+      - &countdown-traces
+        source: countdown/trace
         rows: { train: 72000, validation: 360 }
         settings: { numbers: [1, 20], target: [1, 40], maxValue: 60, maxTokens: 256 }
 
-  # Every trace backtracks, and none needs more than its budget. The last four families branch in two, as 3-SAT does.
+  # Every trace backtracks, and none needs more than its budget. The first five families branch in two, as 3-SAT does.
+  # `climbs` keeps a family from teaching that one backtrack is always enough.
   diverse:
     corpus:
       - *easy-sat-snippets
       - *hard-sat-snippets
-      - source: matching/trace
-        rows: { train: 6000, validation: 30 }
-        settings: &matching
-          <<:
-            &search {
-              backtracks: [2, 8],
-              budget: [8, 19],
-              maxTokens: 512,
-              sharedSymbols: 0.7,
-              sharedSeparators: 0.5,
-            }
-          sets: [4, 6]
-          spare: [0, 1]
-          members: [2, 3]
-      - source: maze/trace
-        rows: { train: 3000, validation: 15 }
-        settings: &maze { <<: *search, rooms: [6, 7], doors: [1, 3] }
-      - source: pairing/trace
-        rows: { train: 8000, validation: 40 }
+      - &exact-cover-traces
+        source: exact-cover/trace
+        rows: { train: 9000, validation: 45 }
+        settings: &exact-cover
+          <<: &search
+            backtracks: [2, 8]
+            budget: [8, 19]
+            maxTokens: 512
+            sharedSymbols: 0.7
+            sharedSeparators: 0.5
+          names: [5, 6]
+          sets: [6, 9]
+          climbs: [1, 4]
+      - &pairing-traces
+        source: pairing/trace
+        rows: { train: 4000, validation: 20 }
         settings: &pairing { <<: *search, wanted: [2, 3], spare: [0, 1], pairs: [4, 9] }
-      - source: parity/trace
-        rows: { train: 5000, validation: 25 }
-        settings: &parity { <<: *search, variables: [4, 6], constraints: [3, 7] }
-      - source: interleaving/trace
+      - &parity-traces
+        source: parity/trace
         rows: { train: 4000, validation: 20 }
-        settings: &interleaving { <<: *search, length: [4, 7], alphabet: [2, 3] }
-      - source: subset-sum/trace
-        rows: { train: 4000, validation: 20 }
-        settings:
-          &subset-sum { <<: *search, backtracks: [3, 8], items: [3, 5], weights: [1, 9], target: [3, 15] }
+        settings: &parity { <<: *search, variables: [4, 6], constraints: [3, 7], climbs: [1, 4] }
+      - &interleaving-traces
+        source: interleaving/trace
+        rows: { train: 3000, validation: 15 }
+        settings: &interleaving { <<: *search, length: [4, 7], alphabet: [2, 3], climbs: [1, 4] }
+      - &subset-sum-traces
+        source: subset-sum/trace
+        rows: { train: 2000, validation: 10 }
+        settings: &subset-sum { <<: *search, items: [3, 5], weights: [1, 9], target: [3, 15] }
+      - &matching-traces
+        source: matching/trace
+        rows: { train: 3000, validation: 15 }
+        settings: &matching { <<: *search, sets: [4, 6], spare: [0, 1], members: [2, 3] }
+      - &maze-traces
+        source: maze/trace
+        rows: { train: 1000, validation: 5 }
+        settings: &maze { <<: *search, rooms: [6, 7], doors: [1, 3] }
 
   # The controls: `diverse` with nothing spelled as 3-SAT is, with one family, and with a few of the real thing.
   own-symbols:
     corpus:
       - *easy-sat-snippets
       - *hard-sat-snippets
-      - source: matching/trace
-        rows: { train: 6000, validation: 30 }
-        settings: { <<: [&own { sharedSymbols: 0, sharedSeparators: 0 }, *matching] }
-      - { source: maze/trace, rows: { train: 3000, validation: 15 }, settings: { <<: [*own, *maze] } }
-      - { source: pairing/trace, rows: { train: 8000, validation: 40 }, settings: { <<: [*own, *pairing] } }
-      - { source: parity/trace, rows: { train: 5000, validation: 25 }, settings: { <<: [*own, *parity] } }
-      - {
-          source: interleaving/trace,
-          rows: { train: 4000, validation: 20 },
-          settings: { <<: [*own, *interleaving] },
-        }
-      - {
-          source: subset-sum/trace,
-          rows: { train: 4000, validation: 20 },
-          settings: { <<: [*own, *subset-sum] },
-        }
+      - <<: *exact-cover-traces
+        settings: { <<: [&own { sharedSymbols: 0, sharedSeparators: 0 }, *exact-cover] }
+      - { <<: *pairing-traces, settings: { <<: [*own, *pairing] } }
+      - { <<: *parity-traces, settings: { <<: [*own, *parity] } }
+      - { <<: *interleaving-traces, settings: { <<: [*own, *interleaving] } }
+      - { <<: *subset-sum-traces, settings: { <<: [*own, *subset-sum] } }
+      - { <<: *matching-traces, settings: { <<: [*own, *matching] } }
+      - { <<: *maze-traces, settings: { <<: [*own, *maze] } }
   one-family:
     corpus:
       - *easy-sat-snippets
       - *hard-sat-snippets
-      - { source: pairing/trace, rows: { train: 25000, validation: 125 }, settings: *pairing }
+      - { <<: *exact-cover-traces, rows: { train: 24000, validation: 120 } }
   dose:
     corpus:
       - *easy-sat-snippets
@@ -115,3 +116,42 @@ configs:
     level: hard
     rows: { validation: 500, test: 500 }
     settings: { variables: [5, 5], clauses: [12, 12], maxTokens: 512 }
+
+  # The second target: `with-dfs` and `diverse`, with colouring's snippets in place of 3-SAT's.
+  colouring-with-dfs:
+    corpus:
+      - &colouring-snippets
+        source: colouring/snippet
+        rows: { train: 56000, validation: 280 }
+        settings:
+          <<:
+            &colouring {
+              vertices: [5, 6],
+              edges: [4, 8],
+              maxTokens: 512,
+              sharedSymbols: 1,
+              sharedSeparators: 1,
+            }
+          headerShare: 0.5
+      - *countdown-snippets
+      - *countdown-traces
+  colouring-diverse:
+    corpus:
+      - *colouring-snippets
+      - *exact-cover-traces
+      - *pairing-traces
+      - *parity-traces
+      - *interleaving-traces
+      - *subset-sum-traces
+      - *matching-traces
+      - *maze-traces
+  colouring-trace-easy:
+    task: colouring/trace
+    level: easy
+    rows: *rows
+    settings: { <<: *colouring, vertices: [5, 5], edges: [4, 6] }
+  colouring-trace-hard:
+    task: colouring/trace
+    level: hard
+    rows: *rows
+    settings: { <<: *colouring, vertices: [6, 6], edges: [7, 8] }

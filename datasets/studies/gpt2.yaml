@@ -17,6 +17,8 @@ defaults:
 bases:
   with-dfs: { kind: pretrain, corpus: with-dfs }
   no-dfs: { kind: pretrain, corpus: no-dfs }
+  # Not in the paper: traces of seven other searches in place of Countdown's.
+  diverse: { kind: pretrain, corpus: diverse }
 
 stages:
   countdown: { kind: reinforce, train: countdown-trace-easy }
@@ -33,6 +35,8 @@ conditions:
   no-dfs/sat-only: [no-dfs, sat]
   no-dfs/forward: [no-dfs, countdown, sat]
   no-dfs/reverse: [no-dfs, sat, countdown]
+  diverse/zero-shot: [diverse]
+  diverse/sat-only: [diverse, sat]
 
 evaluations:
   sat-easy: { config: sat-trace-easy }
@@ -54,6 +58,14 @@ comparisons:
   - { name: "Countdown RL first, with-DFS", treatment: with-dfs/forward, control: with-dfs/sat-only }
   - { name: "Forward against reverse, no-DFS", treatment: no-dfs/forward, control: no-dfs/reverse }
   - { name: "Forward against reverse, with-DFS", treatment: with-dfs/forward, control: with-dfs/reverse }
+  - name: Diverse traces against Countdown's, after RL, on hard 3-SAT
+    treatment: diverse/sat-only
+    control: with-dfs/sat-only
+    evaluation: sat-hard
+  - name: Diverse traces against none, after RL, on hard 3-SAT
+    treatment: diverse/sat-only
+    control: no-dfs/sat-only
+    evaluation: sat-hard
 
 # From section 4.1. The paper does not say how large its formulas are; its example is of the easy level.
 paper:

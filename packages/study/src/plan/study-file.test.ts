@@ -13,11 +13,12 @@ test.each(readdirSync(productPath("datasets/studies")))("%s reads by its bare na
   expect((await readStudy(name)).name).toBe(name);
 });
 
-test("the CPU study has the design of the paper's", async () => {
+test("the CPU study has the design of the paper's, but for the diverse arm", async () => {
   const design = async (name: string) => {
     const { conditions, comparisons, figures } = await readStudy(name);
     const stages = conditions.map(({ name, stages, paper }) => [name, stages.map(({ name }) => name), paper]);
-    return { stages, comparisons, figures };
+    const ofPaper = (part: unknown) => !JSON.stringify(part).includes("diverse/");
+    return { stages: stages.filter(ofPaper), comparisons: comparisons.filter(ofPaper), figures };
   };
   expect(await design("gpt2-cpu")).toEqual(await design("gpt2"));
 });
