@@ -84,7 +84,9 @@ test.skipIf(!portable)(
         join(bin, tool),
       );
     }
-    const env = { PATH: bin, HOME: folder, CROSSTRAIN_PYTHON: executable, CUDA_VISIBLE_DEVICES: "" };
+    // On a busy machine, threads that wait for each other would pass the script's time limit.
+    const hardware = { CUDA_VISIBLE_DEVICES: "", OMP_NUM_THREADS: "1" };
+    const env = { PATH: bin, HOME: folder, CROSSTRAIN_PYTHON: executable, ...hardware };
     const run = (program: string, ...args: string[]) =>
       spawnSync(program, args, { cwd: folder, env, encoding: "utf8" });
 

@@ -126,8 +126,7 @@ describe.skipIf(obstacle)("on a real Slurm", () => {
       device: "cpu",
       slurm: { cpus: 1 },
       smallestEffect: 0.001,
-      budget: { seeds: 3 },
-      seeds: 2,
+      budget: { seeds: 4 },
       tasks: { sums: { task: "mine/digit-sum", rows: { train: 1, validation: 8, test: 1 } } },
       bases: { one: served("one"), other: served("other") },
       conditions: { one: ["one"], other: ["other"] },
@@ -138,9 +137,9 @@ describe.skipIf(obstacle)("on a real Slurm", () => {
     const plugin = productPath("examples/typescript-task/digit-sum.ts");
     const flags = ["--out", tempFolder(), "--executor", "slurm", "--plugin", plugin, "--json"];
     const { stdout, stderr } = runCli(["study", study, ...flags]);
-    expect(stderr).toMatch(/Slurm holds 8 jobs.*Adding seed 2.*Slurm holds 4 jobs.*budget of 3 seeds/s);
+    expect(stderr).toMatch(/Slurm holds 12 jobs.*Adding seed 3.*Slurm holds 4 jobs.*budget of 4 seeds/s);
     const { seeds, conditions } = JSON.parse(stdout);
-    expect(seeds).toEqual([0, 1, 2]);
+    expect(seeds).toEqual([0, 1, 2, 3]);
     expect(conditions[0].scores[0].accuracy.mean).toBeGreaterThan(0);
   });
 
