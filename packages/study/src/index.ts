@@ -27,6 +27,7 @@ export { seedOf } from "./run/run-job.ts";
 export { checkOptions, seedsOf } from "./run/run-study.ts";
 export { readRecord, RECORD_VERSION } from "./run/stage-record.ts";
 export { runSupervised } from "./run/supervised-process.ts";
+export { adaptiveConfigs } from "./stages/adaptive.ts";
 export { type GrpoSettings, samplingSchema, type SamplingSettings } from "./stages/grpo-settings.ts";
 export { describeGrpo } from "./stages/grpo-stage.ts";
 export { locateModel, type ModelSettings } from "./stages/model-stage.ts";

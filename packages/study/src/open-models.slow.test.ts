@@ -58,7 +58,7 @@ test("plug-ins' tasks and reasoning-gym's are fine-tuned on, trained on and meas
     bases: { base: { kind: "model", model } },
     stages: {
       tuned: { kind: "sft", train, steps: 1, prompts: 4 },
-      rl: { kind: "grpo", train, steps: 2, prompts: 3, samples: 4, maxNewTokens: 2 },
+      rl: { kind: "grpo", train, steps: 2, prompts: 3, samples: 4, maxNewTokens: 2, adaptive: ["gym"] },
     },
     conditions: { trained: ["base", "tuned", "rl"] },
     evaluations: Object.fromEntries(train.map((config) => [config, { config }])),
@@ -66,6 +66,7 @@ test("plug-ins' tasks and reasoning-gym's are fine-tuned on, trained on and meas
   expect(run.status, run.stderr).toBe(0);
   const [rollouts] = rolloutsIn(folder);
   expect(new Set(rollouts.map(({ data_source }) => data_source))).toEqual(new Set(Object.values(ids)));
+  expect(readFileSync(join(folder, "out/report.html"), "utf8")).toContain("difficulty reached on gym");
 
   const seed = join(folder, "out/seed-0");
   const stage = join(

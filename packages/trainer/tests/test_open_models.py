@@ -9,9 +9,10 @@ from types import SimpleNamespace
 import pytest
 import torch
 from safetensors.torch import load_file
-from support import save_digit_model
+from support import CLIMB, save_digit_model
 
-from crosstrain_trainer.open_models import fetch, grpo, journal, models
+from crosstrain_rewards import Curriculum, sample
+from crosstrain_trainer.open_models import fetch, grpo, journal, models, prompts
 from crosstrain_trainer.open_models.__main__ import _run as run_spec
 from crosstrain_trainer.open_models.rows import read_rows
 from crosstrain_trainer.open_models.spec import read_spec
@@ -162,6 +163,13 @@ def test_a_reply_keeps_the_special_tokens_that_could_mark_its_reasoning(lab):
     assert models.reply_text(tokens, model, tokenizer) == "<|im_start|>7"
 
 
+def test_reasoning_that_the_template_opens_is_part_of_the_reply(lab):
+    spec = read_spec(lab.spec("evaluate", "text"))
+    model, tokenizer = models.load(spec, Runtime(torch.device("cpu")), trainable=False)
+    tokenizer.chat_template += "{% if add_generation_prompt %}<think>\n{% endif %}"
+    assert models.reply_text(tokenizer.convert_tokens_to_ids(["7"]), model, tokenizer) == "<think>7"
+
+
 def test_vllm_is_corrected_by_token_and_told_the_longest_sequence(lab):
     spec = read_spec(lab.spec("grpo", "with-vllm", vllm=True, maxNewTokens=100))
     config = grpo._config(spec, Runtime(torch.device("cpu")), 30)
@@ -197,13 +205,46 @@ def test_a_resumed_evaluation_equals_an_unbroken_one(lab):
     assert (lab.run("evaluate", "cut") / "rollouts.jsonl").read_text() == whole
 
 
-def test_two_ranks_share_a_step(lab):
+def adaptive(**changes):
+    """The even rows give way to fresh problems."""
+    curriculum = {"config": "even", "task": "mine/climb", "settings": {}, "heldOut": []} | changes
+    return {"prompts": 32, "samples": 2, "curricula": [curriculum]}
+
+
+def climb_in(folder):
+    steps = [row["metrics"] for row in read_rows(folder / "metrics.jsonl")]
+    return [(step["difficulty/even"], step["train/accuracy/even"]) for step in steps]
+
+
+def test_a_curriculum_passes_over_what_is_held_out_or_too_long(lab, monkeypatch):
+    monkeypatch.setenv("CROSSTRAIN_PLUGINS", CLIMB)
+    rows = Curriculum("mine/climb", start=5).draw(40)
+    held_out = {row["extra_info"]["id"] for row in rows[:20]}
+    spec = read_spec(lab.spec("grpo", "kept", **adaptive(heldOut=list(held_out))))
+    tokenizer = prompts.load_tokenizer(str(lab.folder / "model"), None)
+    room = len(
+        tokenizer.apply_chat_template(
+            sample("mine/climb", difficulty=4)[0]["prompt"], add_generation_prompt=True
+        )["input_ids"]
+    )
+    curriculum = spec.curricula[0].curriculum(0, prompts.fits_in(room, tokenizer))
+    curriculum.difficulty = 5
+    drawn = curriculum.draw(40)
+    assert not held_out & {row["extra_info"]["id"] for row in drawn}
+    assert {row["reward_model"]["ground_truth"] for row in drawn} == {"2", "3", "4"}
+
+
+def test_two_ranks_share_a_step_and_a_curriculum(lab, monkeypatch):
+    monkeypatch.setenv("CROSSTRAIN_PLUGINS", CLIMB)
+    keys = adaptive() | {"steps": 8}
     launcher = [sys.executable, "-m", "torch.distributed.run", "--nproc-per-node=2", "--rdzv-backend=c10d"]
     launcher += ["--rdzv-endpoint=127.0.0.1:0", "--local-addr=127.0.0.1"]
-    command = [*launcher, "-m", "crosstrain_trainer.open_models", lab.spec("grpo", "ranks")]
+    command = [*launcher, "-m", "crosstrain_trainer.open_models", lab.spec("grpo", "ranks", **keys)]
     run = subprocess.run(command, capture_output=True, text=True, timeout=600)
     assert run.returncode == 0, run.stderr
-    assert [row["step"] for row in read_rows(lab.folder / "ranks/metrics.jsonl")] == [1, 2, 3, 4]
+    climb = climb_in(lab.folder / "ranks")
+    assert climb == climb_in(lab.run("grpo", "one-rank", **keys))
+    assert (len(climb), climb[0], climb[-1][0]) == (8, (0, 1), 3)
     assert any(weight.any() for name, weight in adapter_of(lab.folder / "ranks").items() if "lora_B" in name)
 
 

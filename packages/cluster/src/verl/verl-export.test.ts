@@ -173,5 +173,7 @@ test("what verl cannot run is refused", async () => {
   );
   const bases = { base: { kind: "model", model: "${oc.env:HOME}" } };
   await expect(exportVerl({ study: studyWith({ bases }), out })).rejects.toThrow(/takes for a variable/);
+  const defaults = { grpo: { adaptive: true } };
+  await expect(exportVerl({ study: studyWith({ defaults }), out })).rejects.toThrow(/adaptive is not some/);
   expect(readdirSync(out)).toEqual([]);
 });

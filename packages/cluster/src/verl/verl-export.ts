@@ -8,6 +8,7 @@ import { REASONING_GYM_LOCK } from "@crosstrain/environments";
 import { productPath, withFolderLock, writeAtomic } from "@crosstrain/files";
 import { packageNeeds } from "@crosstrain/plugins";
 import {
+  adaptiveConfigs,
   ancestorsOf,
   checkOptions,
   checkSampling,
@@ -91,6 +92,11 @@ function checkExportable({ graph, data, gpus, nodes }: Target): void {
     if (kindName === "model" && locateModel((settings as ModelSettings).model, data.home).includes("${"))
       throw complain(["model"], 'has "${" in its path, which verl takes for a variable. Rename it.');
     const grpo = grpoOf(stage);
+    if (grpo && adaptiveConfigs(grpo))
+      throw complain(
+        ["adaptive"],
+        "is not something that verl takes, since an export fixes its rows beforehand.",
+      );
     if (grpo && (grpo.prompts * grpo.samples) % (gpus * nodes) !== 0) {
       const rollouts = grpo.prompts * grpo.samples;
       throw complain(

@@ -1,5 +1,6 @@
 """crosstrain's rewards for Python: the same verifiers as in Node, run by an embedded engine."""
 
+from crosstrain_rewards.curriculum import Curriculum
 from crosstrain_rewards.engine import EngineError
 from crosstrain_rewards.for_openrlhf import reward_func
 from crosstrain_rewards.for_reasoning_gym import register_with_reasoning_gym
@@ -11,6 +12,7 @@ from crosstrain_rewards.sampling import ladder, load_plugins, sample, task_ids
 from crosstrain_rewards.scoring import Verdict, score, score_batch
 
 __all__ = [
+    "Curriculum",
     "EngineError",
     "PluginError",
     "RewardError",

@@ -1,10 +1,11 @@
 import pytest
 import torch
-from datasets import load_dataset
-from support import chat_tokenizer, tiny_model
+from datasets import Dataset, load_dataset
+from support import CLIMB, chat_tokenizer, tiny_model
 from trl import GRPOConfig, GRPOTrainer
 
-from crosstrain_rewards import trl_reward
+from crosstrain_rewards import Curriculum, sample, trl_reward
+from crosstrain_rewards.curriculum_trainer import CurriculumTrainer
 
 
 def guessing_model(tokenizer, answer):
@@ -15,20 +16,24 @@ def guessing_model(tokenizer, answer):
     return tiny_model(tokenizer), {"suppress_tokens": sorted(others)}
 
 
-def train(model, tokenizer, data, out, **settings):
-    config = GRPOConfig(
+def config_of(out, max_steps=1, save_strategy="no", **settings):
+    return GRPOConfig(
         output_dir=out,
         use_cpu=True,
         bf16=False,
         gradient_checkpointing=False,
-        max_steps=1,
+        max_steps=max_steps,
         learning_rate=0.01,
         logging_steps=1,
         report_to="none",
-        save_strategy="no",
+        save_strategy=save_strategy,
         disable_tqdm=True,
         **settings,
     )
+
+
+def train(model, tokenizer, data, out, **settings):
+    config = config_of(out, **settings)
     trainer = GRPOTrainer(model, trl_reward, args=config, train_dataset=data, processing_class=tokenizer)
     trainer.train()
     return trainer.state.log_history[0]
@@ -75,3 +80,41 @@ def test_a_batch_of_every_task(dataset, tmp_path):
     model, _ = guessing_model(tokenizer, "x")
     batch = {"num_generations": 2, "per_device_train_batch_size": 2 * len(data), "max_completion_length": 4}
     assert train(model, tokenizer, data, tmp_path, **batch)["rewards/trl_reward/mean"] == 0
+
+
+def climb(out, data=None, resume=None):
+    """The prompts of each step, and the top rung at each."""
+    steps = []
+
+    def reward(prompts, **columns):
+        steps.append(prompts[::2])
+        return trl_reward(**columns)
+
+    batch = {"num_generations": 2, "per_device_train_batch_size": 8, "gradient_accumulation_steps": 2}
+    config = config_of(
+        out, max_steps=8, save_strategy="steps", save_steps=3, max_completion_length=1, **batch
+    )
+    tokenizer, curricula = chat_tokenizer(), [Curriculum("mine/climb", window=2, evidence=4)]
+    trainer = CurriculumTrainer(
+        tiny_model(tokenizer), reward, config, data, curricula=curricula, processing_class=tokenizer
+    )
+    trainer.train(resume_from_checkpoint=resume)
+    return steps, [log["crosstrain/difficulty/mine/climb"] for log in trainer.state.log_history[:8]]
+
+
+def test_a_curriculum_climbs_to_the_models_edge_and_resumes_from_a_checkpoint(tmp_path, monkeypatch):
+    monkeypatch.setenv("CROSSTRAIN_PLUGINS", CLIMB)
+    steps, rungs = climb(tmp_path)
+    assert rungs == sorted(rungs)
+    assert (rungs[:2], rungs[-2:]) == ([0, 1], [3, 3])
+    assert {len(prompt[0]["content"].split()) - 1 for step in steps[-2:] for prompt in step} == {2, 3}
+    assert climb(tmp_path / "again", resume=str(tmp_path / "checkpoint-3")) == (steps[3:], rungs)
+
+
+def test_a_curriculum_takes_the_place_of_its_own_tasks_rows_alone(tmp_path, monkeypatch):
+    monkeypatch.setenv("CROSSTRAIN_PLUGINS", CLIMB)
+    rows = sample("omega/gcd", 4) + sample("mine/climb", 4, level="hard")
+    data = Dataset.from_list([row | {"prompt": row["prompt"][0]["content"]} for row in rows])
+    steps, rungs = climb(tmp_path, data)
+    assert all(set(step) & set(data["prompt"]) == set(data["prompt"][:4]) for step in steps)
+    assert rungs[-1] >= 2

@@ -1,6 +1,6 @@
 import { type Catalog, DEFAULT_CATALOG } from "@crosstrain/catalog";
 import { InputError, type ProblemRow, quote, type Split } from "@crosstrain/core";
-import { type ManifestPart, readRows } from "@crosstrain/dataset";
+import { manifestEntries, type ManifestPart, readRows } from "@crosstrain/dataset";
 import type { Complain } from "@crosstrain/files";
 import { type OwnTask, ownSolution, readOwnTask } from "./own-tasks.ts";
 import type { DataUse, GeneratedTask, OwnTaskEntry, ProblemSelection } from "./requests.ts";
@@ -80,6 +80,30 @@ export class StudyData {
       if (!this.catalog.has(id)) this.catalog.requirePlugins(needed, "This study's dataset");
       return [id, this.catalog.revisionOf(id)];
     });
+  }
+
+  has(config: string): boolean {
+    return this.ownTasks.has(config) || this.datasets.some((dataset) => dataset.has(config));
+  }
+
+  /** The `settings` that a config's recipe gives. */
+  recipeSettings(config: string): Record<string, unknown> {
+    const { configs } = this.datasetOf(config).manifest.recipe as {
+      configs?: Record<string, { settings?: object }>;
+    };
+    return { ...configs?.[configNameOf(config)]?.settings };
+  }
+
+  /** Imported problems keep the split that they came in, so a generator's train split may hold them too. */
+  async importedHeldOutIds(): Promise<string[]> {
+    const ids = new Set<string>();
+    for (const { name, config, split } of this.datasets.flatMap(({ manifest }) =>
+      manifestEntries(manifest),
+    )) {
+      if (config.imported && config.kind === "problems" && split !== "train")
+        for (const row of await this.rows(name, split)) ids.add(row.extra_info.id);
+    }
+    return [...ids];
   }
 
   rowCount(config: string, split: Split): number {

@@ -4,7 +4,7 @@ import { type Complain, type KeyPath, keyName } from "@crosstrain/files";
 const MAX_VERSIONS = 64;
 
 /** These take a list as one value, so only a list of lists or of mixes sweeps them. */
-const LIST_KEYS = ["train", "validate", "wording", "stopTokens"];
+const LIST_KEYS = ["train", "adaptive", "validate", "wording", "stopTokens"];
 
 /** What a step holds. More of it means fewer steps, so that every version has the same compute. */
 const STEP_SIZE_KEYS = ["prompts", "samples", "batchTokens"];

@@ -1,6 +1,7 @@
 /** The keys of language-model stages, with their defaults. Our own runs and the verl export both start here. */
 import { z } from "zod";
 import { configMix } from "../plan/config-mix.ts";
+import { adaptiveKey } from "./adaptive.ts";
 
 export const GRPO_STEPS = 100;
 
@@ -32,6 +33,7 @@ const adapterKeys = {
 // The rank, the samples and the KL weight are the paper's (Appendix D.2). It gives none of the others.
 export const grpoSchema = z.strictObject({
   ...adapterKeys,
+  adaptive: adaptiveKey,
   samples: z.int().min(2).default(16),
   learningRate: z.number().positive().default(1e-5),
   kl: z.number().min(0).default(0.001),

@@ -60,7 +60,11 @@ export function describeAdapterStage(settings: AdapterSettings): Record<string, 
 
 /** `keys` are the spec's beside the settings and the model. */
 export async function trainAdapter(job: StageJob<AdapterSettings>, keys: object): Promise<StageOutcome> {
-  const spec = { ...keys, ...without(["train"], job.settings), ...modelKeys(modelAfter(job.earlier), job) };
+  const spec = {
+    ...keys,
+    ...without(["train", "adaptive"], job.settings),
+    ...modelKeys(modelAfter(job.earlier), job),
+  };
   const outcome = await runPythonStage(OPEN_MODELS, spec, job, { distributed: true });
   await rm(join(job.folder, "checkpoints"), { recursive: true, force: true });
   return { ...outcome, settings: describeAdapterStage(job.settings) };

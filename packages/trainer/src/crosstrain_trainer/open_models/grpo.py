@@ -1,20 +1,35 @@
 """GRPO with a LoRA adapter, through TRL. The rows come in training order."""
 
+import json
 from typing import Any
 
 from datasets import Dataset
-from trl import GRPOConfig, GRPOTrainer
+from trl import GRPOConfig
+
+from crosstrain_rewards.curriculum_trainer import CurriculumTrainer
 
 from ..protocol.runtime import Runtime, start_runtime
 from .grading import Grader
 from .grpo_journal import Journal
 from .models import device_name, explaining_memory, load, reply_text
-from .prompts import encode_prompts
-from .rows import read_rows
+from .prompts import context_of, encode_prompts, fits_in
+from .rows import Row, read_rows
 from .spec import GrpoSpec
 from .training import new_adapter, train_adapter, trainer_arguments
 
 LOSS_TYPES = {"token-mean": "dapo", "sequence-mean": "grpo"}
+# vLLM must be told a length before the problems that adapt have been drawn.
+LONGEST_FRESH_PROMPT = 4096
+
+
+def _example(row: Row, config: str) -> Row:
+    """The row travels as text, since users' rows need not share their columns' types."""
+    return {"prompt": row["prompt"], "data_source": config, "row": json.dumps(row)}
+
+
+class Trainer(CurriculumTrainer):
+    def in_place_of(self, example: Row, row: Row) -> Row:
+        return _example(row, example["data_source"])
 
 
 def _config(spec: GrpoSpec, runtime: Runtime, longest_prompt: int) -> GRPOConfig:
@@ -40,27 +55,31 @@ def _config(spec: GrpoSpec, runtime: Runtime, longest_prompt: int) -> GRPOConfig
 def _train(spec: GrpoSpec, runtime: Runtime) -> Journal:
     rows, grader = read_rows(spec.rows), Grader(spec)
     model, tokenizer = load(spec, runtime, trainable=True)
-    prompts = encode_prompts(rows, model.config, tokenizer, spec.max_new_tokens)
+    longest = max(map(len, encode_prompts(rows, model.config, tokenizer, spec.max_new_tokens)))
+    if spec.curricula:
+        room = min(LONGEST_FRESH_PROMPT, context_of(model.config) - spec.max_new_tokens)
+        longest = max(longest, int(room))
 
     def reward(
-        completion_ids: list[list[int]], place: list[int], log_metric: Any, **_: Any
+        completion_ids: list[list[int]], row: list[str], data_source: list[str], log_metric: Any, **_: Any
     ) -> list[float | None]:
         # Decoded here, as our evaluation does: TRL would take a reply's reasoning out of its text.
         texts = [reply_text(tokens, model, tokenizer) for tokens in completion_ids]
-        verdicts = [grader.verdict(rows[index], text) for index, text in zip(place, texts, strict=True)]
-        for index, verdict in zip(place, verdicts, strict=True):
+        verdicts = [grader.verdict(json.loads(each), text) for each, text in zip(row, texts, strict=True)]
+        for config, verdict in zip(data_source, verdicts, strict=True):
             log_metric("train/accuracy", verdict["acc"])
-            if config := rows[index].get("config"):
+            if config:
                 log_metric(f"train/accuracy/{config}", verdict["acc"])
         return [verdict["score"] for verdict in verdicts]
 
-    trainer = GRPOTrainer(
+    trainer = Trainer(
         model,
         reward,
-        args=_config(spec, runtime, max(map(len, prompts))),
-        train_dataset=Dataset.from_dict(
-            {"prompt": [row["prompt"] for row in rows], "place": range(len(rows))}
-        ),
+        args=_config(spec, runtime, longest),
+        train_dataset=Dataset.from_list([_example(row, row.get("config", "")) for row in rows]),
+        curricula={
+            each.config: each.curriculum(spec.seed, fits_in(longest, tokenizer)) for each in spec.curricula
+        },
         processing_class=tokenizer,
         peft_config=new_adapter(spec),
     )

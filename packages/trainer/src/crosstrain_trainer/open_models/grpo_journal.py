@@ -1,3 +1,6 @@
+from crosstrain_rewards.curriculum_trainer import METRIC_PREFIX
+
+from ..protocol.adaptive import DIFFICULTY_METRIC
 from .journal import StepJournal
 
 # The reward logs under names of ours, which begin with this.
@@ -16,5 +19,10 @@ class Journal(StepJournal):
         return {
             **{ours: logs[theirs] for theirs, ours in METRIC_NAMES.items() if theirs in logs},
             **{name: value for name, value in logs.items() if name.startswith(OUR_PREFIX)},
+            **{
+                DIFFICULTY_METRIC + name.removeprefix(METRIC_PREFIX): value
+                for name, value in logs.items()
+                if name.startswith(METRIC_PREFIX)
+            },
             "train/signal": 1 - logs["frac_reward_zero_std"],
         }

@@ -12,7 +12,7 @@ from ..protocol.errors import StageError
 from ..protocol.files import check_version, read_json_object
 from ..protocol.runtime import Runtime, is_out_of_memory
 from .finding import finding
-from .prompts import end_of_turn, load_tokenizer
+from .prompts import end_of_turn, load_tokenizer, opened_reasoning
 from .shared_prefixes import share_prefixes
 from .spec import Adapted
 
@@ -53,7 +53,7 @@ def reply_text(tokens: list[int], model: Any, tokenizer: Any) -> str:
     """Other special tokens stay: some models mark their reasoning with them, and rewards leave that out."""
     silent = {*model.generation_config.eos_token_id, tokenizer.pad_token_id}
     text: str = tokenizer.decode([token for token in tokens if token not in silent])
-    return text
+    return opened_reasoning(tokenizer) + text
 
 
 @contextmanager

@@ -1,6 +1,7 @@
 """Words prompts and solutions for a model. None of it needs PyTorch."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cache
 from typing import Any
 
 from jinja2 import TemplateError
@@ -28,6 +29,14 @@ def end_of_turn(tokenizer: Any) -> int:
     return tokenizer.eos_token_id if token is None else token
 
 
+@cache
+def opened_reasoning(tokenizer: Any) -> str:
+    """Some templates open the reasoning themselves. Without that marker, a cut-off reply has none to find."""
+    turn = [{"role": "user", "content": "?"}]
+    prompt: str = tokenizer.apply_chat_template(turn, add_generation_prompt=True, tokenize=False)
+    return "<think>" if prompt.rstrip().endswith("<think>") else ""
+
+
 def _apply_template(rows: Sequence[Row], tokenizer: Any) -> list[list[int]]:
     try:
         prompts: list[list[int]] = tokenizer.apply_chat_template(
@@ -38,13 +47,13 @@ def _apply_template(rows: Sequence[Row], tokenizer: Any) -> list[list[int]]:
     return prompts
 
 
-def _context_of(config: Any) -> float:
+def context_of(config: Any) -> float:
     return getattr(config.get_text_config(), "max_position_embeddings", None) or float("inf")
 
 
 def encode_prompts(rows: Sequence[Row], config: Any, tokenizer: Any, max_new_tokens: int) -> list[list[int]]:
     """Checks every prompt now, so that none stops a run half way."""
-    prompts, context = _apply_template(rows, tokenizer), _context_of(config)
+    prompts, context = _apply_template(rows, tokenizer), context_of(config)
     longest, row = max(zip(map(len, prompts), rows, strict=True), key=lambda pair: pair[0])
     if longest + max_new_tokens > context:
         raise InputError(
@@ -55,11 +64,15 @@ def encode_prompts(rows: Sequence[Row], config: Any, tokenizer: Any, max_new_tok
     return prompts
 
 
+def fits_in(room: float, tokenizer: Any) -> Callable[[Row], bool]:
+    return lambda row: len(_apply_template([row], tokenizer)[0]) <= room
+
+
 def solution_tokens(rows: Sequence[Row], config: Any, tokenizer: Any) -> list[tuple[list[int], list[int]]]:
     """Each row's prompt and solution. None is cut short, since its answer would go."""
     solutions = tokenizer([row["solution"] for row in rows], add_special_tokens=False)["input_ids"]
     pairs = list(zip(_apply_template(rows, tokenizer), solutions, strict=True))
-    context = _context_of(config)
+    context = context_of(config)
     for row, (prompt, solution) in zip(rows, pairs, strict=True):
         if (length := len(prompt) + len(solution) + 1) > context:
             raise InputError(

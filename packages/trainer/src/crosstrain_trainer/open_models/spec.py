@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
+from ..protocol.adaptive import Adaptive
 from ..protocol.hardware import Hardware
 from ..protocol.own_reward import OwnReward
 from ..protocol.schema import Amount, Count, Positive, Share, Whole
@@ -63,6 +64,7 @@ class GrpoSpec(Sampling, Training):
     loss: Literal["token-mean", "sequence-mean"]
     vllm: bool
     vllm_memory_share: Share
+    curricula: tuple[Adaptive, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)
