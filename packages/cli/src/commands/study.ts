@@ -111,7 +111,7 @@ export function addStudy(program: Command): void {
     )
     .option(
       "--jobs <n>",
-      "stages to run side by side (default: as the file says, or 1 on a CPU and up to 4 a GPU)",
+      "stages to run side by side (default: as the file says, or up to 4 a GPU; on a CPU 1, or one a core for small-gpt)",
       wholeNumber(1),
     )
     .option("--threads <n>", "CPU threads of each process (default: a share of the cores)", wholeNumber(1))

@@ -5,7 +5,11 @@ import { afterEach, expect, test, vi } from "vitest";
 import { checkStages } from "./check-jobs.ts";
 import { openMachine } from "./machine.ts";
 
-vi.mock("node:os", async (original) => ({ ...(await original()), availableParallelism: () => 24 }));
+vi.mock("node:os", async (original) => ({
+  ...(await original()),
+  availableParallelism: () => 24,
+  freemem: () => 2 ** 33,
+}));
 afterEach(() => vi.unstubAllEnvs());
 
 /** Puts an `nvidia-smi` first on the PATH. With no cards it fails, as it does without a driver. */
@@ -77,4 +81,16 @@ test("more ranks than cards are refused before a stage starts", async () => {
   await expect(checkStages([{ definition: {} }], await open({ ranks: 3 }), {})).rejects.toThrow(
     "--ranks is 3, and this machine shows 2 GPU(s).",
   );
+});
+
+test.each([
+  [{}, [8, 3]],
+  [{ threads: 6 }, [4, 6]],
+  [{ jobs: 2 }, [2, 12]],
+  [{ ranks: 2 }, [1, 12]],
+])("with small steps on a CPU and %j, jobs and threads are %j", async (options, expected) => {
+  fitCards(0);
+  vi.stubEnv("OMP_NUM_THREADS", undefined);
+  const { jobs, threads } = await open(options, { smallSteps: true });
+  expect([jobs, threads]).toEqual(expected);
 });

@@ -1,4 +1,4 @@
-import { availableParallelism } from "node:os";
+import { availableParallelism, freemem } from "node:os";
 import {
   type EnvironmentName,
   pythonEnvironment,
@@ -14,7 +14,7 @@ export type StudyDevice = (typeof STUDY_DEVICES)[number];
 export interface MachineOptions {
   /** Default: the study file's, or else `auto`. */
   device?: StudyDevice;
-  /** Stages to run side by side. Default: the study file's, or else one a GPU, several for the small GPT, and 1 on a CPU. */
+  /** Stages to run side by side. Default: the study file's, or else one a GPU, several for the small GPT, and on a CPU 1, or one a core for `small-gpt`. */
   jobs?: number;
   /** CPU threads of each process. Default: `OMP_NUM_THREADS`, or else an even share of the cores. */
   threads?: number;
@@ -30,6 +30,8 @@ export interface MachineOptions {
 export interface Workload {
   /** Every model is the small GPT, so that several stages fit on one GPU. */
   smallModels?: boolean;
+  /** Its steps are too small to share among threads, so a CPU does better with a stage on each core. */
+  smallSteps?: boolean;
 }
 
 export interface Machine {
@@ -53,6 +55,14 @@ const SMALL_STAGES_A_GPU = 4;
 const SMALL_STAGE_GIBIBYTES = 8;
 const SMALL_STAGE_CORES = 2;
 
+const CPU_STAGE_BYTES = 2 ** 30;
+
+function jobsOnCores(threads: number): number {
+  // macOS counts its file cache as taken, so two are allowed whatever it says.
+  const room = Math.max(2, freemem() / CPU_STAGE_BYTES);
+  return Math.max(1, Math.floor(Math.min(availableParallelism() / threads, room)));
+}
+
 function defaultJobs({ names, confirmed, freeGibibytes = 0 }: Gpus, ranks: number, small: boolean): number {
   const places = confirmed ? Math.max(1, Math.floor(names.length / ranks)) : 1;
   // NCCL's ranks would wait on each other's turns of a shared card.
@@ -74,14 +84,15 @@ function gpusOfSlot(gpus: string[], slot: number, ranks: number): string[] {
 export async function openMachine(
   { device = "auto", ranks = 1, launcher, ...options }: MachineOptions,
   onNotice: (message: string) => void,
-  { smallModels = false }: Workload = {},
+  { smallModels = false, smallSteps = false }: Workload = {},
 ): Promise<Machine> {
   const gpus = device === "cpu" || launcher ? NO_GPUS : await visibleGpus();
-  const jobs = options.jobs ?? defaultJobs(gpus, ranks, smallModels);
-  const threads =
-    options.threads ??
-    (Number.parseInt(process.env.OMP_NUM_THREADS ?? "", 10) ||
-      Math.max(1, Math.floor(availableParallelism() / (jobs * ranks))));
+  const askedThreads =
+    options.threads ?? (Number.parseInt(process.env.OMP_NUM_THREADS ?? "", 10) || undefined);
+  const fillsCores = smallSteps && !gpus.confirmed && !launcher && ranks === 1;
+  const jobs =
+    options.jobs ?? (fillsCores ? jobsOnCores(askedThreads ?? 1) : defaultJobs(gpus, ranks, smallModels));
+  const threads = askedThreads ?? Math.max(1, Math.floor(availableParallelism() / (jobs * ranks)));
   const python = options.python ?? process.env.CROSSTRAIN_PYTHON;
   const open = async (name: EnvironmentName): Promise<PythonEnvironment> => {
     if (gpus.cuda && !python) await refuseOldDriver(name, gpus.cuda);

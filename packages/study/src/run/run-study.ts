@@ -64,10 +64,11 @@ async function contextOf(prepared: PreparedStudy, options: StudyOptions): Promis
     signal,
     onProgress,
   } = options;
-  const smallModels = graph.conditions.every(({ measuring }) =>
-    ["gpt2", "small-gpt"].includes(measuring[0]!.engine.name),
-  );
-  const machine = await openMachine({ ...options, device, jobs }, onNotice, { smallModels });
+  const engines = graph.conditions.map(({ measuring }) => measuring[0]!.engine.name);
+  const machine = await openMachine({ ...options, device, jobs }, onNotice, {
+    smallModels: engines.every((name) => ["gpt2", "small-gpt"].includes(name)),
+    smallSteps: engines.every((name) => name === "small-gpt"),
+  });
   return {
     options,
     machine: withPlugins(machine, prepared, { python: options.python, onNotice }),
