@@ -13,8 +13,8 @@ export interface CorpusDocument {
 export interface CorpusSource<S extends Settings = Settings> extends Configurable<S> {
   /** The rows' `source`. */
   readonly id: string;
-  /** One bounded try, like `Task.generate`. */
-  draw(random: Random, settings: S): CorpusDocument | undefined;
+  /** One bounded try, like `Task.generate`. It may give up on a problem whose id is not wanted, and save writing it. */
+  draw(random: Random, settings: S, isWanted?: (id: string) => boolean): CorpusDocument | undefined;
   /** Replays a text strictly and returns its `ids`. Throws `InputError` with the first fault. */
   check(text: string): readonly string[];
   /** As `Task.steps`. */

@@ -1,4 +1,4 @@
-import { hash64 } from "./hash.ts";
+import { hash64, type Hash64 } from "./hash.ts";
 
 const SLOT = 3;
 
@@ -13,7 +13,12 @@ export class FirstSeen {
 
   /** The key's earlier row. If it is new, records it at this one and gives undefined. */
   claim(key: string, row: number): number | undefined {
-    const [high, low] = hash64(key);
+    return this.claimHash(hash64(key), row);
+  }
+
+  claimHash(hash: Hash64, row: number): number | undefined {
+    const high = hash[0];
+    const low = hash[1];
     const at = this.find(high, low);
     const earlier = this.slots[at + 2]!;
     if (earlier !== 0) return earlier - 1;
@@ -24,7 +29,7 @@ export class FirstSeen {
 
   private find(high: number, low: number): number {
     const { slots } = this;
-    let at = (low % (slots.length / SLOT)) * SLOT;
+    let at = (low & (slots.length / SLOT - 1)) * SLOT;
     while (slots[at + 2] !== 0 && (slots[at] !== high || slots[at + 1] !== low))
       at = (at + SLOT) % slots.length;
     return at;

@@ -20,9 +20,23 @@ export function hash64(text: string): Hash64 {
     high = Math.imul(high ^ code, 0x9e3779b1);
     high ^= high >>> 15;
     low = Math.imul(low ^ code, 0x27d4eb2f);
-    low = ((low << 13) | (low >>> 19)) + high;
+    low = (((low << 13) | (low >>> 19)) + high) | 0;
   }
   high = scramble(high ^ scramble(low ^ text.length));
+  return [high, scramble(low + high)];
+}
+
+/** As `hash64`, for a text's tokens, which are a quarter as many as its characters. */
+export function hashTokens(tokens: ArrayLike<number>): Hash64 {
+  let high = 0x243f6a88;
+  let low = 0x13198a2e;
+  for (let i = 0; i < tokens.length; i++) {
+    high = Math.imul(high ^ tokens[i]!, 0x9e3779b1);
+    high ^= high >>> 15;
+    low = Math.imul(low ^ tokens[i]!, 0x27d4eb2f);
+    low = (((low << 13) | (low >>> 19)) + high) | 0;
+  }
+  high = scramble(high ^ scramble(low ^ tokens.length));
   return [high, scramble(low + high)];
 }
 

@@ -18,6 +18,7 @@ export * from "./reasons.ts";
 export * from "./resolve-settings.ts";
 export * from "./rows.ts";
 export * from "./settings.ts";
+export * from "./shared-tries.ts";
 export * from "./split.ts";
 export * from "./task.ts";
 export * from "./verdict.ts";

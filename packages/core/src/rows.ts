@@ -41,13 +41,15 @@ export interface RowContext {
   level: RowLevel;
   /** An imported prompt to keep, in place of one in our wording. */
   prompt?: string;
+  /** The problem's id, if it is at hand. */
+  id?: string;
 }
 
 /** Solves and words a problem. */
 export function problemRow<Problem>(
   task: Task<Problem>,
   problem: Problem,
-  { random, settings, split, index, level, prompt }: RowContext,
+  { random, settings, split, index, level, prompt, id }: RowContext,
 ): { row: ProblemRow; shortened: boolean } | Unsolved {
   const solution = task.solve(problem, random, settings);
   if ("unsolved" in solution) return solution;
@@ -56,7 +58,7 @@ export function problemRow<Problem>(
     prompt: [{ role: "user", content: prompt ?? task.prompt(problem, random) }],
     ability: task.ability,
     reward_model: { style: "rule", ground_truth: task.groundTruth(problem) },
-    extra_info: { id: idOf(task, problem), split, index, level, size: task.size(problem) },
+    extra_info: { id: id ?? idOf(task, problem), split, index, level, size: task.size(problem) },
     solution: solution.text,
   };
   return { row, shortened: solution.shortened ?? false };

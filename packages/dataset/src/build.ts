@@ -14,9 +14,10 @@ import {
 } from "./manifest.ts";
 import { findOverlaps } from "./overlaps.ts";
 import { planRecipe, type RecipeOptions } from "./plan-recipe.ts";
-import type { Part, Plan } from "./plan.ts";
+import type { Plan } from "./plan.ts";
 import { readManifest } from "./read-manifest.ts";
-import { type JobOptions, runJobs, type WorkOptions } from "./run-jobs.ts";
+import { type JobOptions, runJobs, threadsFor, type WorkOptions } from "./run-jobs.ts";
+import { groupSplits, rowsIn } from "./split-groups.ts";
 import { discardStaging, openStaging, stagedPath, swapIn } from "./staging.ts";
 import { tokenizerJson } from "./tokenizer.ts";
 
@@ -25,36 +26,26 @@ export interface BuildOptions extends RecipeOptions, WorkOptions {
   out: string;
 }
 
-const knownRows = (part: Part): number => part.rows ?? (part.type === "copy" ? part.entry.rows : 0);
-
 async function stageConfigs(plan: Plan, out: string, options: JobOptions): Promise<Manifest["configs"]> {
   const { seed, formats, shardRows, vocabulary, excluded } = plan;
   const jobs = Object.entries(plan.configs).flatMap(([config, { kind, imported, splits }]) =>
     SPLITS.flatMap((split) => {
       const parts = splits[split];
       if (!parts) return [];
-      const job = {
-        seed,
-        formats,
-        shardRows,
-        vocabulary,
-        excluded,
-        out,
-        config,
-        kind,
-        imported,
-        split,
-        parts,
-      };
-      return [{ job, rows: parts.reduce((sum, part) => sum + knownRows(part), 0) }];
+      return { seed, formats, shardRows, vocabulary, excluded, out, config, kind, imported, split, parts };
     }),
   );
-  const entries = await runJobs("writeSplit", jobs, { ...options, label: "building" });
+  const groups = groupSplits(jobs, threadsFor(rowsIn(jobs), options));
+  const work = groups.map((job) => ({ job, rows: rowsIn(job) }));
+  const written = await runJobs("writeSplits", work, { ...options, label: "building" });
+  const entries = new Map(
+    groups.flatMap((group, at) => group.map((job, index) => [job, written[at]![index]])),
+  );
 
   const configs = new Map<string, Manifest["configs"][string]>();
-  for (const [index, { job }] of jobs.entries()) {
+  for (const job of jobs) {
     const { kind, imported, credits } = plan.configs[job.config]!;
-    const entry = entries[index];
+    const entry = entries.get(job);
     if (entry)
       configs.set(job.config, {
         kind,
@@ -63,10 +54,10 @@ async function stageConfigs(plan: Plan, out: string, options: JobOptions): Promi
         splits: { ...configs.get(job.config)?.splits, [job.split]: entry },
       });
   }
-  const empty = jobs.find(({ job }) => !configs.has(job.config));
+  const empty = jobs.find((job) => !configs.has(job.config));
   if (empty)
     throw new InputError(
-      `${empty.job.parts[0]!.origin} has no problem of that level. Remove the config, or its level.`,
+      `${empty.parts[0]!.origin} has no problem of that level. Remove the config, or its level.`,
     );
   return Object.fromEntries(configs);
 }

@@ -1,17 +1,5 @@
 import type { CorpusRow, ProblemRow } from "@crosstrain/core";
-import {
-  type Data,
-  DataType,
-  Field,
-  Int64,
-  List,
-  makeData,
-  RecordBatch,
-  Schema,
-  Struct,
-  Uint16,
-  Utf8,
-} from "apache-arrow";
+import { DataType, Field, Int64, List, Struct, Uint16, Utf8 } from "apache-arrow";
 import type { ManifestConfig } from "./manifest.ts";
 
 export type DatasetRow = ProblemRow | CorpusRow;
@@ -39,63 +27,6 @@ export const ROW_TYPES: Record<RowKind, Struct> = {
   }),
   corpus: struct({ id: text, source: text, text, tokens: list(new Uint16()) }),
 };
-
-function offsetsOf(lengths: number[]): Int32Array {
-  const offsets = new Int32Array(lengths.length + 1);
-  lengths.forEach((length, row) => (offsets[row + 1] = offsets[row]! + length));
-  return offsets;
-}
-
-function textData(type: Utf8, values: string[]): Data {
-  const joined = values.join("");
-  const ascii = Buffer.byteLength(joined) === joined.length;
-  const data = ascii
-    ? Buffer.from(joined, "latin1")
-    : Buffer.concat(values.map((value) => Buffer.from(value)));
-  const valueOffsets = offsetsOf(values.map((value) => (ascii ? value.length : Buffer.byteLength(value))));
-  return makeData({ type, length: values.length, valueOffsets, data });
-}
-
-function listData(type: List, values: ArrayLike<number>[]): Data {
-  const valueOffsets = offsetsOf(values.map((value) => value.length));
-  if (!DataType.isInt(type.valueType)) {
-    return makeData({
-      type,
-      length: values.length,
-      valueOffsets,
-      child: columnData(type.valueType, values.flat()),
-    });
-  }
-  const data = new Uint16Array(valueOffsets.at(-1)!);
-  values.forEach((value, row) => data.set(value, valueOffsets[row]));
-  return makeData({
-    type,
-    length: values.length,
-    valueOffsets,
-    child: makeData({ type: new Uint16(), data }),
-  });
-}
-
-/** Fills the buffers directly, since Arrow's builders run at less than half the speed. */
-function columnData(type: DataType, values: unknown[]): Data {
-  if (DataType.isUtf8(type)) return textData(type, values as string[]);
-  if (DataType.isList(type)) return listData(type, values as number[][]);
-  if (!DataType.isStruct(type))
-    return makeData({ type: integer, data: BigInt64Array.from(values as number[], BigInt) });
-  const records = values as Record<string, unknown>[];
-  const children = type.children.map((field) =>
-    columnData(
-      field.type,
-      records.map((record) => record[field.name]),
-    ),
-  );
-  return makeData({ type, length: values.length, children });
-}
-
-export function toRecordBatch(kind: RowKind, rows: DatasetRow[]): RecordBatch {
-  const type = ROW_TYPES[kind];
-  return new RecordBatch(new Schema(type.children), columnData(type, rows) as Data<Struct>);
-}
 
 /** The first column that is missing from a value, or holds another type. */
 export function misfitColumn(type: DataType, value: unknown, name = ""): string | undefined {

@@ -1,8 +1,9 @@
-/** Arrow is written from the rows, and every other format from that Arrow file. */
+/** Every format is written from the same Arrow batches. */
 import { InputError, type ProblemRow } from "@crosstrain/core";
 import { readJsonLines, readRecordBatches, recordsOf, writeAtomic } from "@crosstrain/files";
 import { type RecordBatch, Table, tableToIPC } from "apache-arrow";
-import { type RowKind, toRecordBatch } from "./columns.ts";
+import { toRecordBatch } from "./batch-builder.ts";
+import type { RowKind } from "./columns.ts";
 import { csvChunks, readCsv } from "./csv.ts";
 import { toJson } from "./json.ts";
 import type { DatasetFormat } from "./manifest.ts";
@@ -14,7 +15,13 @@ type Batches = AsyncIterable<RecordBatch>;
 const ROW_GROUP_ROWS = 16_384;
 const END_OF_STREAM = Uint8Array.of(255, 255, 255, 255, 0, 0, 0, 0);
 
-const toStream = (batch: RecordBatch): Uint8Array => tableToIPC(new Table(batch), "stream");
+const streams = new WeakMap<RecordBatch, Uint8Array>();
+
+/** Arrow and Parquet both start from these bytes. */
+function toStream(batch: RecordBatch): Uint8Array {
+  if (!streams.has(batch)) streams.set(batch, tableToIPC(new Table(batch), "stream"));
+  return streams.get(batch)!;
+}
 
 /** The IPC stream format. Arrow's own stream writer queues without bound, so each batch is cut from a stream of its own. */
 async function* arrowChunks(batches: Batches): Chunks {

@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
 import type { Catalog } from "@crosstrain/catalog";
 import {
+  checkCapacity,
   type Configurable,
   InputError,
   LEVELS,
@@ -234,6 +235,11 @@ export async function planConfigs(
       name,
       await planConfig(written[name]!, plain, { ...context, complain }),
     );
+  }
+  // Left to its turn, a hopeless split would be refused only after the larger ones were built.
+  for (const { splits } of [...plain.values(), ...mixes.values()]) {
+    for (const part of Object.values(splits).flat())
+      if (part.type === "task") checkCapacity(context.catalog.task(part.id), { ...part, rows: part.rows! });
   }
   return Object.fromEntries(names.map((name) => [name, plain.get(name) ?? mixes.get(name)!]));
 }

@@ -28,21 +28,24 @@ const PROGRESS_MS = 100;
 /** Left to itself, V8 lets each worker's garbage grow to gigabytes. */
 const WORKER_HEAP = { maxYoungGenerationSizeMb: 32, maxOldGenerationSizeMb: 1024, codeRangeSizeMb: 64 };
 
+export function threadsFor(rows: number, { workers, catalog }: JobOptions): number {
+  if (workers !== undefined && !(Number.isInteger(workers) && workers >= 1)) {
+    throw new InputError(`workers is ${workers}. Give a whole number of 1 or more.`);
+  }
+  // Tasks given as objects cannot cross to a worker.
+  if (!catalog.description) return 1;
+  return workers ?? (rows < MIN_ROWS_FOR_WORKERS ? 1 : Math.min(availableParallelism(), MAX_DEFAULT_WORKERS));
+}
+
 /** Runs jobs, the largest first, and gives their results in the order given. The first failure stops the rest. */
 export async function runJobs<Name extends JobName>(
   name: Name,
   jobs: { job: JobOf<Name>; rows: number }[],
   { workers, catalog, onProgress, label }: JobOptions & { label: string },
 ): Promise<ResultOf<Name>[]> {
-  if (workers !== undefined && !(Number.isInteger(workers) && workers >= 1)) {
-    throw new InputError(`workers is ${workers}. Give a whole number of 1 or more.`);
-  }
   const total = jobs.reduce((sum, { rows }) => sum + rows, 0);
-  const wanted =
-    workers ?? (total < MIN_ROWS_FOR_WORKERS ? 1 : Math.min(availableParallelism(), MAX_DEFAULT_WORKERS));
-  // Tasks given as objects cannot cross to a worker.
   const { description } = catalog;
-  const threads = description ? Math.max(1, Math.min(wanted, jobs.length)) : 1;
+  const threads = Math.max(1, Math.min(threadsFor(total, { workers, catalog }), jobs.length));
   const filename = pathToFileURL(productPath("dist/dataset-worker.js")).href;
   const pool =
     threads > 1

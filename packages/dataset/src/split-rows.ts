@@ -5,19 +5,21 @@ import {
   drawProblems,
   InputError,
   type MadeRow,
+  type SharedTries,
   type Split,
   type SplitState,
   splitState,
 } from "@crosstrain/core";
 import { type ImportNote, importRows } from "@crosstrain/importers";
 import { type DatasetRow, isProblemRow, type RowKind } from "./columns.ts";
+import type { Encode } from "./encode.ts";
 import { interleave } from "./interleave.ts";
 import { addCase, type ManifestSplit } from "./manifest.ts";
 import { idsOf } from "./overlaps.ts";
 import type { CopiedPart, ImportedPart, Part, Plan } from "./plan.ts";
 import { readSplit } from "./read-rows.ts";
 import { rowKey } from "./row-identity.ts";
-import { type Encode, encoderFor } from "./encode.ts";
+import { streamOf } from "./split-groups.ts";
 
 export type ImportNotes = Pick<ManifestSplit, "skipped" | "correctedLabels">;
 
@@ -28,10 +30,16 @@ export interface SplitPlan extends Pick<Plan, "seed" | "vocabulary" | "excluded"
   parts: Part[];
 }
 
-interface Context extends SplitPlan {
+/** What the splits that are written together have in common. */
+export interface RowSources {
   catalog: Catalog;
-  state: SplitState;
   encode: Encode;
+  /** By stream, for those that several of them read. */
+  tries: ReadonlyMap<string, SharedTries>;
+}
+
+interface Context extends SplitPlan, RowSources {
+  state: SplitState;
   notes: ImportNotes;
 }
 
@@ -98,42 +106,58 @@ async function* givenRows(
 function rowsOf(part: Part, context: Context): Generator<MadeRow> | AsyncGenerator<MadeRow> {
   if (part.type === "import") return givenRows(importedRows(part, context), context);
   if (part.type === "copy") return givenRows(copiedRows(part, context), context);
-  const request = { ...part, rows: part.rows! };
+  const request = { ...part, rows: part.rows!, shared: context.tries.get(streamOf(part, context.split)!) };
   return part.type === "task"
     ? drawProblems(context.catalog.task(part.id), request, context.state)
     : drawDocuments(context.catalog.source(part.id), request, context.state, context.encode);
 }
 
 /** A split's rows in their final order. What importing has to report is added to `notes`. */
-export async function* splitRows(
-  plan: SplitPlan,
-  catalog: Catalog,
-  notes: ImportNotes,
-): AsyncGenerator<MadeRow> {
-  const { parts, seed, split, excluded } = plan;
-  const counts = parts.map(({ rows }) => rows ?? 0);
-  const state = splitState(
-    seed,
-    split,
-    counts.reduce((a, b) => a + b, 0),
-    excluded,
-  );
-  const context = { ...plan, catalog, state, notes, encode: encoderFor(plan.vocabulary) };
-  const sources = parts.map((part) => rowsOf(part, context));
-  if (parts[0]!.rows === undefined) return yield* sources[0]!;
-  const taken = counts.map(() => 0);
-  try {
-    for (const turn of interleave(counts)) {
-      const next = await sources[turn]!.next();
+export class SplitRows {
+  private readonly parts: Part[];
+  private readonly sources: ReturnType<typeof rowsOf>[];
+  /** Absent where one part gives all the rows that its files hold. */
+  private readonly turns: Iterator<number> | undefined;
+  private readonly taken: number[];
+  private readonly sharedParts: number[];
+
+  constructor(plan: SplitPlan, sources: RowSources, notes: ImportNotes) {
+    const { parts, seed, split, excluded } = plan;
+    const counts = parts.map(({ rows }) => rows ?? 0);
+    const total = counts.reduce((a, b) => a + b, 0);
+    const context = { ...plan, ...sources, notes, state: splitState(seed, split, total, excluded) };
+    this.parts = parts;
+    this.sources = parts.map((part) => rowsOf(part, context));
+    this.turns = parts[0]!.rows === undefined ? undefined : interleave(counts);
+    this.taken = counts.map(() => 0);
+    this.sharedParts = [...parts.keys()].filter((at) => sources.tries.has(streamOf(parts[at]!, split) ?? ""));
+  }
+
+  /** How far it has read in the streams that other splits read too. */
+  get place(): number {
+    return Math.max(0, ...this.sharedParts.map((part) => this.taken[part]!));
+  }
+
+  /** Hands over the next rows, and says how many there were. Only rows from files are awaited. */
+  async take(count: number, use: (made: MadeRow) => void): Promise<number> {
+    const { parts, sources, turns, taken } = this;
+    for (let given = 0; given < count; given++) {
+      const turn: number | undefined = turns ? turns.next().value : 0;
+      if (turn === undefined) return given;
+      const coming = sources[turn]!.next();
+      const next = coming instanceof Promise ? await coming : coming;
       if (next.done) {
-        throw new InputError(
-          `${parts[turn]!.origin} asks for ${counts[turn]} rows, but there are ${taken[turn]}. Ask for fewer.`,
-        );
+        if (!turns) return given;
+        const { origin, rows } = parts[turn]!;
+        throw new InputError(`${origin} asks for ${rows} rows, but there are ${taken[turn]}. Ask for fewer.`);
       }
       taken[turn]!++;
-      yield next.value;
+      use(next.value);
     }
-  } finally {
-    for (const source of sources) await source.return(undefined);
+    return count;
+  }
+
+  async close(): Promise<void> {
+    for (const source of this.sources) await source.return(undefined);
   }
 }

@@ -16,6 +16,11 @@ import { promptOf, rowId, rowKey, SplitHash } from "./row-identity.ts";
 /** Results are reported on held-out splits, so only those need baselines over every row. */
 const TRAIN_BASELINE_ROWS = 1000;
 
+/** What is found out about a row is kept with it, for the other splits that hold it. */
+export interface CheckedRow extends MadeRow {
+  checked?: { problem: unknown; baselines?: { turn: number; accuracies: [name: string, acc: number][] } };
+}
+
 interface PartTally {
   source: string;
   level?: RowLevel;
@@ -40,29 +45,41 @@ export class SplitStatistics {
   rows = 0;
   private readonly hash = new SplitHash();
   private readonly lengths = { prompt: new Lengths(), solution: new Lengths(), text: new Lengths() };
-  private readonly parts = new Map<string, PartTally>();
+  private readonly parts: PartTally[] = [];
   private readonly repeats: ManifestSplit["repeats"] = { count: 0, first: [] };
-  private readonly seen = new FirstSeen();
+  /** Only imported rows can repeat. */
+  private readonly seen: FirstSeen | undefined;
   private readonly baselineStream: (index: number) => Random;
   private readonly baselineLimit: number;
   private readonly catalog: Catalog;
   private isCorpus = false;
 
-  constructor({ seed, split, catalog }: { seed: number; split: Split; catalog: Catalog }) {
+  constructor({
+    seed,
+    split,
+    catalog,
+    imported,
+  }: {
+    seed: number;
+    split: Split;
+    catalog: Catalog;
+    imported: boolean;
+  }) {
+    this.seen = imported ? new FirstSeen() : undefined;
     this.baselineStream = randomStream(seed, `baselines/${split}`);
     this.baselineLimit = split === "train" ? TRAIN_BASELINE_ROWS : Infinity;
     this.catalog = catalog;
   }
 
-  add({ row, shortened }: MadeRow, problem: unknown): void {
+  add({ row, shortened, checked }: CheckedRow): void {
     const tally = isProblemRow(row)
       ? this.tallyOf(row.data_source, row.extra_info.level)
       : this.tallyOf(row.source);
     if (isProblemRow(row)) {
       this.lengths.prompt.add(promptOf(row).length);
       this.lengths.solution.add(row.solution.length);
-      if (tally.baselineRows < this.baselineLimit) this.tryBaselines(row, problem, tally);
-      const firstRow = this.seen.claim(rowKey(row), this.rows);
+      if (tally.baselineRows < this.baselineLimit) this.tryBaselines(row, checked!, tally);
+      const firstRow = this.seen?.claim(rowKey(row), this.rows);
       if (firstRow !== undefined) addCase(this.repeats, { row: this.rows, id: rowId(row), firstRow });
     } else {
       this.isCorpus = true;
@@ -82,25 +99,28 @@ export class SplitStatistics {
       lengths: this.isCorpus
         ? { text: text.statistics("tokens") }
         : { prompt: prompt.statistics("characters"), solution: solution.statistics("characters") },
-      parts: [...this.parts.values()].map(partOf),
+      parts: this.parts.map(partOf),
       repeats: this.repeats,
     };
   }
 
   private tallyOf(source: string, level?: RowLevel): PartTally {
-    const key = level ? `${source} ${level}` : source;
-    if (!this.parts.has(key))
-      this.parts.set(key, { source, level, rows: 0, solved: new Map(), baselineRows: 0 });
-    return this.parts.get(key)!;
+    for (const tally of this.parts) if (tally.source === source && tally.level === level) return tally;
+    this.parts.push({ source, level, rows: 0, shortened: undefined, solved: new Map(), baselineRows: 0 });
+    return this.parts.at(-1)!;
   }
 
-  private tryBaselines(row: ProblemRow, problem: unknown, tally: PartTally): void {
-    const task = this.catalog.task(row.data_source);
-    for (const [name, baseline] of Object.entries(task.baselines ?? {})) {
-      const completion = baseline.write(problem, this.baselineStream(tally.baselineRows));
-      const { acc } = task.score(row.reward_model.ground_truth, completion, {});
-      tally.solved.set(name, (tally.solved.get(name) ?? 0) + acc);
+  private tryBaselines(row: ProblemRow, checked: NonNullable<CheckedRow["checked"]>, tally: PartTally): void {
+    const turn = tally.baselineRows++;
+    if (checked.baselines?.turn !== turn) {
+      const task = this.catalog.task(row.data_source);
+      const accuracies = Object.entries(task.baselines ?? {}).map(([name, baseline]): [string, number] => {
+        const completion = baseline.write(checked.problem, this.baselineStream(turn));
+        return [name, task.score(row.reward_model.ground_truth, completion, {}).acc];
+      });
+      checked.baselines = { turn, accuracies };
     }
-    tally.baselineRows++;
+    for (const [name, acc] of checked.baselines.accuracies)
+      tally.solved.set(name, (tally.solved.get(name) ?? 0) + acc);
   }
 }

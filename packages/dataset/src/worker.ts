@@ -4,9 +4,9 @@ import { FailureError, InputError } from "@crosstrain/core";
 import { explainSystemError } from "@crosstrain/files";
 import { loadCatalog } from "@crosstrain/plugins";
 import { verifySplit } from "./verify-split.ts";
-import { type JobContext, writeSplit } from "./write-split.ts";
+import { type JobContext, writeSplits } from "./write-split.ts";
 
-const JOBS = { writeSplit, verifySplit };
+const JOBS = { writeSplits, verifySplit };
 
 export type JobName = keyof typeof JOBS;
 export type JobOf<Name extends JobName> = Parameters<(typeof JOBS)[Name]>[0];

@@ -1,25 +1,18 @@
-import { createHash } from "node:crypto";
-import { createWriteStream } from "node:fs";
-import { rename, rm } from "node:fs/promises";
-import { pipeline } from "node:stream/promises";
 import type { Catalog } from "@crosstrain/catalog";
-import { FailureError, InputError } from "@crosstrain/core";
-import { explainSystemError, readRecordBatches } from "@crosstrain/files";
-import type { RecordBatch } from "apache-arrow";
-import { checkRow, RowFault } from "./check-row.ts";
-import { type DatasetRow, isProblemRow, toRecordBatch } from "./columns.ts";
-import { type Chunks, CODECS } from "./formats.ts";
-import type { ManifestShard, ManifestSplit } from "./manifest.ts";
+import { FailureError, InputError, SharedTries } from "@crosstrain/core";
+import { BatchBuilder } from "./batch-builder.ts";
+import { checkRow, type RowCheck, RowFault } from "./check-row.ts";
+import { isProblemRow } from "./columns.ts";
+import { encoderFor } from "./encode.ts";
+import type { ManifestSplit } from "./manifest.ts";
 import type { Plan } from "./plan.ts";
-import { type ImportNotes, type SplitPlan, splitRows } from "./split-rows.ts";
-import { SplitStatistics } from "./split-statistics.ts";
-import { stagedPath } from "./staging.ts";
+import { streamsOf } from "./split-groups.ts";
+import { SplitFiles, type SplitPlace } from "./split-files.ts";
+import { type ImportNotes, type RowSources, type SplitPlan, SplitRows } from "./split-rows.ts";
+import { type CheckedRow, SplitStatistics } from "./split-statistics.ts";
 import { describeNote } from "./warnings.ts";
 
-export interface WriteJob extends SplitPlan, Pick<Plan, "formats" | "shardRows"> {
-  out: string;
-  config: string;
-}
+export interface WriteJob extends SplitPlan, SplitPlace, Pick<Plan, "shardRows"> {}
 
 export interface JobContext {
   catalog: Catalog;
@@ -28,63 +21,67 @@ export interface JobContext {
 }
 
 const BATCH_ROWS = 1024;
+/** Few enough that a row which another split also wants is still young when that one takes it. */
+const TURN_ROWS = 64;
 
-async function writeFile(
-  file: string,
-  chunks: Chunks,
-  out: string,
-): Promise<Pick<ManifestShard, "bytes" | "sha256">> {
-  const hash = createHash("sha256");
-  const stream = createWriteStream(file, { flush: true, highWaterMark: 2 ** 22 });
-  async function* hashed(): Chunks {
-    for await (const chunk of chunks) {
-      hash.update(chunk);
-      yield chunk;
-    }
-  }
-  await pipeline(hashed(), stream).catch((error: unknown) => {
-    throw explainSystemError(error, out);
-  });
-  return { bytes: stream.bytesWritten, sha256: hash.digest("hex") };
-}
-
-/** Numbers and rechecks each row, so that nothing is written that `verify` would refuse. */
-async function* checkedRows(
-  job: WriteJob,
-  catalog: Catalog,
-  statistics: SplitStatistics,
-  notes: ImportNotes,
-): AsyncGenerator<DatasetRow> {
-  const check = { split: job.split, imported: job.imported, catalog };
-  for await (const made of splitRows(job, catalog, notes)) {
-    const index = statistics.rows;
-    if (isProblemRow(made.row)) made.row.extra_info.index = index;
-    try {
-      statistics.add(made, checkRow(made.row, index, check));
-    } catch (error) {
-      if (!(error instanceof RowFault)) throw error;
-      throw new FailureError(
-        `Row ${index} of ${job.config}/${job.split} failed its own check: ${error.message}.`,
-      );
-    }
-    yield made.row;
-  }
-}
-
-/** Writes one split to the staging folder. It depends on nothing but the job, so any worker gives the same bytes. */
-export async function writeSplit(
-  job: WriteJob,
-  { catalog, advance }: JobContext,
-): Promise<ManifestSplit | undefined> {
-  const { out, config, split, kind } = job;
-  const statistics = new SplitStatistics({ seed: job.seed, split, catalog });
-  const notes: ImportNotes = {
+class SplitWriter {
+  readonly files: SplitFiles;
+  private readonly rows: SplitRows;
+  private readonly batch: BatchBuilder;
+  private readonly statistics: SplitStatistics;
+  private readonly check: RowCheck;
+  private readonly notes: ImportNotes = {
     skipped: { count: 0, first: [], reasons: {} },
     correctedLabels: { count: 0, first: [] },
   };
-  const rows = checkedRows(job, catalog, statistics, notes);
-  let next = await rows.next();
-  if (next.done) {
+
+  constructor(
+    private readonly job: WriteJob,
+    sources: RowSources,
+  ) {
+    const { catalog } = sources;
+    this.files = new SplitFiles(job);
+    this.rows = new SplitRows(job, sources, this.notes);
+    this.batch = new BatchBuilder(job.kind);
+    this.statistics = new SplitStatistics({ ...job, catalog });
+    this.check = { split: job.split, imported: job.imported, catalog };
+  }
+
+  get place(): number {
+    return this.rows.place;
+  }
+
+  /** Numbers and rechecks each row, so that nothing is written that `verify` would refuse. */
+  private readonly add = (made: CheckedRow): void => {
+    const index = this.statistics.rows;
+    if (isProblemRow(made.row)) made.row.extra_info.index = index;
+    try {
+      made.checked ??= { problem: checkRow(made.row, index, this.check) };
+    } catch (error) {
+      if (!(error instanceof RowFault)) throw error;
+      const { config, split } = this.job;
+      throw new FailureError(`Row ${index} of ${config}/${split} failed its own check: ${error.message}.`);
+    }
+    this.statistics.add(made);
+    this.batch.add(made.row);
+  };
+
+  /** Writes a few rows, and says how many. None means that the split is whole. */
+  async takeTurn(): Promise<number> {
+    const { batch, files, job } = this;
+    const batchRows = Math.min(BATCH_ROWS, job.shardRows - files.rowsInShard);
+    const added = await this.rows.take(Math.min(TURN_ROWS, batchRows - batch.length), this.add);
+    if (batch.length === batchRows || (added === 0 && batch.length > 0)) await files.write(batch.takeBatch());
+    if (files.rowsInShard === job.shardRows) await files.endShard();
+    return added;
+  }
+
+  async finish(): Promise<ManifestSplit | undefined> {
+    const { job, notes, statistics } = this;
+    if (statistics.rows > 0) {
+      const files = await this.files.finish();
+      return { ...statistics.summary(), files, overlaps: { count: 0, first: [], samePrompt: 0 }, ...notes };
+    }
     if (job.parts.some((part) => part.type === "import" && part.level)) return undefined;
     const [first] = notes.skipped.first;
     const cause = first
@@ -93,45 +90,40 @@ export async function writeSplit(
     throw new InputError(`${job.parts[0]!.origin} yields no rows.${cause}`);
   }
 
-  const shardSizes: number[] = [];
-  async function* shardBatches(): AsyncGenerator<RecordBatch> {
-    let size = 0;
-    while (!next.done && size < job.shardRows) {
-      const batch: DatasetRow[] = [];
-      const wanted = Math.min(BATCH_ROWS, job.shardRows - size);
-      for (; !next.done && batch.length < wanted; next = await rows.next()) batch.push(next.value);
-      size += batch.length;
-      advance(batch.length);
-      yield toRecordBatch(kind, batch);
-    }
-    shardSizes.push(size);
+  async close(): Promise<void> {
+    await Promise.all([this.rows.close(), this.files.abandon()]);
   }
+}
 
-  // An imported split's length, and so its shards' names, are known only at its end.
-  const spoolOf = (shard: number): string => stagedPath(out, `${config}/${split}-${shard}`);
-  const spools = [];
-  while (!next.done)
-    spools.push(await writeFile(spoolOf(spools.length), CODECS.arrow.write(shardBatches(), kind), out));
-
-  const files: ManifestShard[] = [];
-  const numeral = (value: number): string => String(value).padStart(5, "0");
-  for (const [shard, spool] of spools.entries()) {
-    const stem = `${config}/${split}-${numeral(shard)}-of-${numeral(spools.length)}`;
-    for (const format of job.formats) {
-      const path = `${stem}.${format}`;
-      const written =
-        format === "arrow"
-          ? spool
-          : await writeFile(
-              stagedPath(out, path),
-              CODECS[format].write(readRecordBatches(spoolOf(shard)), kind),
-              out,
-            );
-      files.push({ path, format, rows: shardSizes[shard]!, ...written });
-    }
-    await (job.formats.includes("arrow")
-      ? rename(spoolOf(shard), stagedPath(out, `${stem}.arrow`))
-      : rm(spoolOf(shard)));
+/**
+ * Writes splits to the staging folder side by side, so that a row which several hold is drawn and checked once.
+ * Each depends on nothing but its job, so any grouping and any worker give the same bytes.
+ */
+export async function writeSplits(
+  jobs: WriteJob[],
+  { catalog, advance }: JobContext,
+): Promise<(ManifestSplit | undefined)[]> {
+  const tries = new Map<string, SharedTries>();
+  const streams = jobs.flatMap((job) => [...streamsOf(job).keys()]);
+  for (const stream of new Set(streams)) {
+    const readers = streams.filter((other) => other === stream).length;
+    if (readers > 1) tries.set(stream, new SharedTries(readers));
   }
-  return { ...statistics.summary(), files, overlaps: { count: 0, first: [], samePrompt: 0 }, ...notes };
+  const vocabulary = jobs.some(({ kind }) => kind === "corpus") ? jobs[0]!.vocabulary : [];
+  const sources = { catalog, tries, encode: encoderFor(vocabulary) };
+  const writers = jobs.map((job) => new SplitWriter(job, sources));
+  const entries: (ManifestSplit | undefined)[] = [];
+  try {
+    for (let open = writers; open.length > 0;) {
+      const writer = open.reduce((last, other) => (other.place < last.place ? other : last));
+      const added = await writer.takeTurn();
+      advance(added);
+      if (added > 0) continue;
+      entries[writers.indexOf(writer)] = await writer.finish();
+      open = open.filter((other) => other !== writer);
+    }
+    return entries;
+  } finally {
+    await Promise.all(writers.map((writer) => writer.close()));
+  }
 }

@@ -24,17 +24,19 @@ export function corpusSources<Problem extends SearchProblem, State, S extends Se
     ...configuration,
     steps,
 
-    draw(random, settings) {
+    draw(random, settings, isWanted = () => true) {
       const problem = parts.generate(random, settings);
       if (!problem) return undefined;
       const budget = random.within(settings.budget);
       const space = parts.space(problem, random, settings);
+      const start = { goal: space.goal, state: space.show(space.root) };
+      const ids = idsAt(start);
+      if (!ids.every(isWanted)) return undefined;
       const solution = writeTrace(parts, problem, { budget, maxTokens: settings.maxTokens, random, space });
       if ("unsolved" in solution) return undefined;
-      const start = { goal: space.goal, state: space.show(space.root) };
       const text = `${tracePrompt(start.goal, budget, start.state)} ${solution.text}`;
       if (parts.trace?.mayTrainOn?.(text, problem) === false) return undefined;
-      return { text, ids: idsAt(start), shortened: solution.shortened };
+      return { text, ids, shortened: solution.shortened };
     },
 
     check(text) {
@@ -52,18 +54,20 @@ export function corpusSources<Problem extends SearchProblem, State, S extends Se
     levels: { easy: { ...easy, headerShare: 0 }, hard: { ...hard, headerShare: 0 } },
     steps,
 
-    draw(random, settings) {
+    draw(random, settings, isWanted = () => true) {
       const problem = parts.generate(random, settings);
       if (!problem) return undefined;
       const space = parts.space(problem, random, settings);
+      const { goal } = space;
+      const ids = idsAt({ goal, state: space.show(space.root) });
+      if (!ids.every(isWanted)) return undefined;
       // Any of the teacher's moves: a snippet shows how to evaluate, but not how to choose.
       const descent = descend(space, (state) => random.pick(space.moves(state)));
-      const { goal } = space;
       const header = random.chance(settings.headerShare)
         ? { goal, budget: random.within(settings.budget) }
         : undefined;
       const text = writeSnippet(space, descent, { header, maxTokens: settings.maxTokens });
-      return text === undefined ? undefined : { text, ids: idsAt({ goal, state: space.show(space.root) }) };
+      return text === undefined ? undefined : { text, ids };
     },
 
     check(text) {
