@@ -8,8 +8,7 @@ import torch
 from crosstrain_trainer.checks import toy
 from crosstrain_trainer.gpt.corpus import read_corpus
 from crosstrain_trainer.gpt.packing import pack
-from crosstrain_trainer.gpt.problems import read_problems
-from crosstrain_trainer.gpt.rl import ProblemMix
+from crosstrain_trainer.gpt.problems import ProblemMix, read_problems
 from crosstrain_trainer.gpt.spec import ProblemSet
 from crosstrain_trainer.gpt.vocabulary import PAD, START, read_vocabulary
 

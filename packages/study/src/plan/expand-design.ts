@@ -147,7 +147,7 @@ export function expandDesign({ value, complain }: YamlFile, isSwept: boolean): D
   ]);
   const half = shares ? undefined : halfOfSteps(base, method, defaults[method] ?? {}, complain);
   // Every learning curve must follow the target, whatever the stage trains on.
-  const curve = (method === "reinforce" || isSmallGpt) && {
+  const curve = (method === "reinforce" || (method === "sft" && isSmallGpt)) && {
     validate: defaults[method]?.validate ?? [target],
   };
   const stages = [...courses.values()]

@@ -41,6 +41,7 @@ const RUNNER_KEYS = [
   "problems",
   "probes",
   "wording",
+  "curricula",
   "rewards",
   "rewardFolder",
 ];
@@ -74,7 +75,13 @@ export function checkTrainerInputs(
 ): Promise<void> {
   return inScratch(data, async (place) => {
     const keys = { ...inputs.keys(place), ...(await inputs.baseKeys(place, base)), ...(await reads(place)) };
-    const fault = await specFault(TRAINER, { formatVersion: 1, stage: "preflight", ...keys }, machine);
+    // A launcher's GPUs may be on other machines.
+    const device = machine.launcher ? "auto" : machine.device;
+    const fault = await specFault(
+      TRAINER,
+      { formatVersion: 1, stage: "preflight", device, ...keys },
+      machine,
+    );
     if (fault !== undefined) throw complain([], `cannot run. ${fault}`);
   });
 }

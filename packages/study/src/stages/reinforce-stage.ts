@@ -1,5 +1,6 @@
 /** `{ kind: reinforce, train: { sat-trace-easy: 1, sat-trace-hard: 1 }, steps: 750 }` */
 import { z } from "zod";
+import { adaptiveConfigs, adaptiveKey, checkAdaptive, curriculaOf } from "./adaptive.ts";
 import { signalWarnings } from "./curves.ts";
 import { reinforceCost } from "./gpt2-cost.ts";
 import {
@@ -16,17 +17,31 @@ import { describeMix, mixSchema, mixSets, type MixSettings, mixUses } from "./gp
 import { checkRlRanks } from "./gpt2-ranks.ts";
 import type { StageKind } from "./stage-kind.ts";
 
-function reinforcing(inputs: Gpt2Inputs): Omit<StageKind<MixSettings>, "engine" | "schema"> {
+type Settings = MixSettings & { adaptive?: z.infer<typeof adaptiveKey> };
+
+function schemaOf(defaults: z.ZodRawShape = {}): z.ZodType<Settings> {
+  return mixSchema({ ...defaults, adaptive: adaptiveKey }).transform(
+    ({ options: { adaptive, ...options }, ...mix }) => ({
+      ...mix,
+      adaptive: adaptive as Settings["adaptive"],
+      options,
+    }),
+  );
+}
+
+function reinforcing(inputs: Gpt2Inputs): Omit<StageKind<Settings>, "engine" | "schema"> {
   return {
     role: "training",
     revision: 1,
     modelFiles: [GPT2_WEIGHTS],
     cost: (settings, data, [base]) => reinforceCost(inputs, settings, data, base),
-    identity: withoutIncidentals,
+    identity: (settings) =>
+      withoutIncidentals({ ...settings, adaptive: adaptiveConfigs(settings) } as Settings),
     uses: (settings) => mixUses(inputs, settings),
     async check(settings, machine, complain, data, [base]) {
       await checkTrainerOptions("rl", settings.options, machine, complain);
       checkRlRanks(settings.options, machine, complain);
+      checkAdaptive(settings, data, complain);
       const reads = async (place: Place): Promise<Options> => ({
         problems: Object.values(await mixSets(inputs, place, settings)).flat(),
         stopTokens: settings.options.stopTokens,
@@ -35,33 +50,38 @@ function reinforcing(inputs: Gpt2Inputs): Omit<StageKind<MixSettings>, "engine" 
     },
     async run(job) {
       const { settings, data } = job;
+      const curricula = (await curriculaOf(settings, data)).map((curriculum) => ({
+        ...curriculum,
+        trainSet: settings.train.findIndex(({ config }) => config === curriculum.config),
+      }));
       const options = {
-        ...inputs.rolloutDefaults(data, mixUses(inputs, settings)),
+        // A higher rung's solutions are longer than any that the dataset holds.
+        ...(curricula.length > 0 ? { curricula } : inputs.rolloutDefaults(data, mixUses(inputs, settings))),
         ...settings.options,
         ...(await mixSets(inputs, job, settings)),
       };
       const outcome = await runTrainer(inputs, "rl", options, job);
       return {
         ...outcome,
-        settings: { ...describeMix(settings), ...outcome.settings },
+        settings: { ...describeMix(settings), adaptive: adaptiveConfigs(settings), ...outcome.settings },
         warnings: [...outcome.warnings, ...signalWarnings(outcome.curves)],
       };
     },
   };
 }
 
-export const reinforceStage: StageKind<MixSettings> = {
+export const reinforceStage: StageKind<Settings> = {
   ...reinforcing(TRACES),
   engine: gpt2Engine,
-  schema: mixSchema(),
+  schema: schemaOf(),
 };
 
 const count = z.int().min(1);
 
-export const textReinforceStage: StageKind<MixSettings> = {
+export const textReinforceStage: StageKind<Settings> = {
   ...reinforcing(TEXT),
   engine: textGptEngine,
-  schema: mixSchema({
+  schema: schemaOf({
     steps: count.default(200),
     samples: count.default(8),
     validateEvery: count.default(25),

@@ -1,4 +1,4 @@
-"""The training loop that pretraining and RL share: schedule, metrics, checkpoints and resuming."""
+"""The training loop that every training stage shares: schedule, metrics, checkpoints and resuming."""
 
 import math
 import time
@@ -32,10 +32,24 @@ class Objective(Protocol):
     def validate(self) -> dict[str, float]: ...
 
 
+class Stateful(Protocol):
+    """What a checkpoint must hold beside the weights and the optimiser, as plain JSON."""
+
+    def state_dict(self) -> dict[str, Any]: ...
+
+    def load_state_dict(self, state: dict[str, Any]) -> None: ...
+
+
 class Training:
     def __init__(
-        self, spec: PretrainSpec | SftSpec | RlSpec, model: Gpt, objective: Objective, runtime: Runtime
+        self,
+        spec: PretrainSpec | SftSpec | RlSpec,
+        model: Gpt,
+        objective: Objective,
+        runtime: Runtime,
+        extra: Stateful | None = None,
     ) -> None:
+        self.extra = extra
         self.spec = spec
         self.model = model
         self.objective = objective
@@ -43,6 +57,8 @@ class Training:
         self.optimizer = Optimizer(model, spec.optimizer, spec.steps, native_network(model, runtime))
         self.checkpoint = spec.out / CHECKPOINT_FILE
         saved = self._restore()
+        if extra and "extra" in saved:
+            extra.load_state_dict(saved["extra"])
         self.step: int = saved.get("step", 0)
         self.tokens: int = saved.get("tokens", 0)
         self.began: float = time.monotonic() - saved.get("seconds", 0)
@@ -120,6 +136,7 @@ class Training:
             "cpuSeconds": self.earlier_cpu_seconds + time.process_time(),
             "unlogged": self._checked_totals(),
             "metrics": self.log.rows,
+            "extra": self.extra.state_dict() if self.extra else {},
         }
         write_tensors(self.checkpoint, self._tensors(), record)
 

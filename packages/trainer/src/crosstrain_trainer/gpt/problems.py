@@ -1,6 +1,8 @@
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -22,6 +24,48 @@ class Problem:
     prompt: Integers
     # With the token that ends it. Only supervised training reads it.
     solution: Integers | None = None
+
+
+class ProblemMix:
+    """The problems in training order. Each set keeps to its share, and repeats only once it is spent.
+
+    Open models get their order from `trainingTurns` in TypeScript. This one stays here, since a spec gives
+    weights and is also run with no Node, and a checkpoint resumes only into the same order.
+    """
+
+    def __init__(
+        self, sets: Sequence[Sequence[Problem]], weights: Sequence[float], count: int, seed: int
+    ) -> None:
+        self.sets = sets
+        random = np.random.default_rng(seed)
+        # A set's n-th problem is due at time (n + 1/2) / weight.
+        due = (np.arange(count) + 0.5) / np.array(weights)[:, None]
+        self.set_of, self.turn_of = np.divmod(np.argsort(due, axis=None, kind="stable")[:count], count)
+        self.orders: list[Integers] = [
+            np.concatenate([random.permutation(len(problems)) for _ in range(count // len(problems) + 1)])
+            for problems in sets
+        ]
+
+    def __getitem__(self, index: int) -> Problem:
+        chosen = int(self.set_of[index])
+        return self.sets[chosen][int(self.orders[chosen][self.turn_of[index]])]
+
+
+def problem_of_row(row: dict[str, Any], vocabulary: Vocabulary, context: int) -> Problem | None:
+    """None unless the model can read the prompt, and has room to write the row's solution after it."""
+    if reads_any_text(vocabulary.tokens):
+        from .text_rows import encode_row
+
+        prompt, needed = encode_row(row, vocabulary)
+    else:
+        words, solution = row["prompt"][0]["content"].split(), row["solution"].split()
+        if not vocabulary.ids.keys() >= {*words, *solution}:
+            return None
+        prompt, needed = [START, *map(vocabulary.ids.__getitem__, words)], len(solution)
+    if len(prompt) + max(1, needed) > context:
+        return None
+    truth, info = row["reward_model"]["ground_truth"], row["extra_info"]
+    return Problem(row["data_source"], truth, info["id"], info["level"], np.array(prompt, np.int32))
 
 
 def read_problems(

@@ -3,51 +3,24 @@
 loop.py takes the steps, sampler.py writes the rollouts and policy_gradient.py turns them into a gradient.
 """
 
-from collections.abc import Sequence
-
 import numpy as np
 import torch
 from torch import Tensor
 
 from ..protocol.errors import InputError
 from ..protocol.runtime import Runtime
-from .arrow_files import Integers
+from .climbing import ClimbingMix
 from .evaluate import read_held_out, validation_metrics
 from .judge import Scorer
 from .model import Gpt
 from .policy_gradient import advantages, reinforce
-from .problems import Problem, read_problems
+from .problems import ProblemMix, read_problems
 from .sampler import Request, Sampler
 from .spec import RlSpec
 
 MICRO_BATCH_TOKENS = {"cuda": 65_536, "cpu": 1024}
 # With fewer steps, compiling the GPU's decoder takes longer than it saves.
 STEPS_WORTH_COMPILING = 200
-
-
-class ProblemMix:
-    """The problems in training order. Each set keeps to its share, and repeats only once it is spent.
-
-    Open models get their order from `trainingTurns` in TypeScript. This one stays here, since a spec gives
-    weights and is also run with no Node, and a checkpoint resumes only into the same order.
-    """
-
-    def __init__(
-        self, sets: Sequence[Sequence[Problem]], weights: Sequence[float], count: int, seed: int
-    ) -> None:
-        self.sets = sets
-        random = np.random.default_rng(seed)
-        # A set's n-th problem is due at time (n + 1/2) / weight.
-        due = (np.arange(count) + 0.5) / np.array(weights)[:, None]
-        self.set_of, self.turn_of = np.divmod(np.argsort(due, axis=None, kind="stable")[:count], count)
-        self.orders: list[Integers] = [
-            np.concatenate([random.permutation(len(problems)) for _ in range(count // len(problems) + 1)])
-            for problems in sets
-        ]
-
-    def __getitem__(self, index: int) -> Problem:
-        chosen = int(self.set_of[index])
-        return self.sets[chosen][int(self.orders[chosen][self.turn_of[index]])]
 
 
 class Reinforcement:
@@ -60,9 +33,8 @@ class Reinforcement:
         self.model = model
         self.runtime = runtime
         sets = [read_problems(wanted, model.vocabulary, model.size.context) for wanted in spec.train]
-        self.mix = ProblemMix(
-            sets, [wanted.weight for wanted in spec.train], spec.steps * spec.prompts, spec.seed
-        )
+        weights = [wanted.weight for wanted in spec.train]
+        self.mix = ClimbingMix(ProblemMix(sets, weights, spec.steps * spec.prompts, spec.seed), spec, model)
         self.validation = read_held_out(spec.validation, model)
         rows = len(runtime.share_of(spec.prompts)) * spec.samples
         long_lived = spec.steps >= STEPS_WORTH_COMPILING
@@ -70,15 +42,19 @@ class Reinforcement:
 
     def accumulate(self, step: int) -> Tensor:
         spec, runtime = self.spec, self.runtime
-        turns = [step * spec.prompts + index for index in runtime.share_of(spec.prompts)]
+        turns = range(step * spec.prompts, (step + 1) * spec.prompts)
+        problems = self.mix.draw(turns)
         rollouts = self.sampler.sample(
             [
-                Request(self.mix[turn], (spec.seed, turn, sample))
-                for turn in turns
+                Request(problems[index], (spec.seed, turns[index], sample))
+                for index in runtime.share_of(spec.prompts)
                 for sample in range(spec.samples)
             ]
         )
         groups = [rollouts[start : start + spec.samples] for start in range(0, len(rollouts), spec.samples)]
+        if spec.curricula:
+            shares = [sum(rollout.verdict["acc"] for rollout in group) / spec.samples for group in groups]
+            self.mix.record([share for of_rank in runtime.gather(shares) for share in of_rank])
         micro_batch_tokens = spec.micro_batch_tokens or MICRO_BATCH_TOKENS[runtime.device.type]
         loss = reinforce(
             self.model,
@@ -109,6 +85,7 @@ class Reinforcement:
             "train/signal": groups_with_signal * self.spec.samples / rollouts,
             "train/tokens": tokens / rollouts,
             "train/loss": loss / max(1, tokens),
+            **self.mix.metrics(),
         }
 
     def validate(self) -> dict[str, float]:

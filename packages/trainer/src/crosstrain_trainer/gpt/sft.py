@@ -13,8 +13,7 @@ from .model import Gpt
 from .native import forest
 from .native.network import Network
 from .pretrain import CPU_MICRO_BATCH_TOKENS, GPU_MICRO_BATCH_TOKENS, IGNORED, target_loss
-from .problems import Problem, read_problems
-from .rl import ProblemMix
+from .problems import Problem, ProblemMix, read_problems
 from .sampler import Sampler
 from .spec import ALIGNMENT, SftSpec
 from .vocabulary import PAD

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
+from ..protocol.adaptive import Adaptive
 from ..protocol.hardware import Hardware
 from ..protocol.own_reward import OwnReward
 from ..protocol.schema import Amount, Count, Positive, SchemaError, Share, Whole
@@ -141,7 +142,7 @@ class SftSpec(TrainingSpec, RolloutSettings):
     train: tuple[ProblemSet, ...]
     wording: tuple[ProblemSet, ...] = ()
     validation: tuple[ProblemSet, ...] = ()
-    steps: Whole = 1000
+    steps: Whole = 500
     batch_tokens: Count = 1024
     logit_penalty: Amount = 0.001
     validate_every: Count = 100
@@ -156,11 +157,18 @@ class SftSpec(TrainingSpec, RolloutSettings):
 
 
 @dataclass(frozen=True, kw_only=True)
+class AdaptiveSet(Adaptive):
+    # The place in `train` of the set whose turns it takes.
+    train_set: Whole
+
+
+@dataclass(frozen=True, kw_only=True)
 class RlSpec(TrainingSpec, RolloutSettings):
     stage: Literal["rl"] = "rl"
     from_: Path
     train: tuple[ProblemSet, ...]
     validation: tuple[ProblemSet, ...] = ()
+    curricula: tuple[AdaptiveSet, ...] = ()
     steps: Count = 750
     prompts: Count = 16
     samples: Count = 16
@@ -169,6 +177,10 @@ class RlSpec(TrainingSpec, RolloutSettings):
 
     def __post_init__(self) -> None:
         _require_some(self.train, "train")
+        if any(each.train_set >= len(self.train) for each in self.curricula):
+            raise SchemaError(
+                f"a curriculum's trainSet must be below {len(self.train)}, the number of sets in train"
+            )
         if self.samples < 2:
             raise SchemaError(
                 "samples must be 2 or more, since a rollout is judged against its prompt's others"

@@ -71,7 +71,8 @@ def _work(spec: Spec, runtime: Runtime) -> dict[str, Any]:
     if isinstance(spec, EvaluateSpec):
         outcome = evaluate(spec, model, runtime)
     elif isinstance(spec, RlSpec):
-        outcome = Training(spec, model, Reinforcement(spec, model, runtime), runtime).run()
+        objective = Reinforcement(spec, model, runtime)
+        outcome = Training(spec, model, objective, runtime, objective.mix).run()
         outcome["rollouts"] = spec.steps * spec.prompts * spec.samples
     elif isinstance(spec, SftSpec):
         outcome = Training(spec, model, Imitation(spec, model, runtime), runtime).run()

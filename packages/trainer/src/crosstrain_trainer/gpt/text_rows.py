@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -17,14 +18,14 @@ from .vocabulary import REPLY, START, Vocabulary
 FITTED_ROWS = 1000
 
 
+def _joined(messages: list[dict[str, str]]) -> str:
+    return "\n\n".join(message["content"] for message in messages)
+
+
 def read_examples(table: pa.Table, path: Path) -> list[Example]:
-    """A conversation's messages are joined by blank lines."""
     prompts = require_values(table["prompt"], "prompt", path).to_pylist()
     solutions = table["solution"].to_pylist() if "solution" in table.column_names else [""] * len(prompts)
-    return [
-        ("\n\n".join(message["content"] for message in prompt), solution or "")
-        for prompt, solution in zip(prompts, solutions, strict=True)
-    ]
+    return [(_joined(prompt), solution or "") for prompt, solution in zip(prompts, solutions, strict=True)]
 
 
 def _spread_examples(files: Sequence[Path]) -> list[Example]:
@@ -44,6 +45,13 @@ def _fit(sets: frozenset[tuple[Path, ...]]) -> TextVocabulary:
 
 def fit_to(sets: Sequence[ProblemSet]) -> TextVocabulary:
     return _fit(frozenset(wanted.files for wanted in sets))
+
+
+def encode_row(row: dict[str, Any], vocabulary: Vocabulary) -> tuple[list[int], int]:
+    """Its prompt, and how many tokens its solution takes with the one that ends it."""
+    assert isinstance(vocabulary, TextVocabulary)
+    question, solution = vocabulary.encode([_joined(row["prompt"]), row["solution"]])
+    return [START, *question, REPLY], len(solution) + 1
 
 
 def encode_rows(
