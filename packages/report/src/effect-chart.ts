@@ -74,14 +74,18 @@ export function drawEffects(chart: EffectChart, width: number): Drawing {
   const levels = ticks(...domain, 4);
   const tickFormat = effectTick(outcome);
   const marginLeft = 12 + Math.ceil(max(levels, (level) => textWidth(tickFormat(level), FONT_SIZE)) ?? 0);
+  const valueOf = ({ value }: EffectColumn): string => effectText(value, outcome);
+  // Above its whisker, a mean's value would be read as the whisker's end. Only a line leaves no room beside it.
+  const beside = columns.filter(({ interval }) => interval && !joined);
+  const above = columns.filter((column) => !beside.includes(column));
+  const inset = Math.max(INSET, ...beside.map((column) => 16 + textWidth(valueOf(column), FONT_SIZE)));
   const places = columns.map(({ x }) => x);
   const across = {
     domain: [Math.min(...places), Math.max(...places)],
-    range: [marginLeft + INSET / 2, width - INSET],
+    range: [marginLeft + INSET / 2, width - inset],
   };
   const pixelOf = Plot.scale({ x: { ...across, type: "linear" } }).apply;
   const labelOf = ({ label }: EffectColumn): string => clipped(label, LABEL_LENGTH);
-  const valueOf = ({ value }: EffectColumn): string => effectText(value, outcome);
   const ranged = columns.flatMap(({ x, interval }) => (interval ? [{ x, ...interval }] : []));
   const seeds = columns.flatMap(({ x, seeds: values = [] }) =>
     values.length > 1 ? values.map((y) => ({ x, y })) : [],
@@ -120,7 +124,8 @@ export function drawEffects(chart: EffectChart, width: number): Drawing {
         fill: "colour",
         stroke: "#fff",
       }),
-      Plot.text(withRoom(columns, pixelOf, valueOf), {
+      Plot.text(beside, { x: "x", y: "value", dx: 10, textAnchor: "start", text: valueOf, fontWeight: 700 }),
+      Plot.text(withRoom(above, pixelOf, valueOf), {
         x: "x",
         y: (column: EffectColumn) => Math.max(0, ...extentOf(column)),
         dy: -14,

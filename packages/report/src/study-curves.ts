@@ -9,7 +9,7 @@ import type { Point } from "./line-chart.ts";
 import type { Content } from "./markup.ts";
 import { BLUE } from "./palette.ts";
 import { SHARE_AXIS } from "./row-chart.ts";
-import { basesOf, conditionColours, evaluationsInOrder } from "./study-lookup.ts";
+import { baseName, basesOf, conditionColours, evaluationsInOrder } from "./study-lookup.ts";
 
 /** A base's own training, or all that a condition adds to its base. */
 interface Course {
@@ -24,7 +24,7 @@ const CURRICULUM = "difficulty/";
 const METRIC_NOTES: [start: string, note: string][] = [
   [
     "train/accuracy",
-    "The share solved of the rollouts that are trained on, whichever task the stage trains.",
+    "The share solved of the rollouts that are trained on. Their task may change between stages.",
   ],
   ["train/signal", "The share of prompts whose rollouts got different rewards. Only those teach anything."],
   [
@@ -38,7 +38,7 @@ function coursesOf(results: StudyResults): Course[] {
   const stagesOf = (ids: string[]): StudyStage[] =>
     ids.flatMap((id) => results.stages.find((stage) => stage.id === id) ?? []);
   const bases = groupBy(results.conditions, ({ base }) => base).map(([name, [first]]) => ({
-    name: `The base ${name}`,
+    name: baseName(name),
     colour: basesOf(results).length > 1 ? colourOf(first!.name) : BLUE,
     stages: stagesOf(first!.stages.slice(0, 1)),
   }));
@@ -81,7 +81,10 @@ function metricInWords(metric: string): string {
   const [, task, level, measure] = /^validation\/(.+)\/([^/]+)\/([^/]+)$/.exec(metric) ?? [];
   return task
     ? `validation ${measure} on ${task}, ${level}`
-    : metric.replace(/^train\//, "training ").replace("/", " ");
+    : metric
+        .replace(/^train\/([^/]+)\//, "training $1 on ")
+        .replace(/^train\//, "training ")
+        .replace(/^validation\//, "validation ");
 }
 
 function curvesFigure(series: Series[], metric: string, kind: string): Figure {

@@ -122,6 +122,10 @@ export function describeEvaluation(evaluation: StudyEvaluation): string {
   return `${counted(problems, `${level ? `${level} ` : ""}${task} ${split} problem`)}, ${describeDecoding(evaluation)}`;
 }
 
+export function baseName(base: string): string {
+  return base === "base" ? "The base model" : `The base ${base}`;
+}
+
 /** Its author's sentence, or else one made from its stages. */
 export function describeCondition({ stages }: StudyResults, condition: StudyCondition): string {
   if (condition.description) return condition.description;
@@ -129,7 +133,7 @@ export function describeCondition({ stages }: StudyResults, condition: StudyCond
   const legs = later.map(
     ({ label, kind, compute }) => `${stageName(label)} (${kind}, ${counted(compute.steps, "step")})`,
   );
-  return `The base ${condition.base}, ${legs.length > 0 ? `then ${legs.join(", then ")}` : "with no more training"}.`;
+  return `${baseName(condition.base)}, ${legs.length > 0 ? `then ${legs.join(", then ")}` : "with no more training"}.`;
 }
 
 /** A label lists the stages so far. */
@@ -143,5 +147,6 @@ export function describeNoise(estimates: readonly StudyEstimate[]): string {
   const overSeeds = estimates.filter(({ counts }) => counts !== "problems").length;
   if (overSeeds === 0) return "Intervals count the choice of problems, but not the spread between seeds.";
   const seen = seeds.length === 1 ? `these ${seeds[0]}` : "those that ran";
-  return `Intervals hold only if other seeds behave like ${seen}.`;
+  const lone = overSeeds < estimates.length ? " Those of one seed count only the choice of problems." : "";
+  return `Intervals hold only if other seeds behave like ${seen}.${lone}`;
 }

@@ -92,8 +92,13 @@ export function convergenceFigure({ graph, convergence }: DrawnTheory): Figure {
                 stroke,
                 strokeWidth: 2,
                 strokeDasharray: dashes,
-                marker: convergence.length === 1 ? "dot" : "none",
               },
+            ),
+          ),
+          lines.map(({ key, stroke }) =>
+            Plot.dot(
+              convergence.filter((point) => convergence.length === 1 && point[key] > 0),
+              { x: "steps", y: key, fill: stroke },
             ),
           ),
         ],

@@ -83,7 +83,7 @@ export function cautionsOf(comparison: StudyComparison, { seeds, conditions }: S
 /** For an `unclear` comparison. */
 export function howToSettle({ moreSeeds }: StudyComparison, { settle, seeds }: StudyResults): string {
   if (!settle)
-    return "Run more seeds. To have the study add them until it is settled, give its file a smallestEffect.";
+    return "Run more seeds. To have the study add them until it is settled, state in its file the smallest effect that matters, such as smallestEffect: 0.05.";
   if (seeds.length < MIN_SEEDS) return `A verdict takes at least ${MIN_SEEDS} seeds.`;
   return moreSeeds === undefined
     ? `Even ${MAX_FORECAST} seeds would probably not settle it. Evaluate on more problems, or raise smallestEffect.`
