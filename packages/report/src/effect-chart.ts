@@ -75,14 +75,14 @@ export function drawEffects(chart: EffectChart, width: number): Drawing {
   const tickFormat = effectTick(outcome);
   const marginLeft = 12 + Math.ceil(max(levels, (level) => textWidth(tickFormat(level), FONT_SIZE)) ?? 0);
   const valueOf = ({ value }: EffectColumn): string => effectText(value, outcome);
-  // Above its whisker, a mean's value would be read as the whisker's end. Only a line leaves no room beside it.
+  // Above its whisker, a mean's value would be read as the whisker's end.
   const beside = columns.filter(({ interval }) => interval && !joined);
   const above = columns.filter((column) => !beside.includes(column));
   const inset = Math.max(INSET, ...beside.map((column) => 16 + textWidth(valueOf(column), FONT_SIZE)));
   const places = columns.map(({ x }) => x);
   const across = {
     domain: [Math.min(...places), Math.max(...places)],
-    range: [marginLeft + INSET / 2, width - inset],
+    range: [marginLeft + (joined ? INSET : INSET / 2), width - inset],
   };
   const pixelOf = Plot.scale({ x: { ...across, type: "linear" } }).apply;
   const labelOf = ({ label }: EffectColumn): string => clipped(label, LABEL_LENGTH);
@@ -127,8 +127,9 @@ export function drawEffects(chart: EffectChart, width: number): Drawing {
       Plot.text(beside, { x: "x", y: "value", dx: 10, textAnchor: "start", text: valueOf, fontWeight: 700 }),
       Plot.text(withRoom(above, pixelOf, valueOf), {
         x: "x",
-        y: (column: EffectColumn) => Math.max(0, ...extentOf(column)),
-        dy: -14,
+        ...(joined
+          ? { y: "value", dx: -5, dy: -12, textAnchor: "end", fill: INK, stroke: "#fff" }
+          : { y: ({ value }: EffectColumn) => Math.max(0, value), dy: -14 }),
         text: valueOf,
         fontWeight: 700,
       }),

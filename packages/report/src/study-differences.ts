@@ -2,6 +2,7 @@
 import { counted } from "@crosstrain/core";
 import {
   amountOf,
+  anySeedInterval,
   intervalNotes,
   outcomeName,
   steadyInterval,
@@ -58,7 +59,9 @@ export function differencesFigures(all: readonly DrawnComparison[], interval: st
       rows: comparisons.map((comparison) => {
         const { name, group, difference, verdict, paper } = comparison;
         return {
-          ...drawnEstimate(difference, verdictInterval(comparison)),
+          ...drawnEstimate(difference),
+          interval: verdictInterval(comparison),
+          anySeed: anySeedInterval(comparison),
           label: outcomes.length === 1 ? name : `${name} (${outcomeName(comparison.outcome)})`,
           group,
           value: effectText(difference.mean, outcome),
@@ -122,7 +125,10 @@ export function differencesSection(results: StudyResults, gallery: Gallery): Con
       {
         head: "For any seed",
         numeric: true,
-        cell: ({ difference, outcome }) => difference.steady && effectRange(difference, outcome),
+        cell: (row) => {
+          const wide = anySeedInterval(row);
+          return wide && effectRange(wide, row.outcome);
+        },
       },
       {
         head: "Cut off",

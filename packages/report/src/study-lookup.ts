@@ -80,11 +80,10 @@ export function intervalLabel({ confidence }: Pick<StudyResults, "confidence">):
 /** An estimate as a chart draws it. */
 export function drawnEstimate(
   estimate: StudyEstimate,
-  interval = steadyInterval(estimate),
 ): Pick<EstimateRow, "mean" | "interval" | "anySeed" | "seeds"> {
   return {
     mean: estimate.mean,
-    interval,
+    interval: steadyInterval(estimate),
     anySeed: estimate.steady && estimate,
     seeds: estimate.bySeed.map(({ value }) => value),
   };

@@ -63,11 +63,12 @@ describe("a sweep", () => {
   test("opens with each seed's effect, the mix to paste, and what its seeds cannot support", () => {
     expect(labels(figures["seeds.svg"])).toEqual(expect.arrayContaining(["+4.6", "+9.4", "+7.0"]));
     expect(page.querySelector("header .copyable").textContent).toBe(madeUpSweep().sweeps[0].points[1].recipe);
+    expect(textOf(page.querySelector("header .next"))).toContain("set the share of mazes to 25%.");
     expect(textOf(page.querySelector("header .notices"))).toContain("5 seeds are too few");
   });
 
   test("draws the shares to scale", () => {
-    const texts = all(parse(figures["sweep-mazes.svg"]), "text");
+    const texts = all(parse(figures["sweep-share-of-mazes.svg"]), "text");
     const [none, best, half] = ["0%", "25% (best)", "50%"].map((label) =>
       xOf(texts.find((text) => textOf(text) === label)),
     );

@@ -21,7 +21,11 @@ import { viewer, type ViewerGroup } from "./viewer.ts";
 
 const COMPUTE: Column<{ compute: StudyCompute }>[] = [
   { head: "Steps", numeric: true, cell: ({ compute }) => whole(compute.steps) },
-  { head: "Rollouts", numeric: true, cell: ({ compute }) => whole(compute.rollouts) },
+  {
+    head: "Rollouts",
+    numeric: true,
+    cell: ({ compute }) => (compute.rollouts > 0 ? whole(compute.rollouts) : undefined),
+  },
   { head: "Tokens", numeric: true, cell: ({ compute }) => compact(compute.tokens) },
 ];
 

@@ -6,6 +6,7 @@ import {
   steadyInterval,
   type StudyResults,
   type StudySweep,
+  sweptThing,
   sweptValue,
 } from "@crosstrain/results";
 import { copyable, type Gallery, table, withDetail } from "./components.ts";
@@ -35,10 +36,9 @@ function sweepFigure(results: StudyResults, sweep: StudySweep): Figure {
   const confirmation = confirmationOf(sweep, results);
   const effect =
     outcomeName(confirmation?.outcome) === outcomeName(outcome) ? confirmation?.effect : undefined;
-  const varied = isShare ? `the share of ${name}` : key;
   return {
     name: `sweep ${name}`,
-    title: `The effect against ${varied}`,
+    title: `The effect against ${sweptThing(sweep)}`,
     note:
       `The change in ${outcomeName(outcome)} on ${validation}, from that of ${control}, in ${unitName(outcome)}. ` +
       describeNoise(points.map(({ difference }) => difference)),

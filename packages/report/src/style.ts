@@ -28,7 +28,7 @@ nav { display: flex; flex-wrap: wrap; gap: 4px 20px; margin-top: 20px; font-size
 .tiles p { margin: 6px 0 0; font-size: 13.5px; font-weight: 400; line-height: 1.4 }
 .next { margin: 12px 0; padding: 10px 14px; border-left: 4px solid ${BLUE}; background: #eaf4fa }
 .next p, .verdict p { margin: 0 }
-.next pre { margin-top: 8px; background: #fff }
+.next pre { margin-top: 8px; background: #fff; white-space: pre }
 .link { padding: 2px 0; border: 0; background: none; color: ${BLUE}; font: inherit; font-size: 14px; text-decoration: underline; cursor: pointer }
 small { display: block; color: ${MUTED}; font-size: 12.5px; font-weight: 400 }
 .notices { margin: 12px 0; padding: 8px 14px; border-left: 4px solid ${ORANGE}; background: #fdf6e7; list-style: none; font-size: 15px }

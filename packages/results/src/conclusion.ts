@@ -5,10 +5,12 @@ import { betterSign } from "./design.ts";
 import { ALPHA } from "./estimates.ts";
 import {
   amountOf,
+  anySeedInterval,
   outcomeName,
   percentOf,
   signedAmount,
   signedInterval,
+  sweptThing,
   sweptValue,
   unitOf,
   verdictInterval,
@@ -49,9 +51,8 @@ export function fewSeedsCaution(comparison: StudyComparison): string | undefined
   }
   if (withstandsCollapse ?? seeds >= ENOUGH_SEEDS) return undefined;
   const missed = Math.round(100 * (1 - ALPHA ** (1 / seeds)));
-  const allowing = difference.steady
-    ? `; allowing for that, the interval is ${signedInterval(difference, outcome)}`
-    : "";
+  const wide = anySeedInterval(comparison);
+  const allowing = wide ? `; allowing for that, the interval is ${signedInterval(wide, outcome)}` : "";
   return (
     `The ${verdict === "unclear" ? "interval" : "verdict"} holds only if other seeds behave like these. ` +
     `${seeds} seeds are too few to rule out that training collapses in up to ${missed}% of runs${allowing}.`
@@ -111,12 +112,12 @@ export function recommendationOf(
   sweep: StudySweep,
   results: StudyResults,
 ): { sentence: string; recipe?: string } {
-  const { name, key, points, chosen, control, recommended } = sweep;
+  const { key, points, chosen, control, recommended } = sweep;
   const { value = chosen, recipe } = points.find(({ condition }) => condition === chosen) ?? {};
-  const best = key === "share" ? `a share of ${sweptValue(key, value)}` : `${key} ${value}`;
+  const [what, best] = [sweptThing(sweep), sweptValue(key, value)];
   if (recommended) {
     return {
-      sentence: `Recommended for ${name}: ${best}. It did best on validation problems, and beat ${control} on test problems.`,
+      sentence: `Recommended: set ${what} to ${best}. That did best on validation problems, and beat ${control} on test problems.`,
       recipe,
     };
   }
@@ -127,9 +128,10 @@ export function recommendationOf(
       : verdict === "negligible"
         ? "show that it changes nothing that matters"
         : "show that it does harm";
-  const advice =
-    verdict === "unclear" ? `No recommendation yet for ${name}` : `Keep ${control}, rather than ${name}`;
-  return { sentence: `${advice}: ${best} did best on validation problems, but test problems ${found}.` };
+  const advice = verdict === "unclear" ? "No recommendation yet" : `Keep ${control}`;
+  return {
+    sentence: `${advice}. For ${what}, ${best} did best on validation problems, but test problems ${found}.`,
+  };
 }
 
 /** Lines for a terminal. A study of many comparisons with a fixed number of seeds concludes with its first. */

@@ -41,6 +41,11 @@ export function steadyInterval({ steady, low, high }: StudyEstimate): Interval {
   return steady ?? { low, high };
 }
 
+/** What a sweep varies, for the middle of a sentence. Its name is such as "Share of mazes" or "steps of mixed". */
+export function sweptThing({ name }: StudySweep): string {
+  return `the ${name.replace(/^Share of /, "share of ")}`;
+}
+
 export function sweptValue(key: string, value: StudySweep["points"][number]["value"]): string {
   return key === "share" && typeof value === "number" ? percentOf(value) : String(value);
 }
@@ -48,4 +53,9 @@ export function sweptValue(key: string, value: StudySweep["points"][number]["val
 /** The interval that a comparison's verdict rests on. */
 export function verdictInterval({ sequential, difference }: StudyComparison): Interval {
   return sequential ?? steadyInterval(difference);
+}
+
+/** That interval, also allowing for a collapse that no seed has shown. */
+export function anySeedInterval({ sequentialForAnySeed, difference }: StudyComparison): Interval | undefined {
+  return sequentialForAnySeed ?? (difference.steady && { low: difference.low, high: difference.high });
 }

@@ -1,5 +1,12 @@
 import { conclusionOf, intervalNotes } from "./conclusion.ts";
-import { outcomeName, signedAmount, steadyInterval, sweptValue, unitOf } from "./figures-in-words.ts";
+import {
+  anySeedInterval,
+  outcomeName,
+  signedAmount,
+  steadyInterval,
+  sweptValue,
+  unitOf,
+} from "./figures-in-words.ts";
 import { probeShares } from "./probe-shares.ts";
 import type { Interval, StudyEstimate, StudyResults, StudyScore, StudySweep } from "./study-results.ts";
 
@@ -41,6 +48,7 @@ function evaluationTable({ evaluations, conditions }: StudyResults, index: numbe
   const decoding = temperature === 0 ? "greedy" : `${samples} samples at temperature ${temperature}`;
   const noSkill = baselines.map((baseline) => `${baseline.name} ${percent(baseline.accuracy)}`).join(", ");
   const [strongest] = baselines.filter(({ failed }) => failed).sort((a, b) => b.accuracy - a.accuracy);
+  const hasRollouts = conditions.some(({ compute }) => compute.rollouts > 0);
   const whereItFails = ({ whereBaselineFails }: StudyScore): string => {
     const found = whereBaselineFails.find(({ baseline }) => baseline === strongest?.name);
     return found ? withInterval(found.accuracy) : "";
@@ -62,7 +70,7 @@ function evaluationTable({ evaluations, conditions }: StudyResults, index: numbe
       return [
         condition.name,
         condition.compute.steps,
-        condition.compute.rollouts,
+        hasRollouts ? condition.compute.rollouts : "",
         withInterval(score.accuracy),
         forAnySeed(score.accuracy),
         percent(score.cutOff),
@@ -112,14 +120,16 @@ function differencesTable({ comparisons }: StudyResults): StudyTable {
   return {
     title: `Differences in percentage points${inSteps ? " or steps" : ""}, paired by seed and by problem.`,
     head: ["Comparison", "On", "Outcome", "Difference", "For any seed", "Paper", "Verdict"],
-    rows: comparisons.map(({ name, evaluation, outcome, difference, sequential, paper, verdict }) => {
+    rows: comparisons.map((comparison) => {
+      const { name, evaluation, outcome, difference, sequential, paper, verdict } = comparison;
+      const wide = anySeedInterval(comparison);
       const show: Show = (value) => signedAmount(value, outcome);
       return [
         name,
         evaluation,
         hasOutcomes ? outcomeName(outcome) : "",
         withInterval(difference, show, sequential),
-        forAnySeed(difference, show),
+        wide ? bracketed(wide, show) : "",
         paper === undefined ? "" : show(paper),
         verdict,
       ];

@@ -146,10 +146,12 @@ const comparison = z.object({
   verdict: z.enum(["higher", "lower", "negligible", "unclear"]),
   /** Whether the verdict would stand after a collapse that no seed has shown. */
   withstandsCollapse: z.boolean().optional(),
-  /** The smallest effect that matters, in the outcome's unit. It and the next two come with `settle`. */
+  /** The smallest effect that matters, in the outcome's unit. It and the next three come with `settle`. */
   effect: z.number().optional(),
   /** The interval behind the verdict, widened for a look after every seed and for the study's other comparisons. */
   sequential: interval.optional(),
+  /** The same, also allowing for a collapse that no seed has shown. */
+  sequentialForAnySeed: interval.optional(),
   /** About how many more would settle an `unclear` verdict. Absent if seeds alone are unlikely to. */
   moreSeeds: count.optional(),
   /** For steps to a threshold: the runs on each side that never reached it, and count as taking all their steps. */

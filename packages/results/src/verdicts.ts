@@ -26,7 +26,7 @@ export interface SequentialRule extends Settle {
 
 export type Judgement = Pick<
   StudyComparison,
-  "verdict" | "withstandsCollapse" | "effect" | "sequential" | "moreSeeds"
+  "verdict" | "withstandsCollapse" | "effect" | "sequential" | "sequentialForAnySeed" | "moreSeeds"
 >;
 
 function verdictOf({ low, high }: Interval, effect = 0): StudyComparison["verdict"] {
@@ -46,7 +46,7 @@ function judgeAt({ steady, cautious }: ReturnType<typeof intervalsOf>, rule?: Se
   return {
     verdict,
     ...(verdict !== "unclear" && { withstandsCollapse: verdictOf(cautious, rule?.effect) === verdict }),
-    ...(rule && { effect: rule.effect, sequential: interval }),
+    ...(rule && { effect: rule.effect, sequential: interval, sequentialForAnySeed: cautious }),
   };
 }
 
