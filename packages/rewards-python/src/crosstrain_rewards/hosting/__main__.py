@@ -6,7 +6,9 @@ import sys
 import threading
 import time
 
-from crosstrain_rewards.hosting import answer
+from crosstrain_rewards.hosting.patience import answer_within
+
+CPU_SECONDS_FOR_A_PROBLEM = 30
 
 
 def _end_with(parent: int) -> None:
@@ -23,6 +25,6 @@ replies = os.fdopen(os.dup(sys.stdout.fileno()), "w", buffering=1)
 # What a task prints must not be taken for a reply.
 os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
 for line in sys.stdin.buffer:
-    reply = answer(line.decode())
+    reply = answer_within(CPU_SECONDS_FOR_A_PROBLEM, line.decode())
     sys.stdout.flush()
     print(reply, file=replies)
