@@ -1,10 +1,18 @@
 /** Each way that a user gets the package, into an empty folder. */
 import { execFileSync, spawnSync } from "node:child_process";
-import { cpSync, existsSync, mkdirSync, readdirSync, writeFileSync } from "node:fs";
+import {
+  appendFileSync,
+  cpSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 import { pythonEnvironment } from "@crosstrain/environments";
 import { ROOT, tempFolder } from "@crosstrain/testing";
-import { expect, test } from "vitest";
+import { beforeAll, describe, expect, test } from "vitest";
 
 // npm tells the scripts that it runs about their own project, which would mislead a second npm.
 const env = Object.fromEntries(
@@ -27,8 +35,8 @@ const listed = execFileSync("git", ["ls-files", "-z", "--cached", "--others", "-
 for (const file of String(listed).split("\0"))
   if (file && existsSync(join(ROOT, file))) cpSync(join(ROOT, file), join(repository, file));
 
-function installed(source: string): string {
-  const project = join(tempFolder(), "my project");
+function installed(source: string, parent = tempFolder()): string {
+  const project = join(parent, "my project");
   mkdirSync(project);
   writeFileSync(join(project, "package.json"), "{}");
   run(project, "npm", "install", "--prefer-offline", "--no-audit", source);
@@ -58,23 +66,59 @@ test("from a git URL, the command and the typed library work", () => {
   expect(run(project, "npx", "--no", "crosstrain", "study", "smoke", "--dry-run")).toContain("with-dfs");
 });
 
-test("from a tarball they work too, with the smoke study and a wheel of each Python package", async () => {
-  const packed = tempFolder();
-  run(repository, "npm", "ci", "--prefer-offline", "--ignore-scripts");
-  run(repository, "npm", "pack", "--pack-destination", packed);
-  const project = installed(join(packed, readdirSync(packed)[0]));
-  expectToWork(project);
-  run(project, "npx", "--no", "crosstrain", "study", "smoke", "--device", "cpu");
-  expect(existsSync(join(project, "runs/smoke/report.html"))).toBe(true);
+describe("from a tarball", () => {
+  const packed = tempFolder("file");
+  let project: string;
+  beforeAll(() => {
+    run(repository, "npm", "ci", "--prefer-offline", "--ignore-scripts");
+    run(repository, "npm", "pack", "--pack-destination", packed);
+    project = installed(join(packed, readdirSync(packed)[0]), packed);
+  });
 
-  const [dev, trainer] = [await pythonEnvironment("dev"), await pythonEnvironment("trainer")];
-  for (const name of ["rewards-python", "trainer"]) {
-    const source = `node_modules/crosstrain/packages/${name}`;
-    run(project, dev.executable, "-m", "build", "--no-isolation", "--wheel", "--outdir", "wheels", source);
-  }
-  // That environment holds their dependencies and neither package, which spares a second download of PyTorch.
-  const wheels = readdirSync(join(project, "wheels")).map((name) => join("wheels", name));
-  for (const wheel of wheels) run(project, trainer.executable, "-m", "zipfile", "-e", wheel, "site");
-  const checks = ["-m", "crosstrain_trainer.checks", "--device", "cpu", "--quick", "--out", "checked"];
-  run(project, "env", "PYTHONPATH=site", trainer.executable, ...checks);
+  test("they work too, with the smoke study and a wheel of each Python package", async () => {
+    expectToWork(project);
+    run(project, "npx", "--no", "crosstrain", "study", "smoke", "--device", "cpu");
+    expect(existsSync(join(project, "runs/smoke/report.html"))).toBe(true);
+
+    const [dev, trainer] = [await pythonEnvironment("dev"), await pythonEnvironment("trainer")];
+    for (const name of ["rewards-python", "trainer"]) {
+      const source = `node_modules/crosstrain/packages/${name}`;
+      run(project, dev.executable, "-m", "build", "--no-isolation", "--wheel", "--outdir", "wheels", source);
+    }
+    // That environment holds their dependencies and neither package, which spares a second download of PyTorch.
+    const wheels = readdirSync(join(project, "wheels")).map((name) => join("wheels", name));
+    for (const wheel of wheels) run(project, trainer.executable, "-m", "zipfile", "-e", wheel, "site");
+    const checks = ["-m", "crosstrain_trainer.checks", "--device", "cpu", "--quick", "--out", "checked"];
+    run(project, "env", "PYTHONPATH=site", trainer.executable, ...checks);
+  });
+
+  test.each([
+    ["typescript-task", "mine/digit-sum", ["--plugin", "digit-sum.ts"]],
+    ["python-task", "mine/letter-count", ["--plugin", "letter_count.py"]],
+    ["reasoning-gym-task", "reasoning-gym/chain_sum", []],
+  ])("the example %s goes from sample to a report", (name, task, plugin) => {
+    const folder = join(project, name);
+    cpSync(join(project, "node_modules/crosstrain/examples", name), folder, { recursive: true });
+    const crosstrain = (...args: string[]) => run(folder, "../node_modules/.bin/crosstrain", ...args);
+    const read = (file: string) => readFileSync(join(folder, file), "utf8");
+
+    const row = JSON.parse(crosstrain("sample", task, "--json", ...plugin));
+    crosstrain("build", "recipe.yaml", "--out", "data", "--scale", "0.1");
+    expect(JSON.parse(crosstrain("verify", "data", "--json", ...plugin))).toMatchObject({
+      ok: true,
+      rows: 110,
+    });
+    const rollouts = [row.solution, "<answer>none</answer>"].map((completion) =>
+      JSON.stringify({ ...row, completion }),
+    );
+    writeFileSync(join(folder, "rollouts.jsonl"), rollouts.join("\n"));
+    expect(crosstrain("score", "rollouts.jsonl", ...plugin)).toContain("50.0%");
+
+    appendFileSync(join(folder, "study.yaml"), "defaults: { sft: { steps: 10 } }\n");
+    crosstrain("study", "study.yaml", "--seeds", "1", "--device", "cpu", "--threads", "1", "--out", "run");
+    const { question, comparisons } = JSON.parse(read("run/results.json"));
+    expect(comparisons).not.toHaveLength(0);
+    crosstrain("report", "run/results.json", "--out", "report.html", ...plugin);
+    expect(read("report.html")).toContain(question);
+  });
 });
