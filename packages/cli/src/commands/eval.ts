@@ -59,6 +59,11 @@ export function addEval(program: Command): void {
       "a Hugging Face id or folder, an adapter, a study's stage folder, or the name that --url serves",
     )
     .option("--level <level>", `${LEVELS.join(" or ")} (default: both)`, oneOf(LEVELS))
+    .option(
+      "--difficulty <list>",
+      "rungs of the task's ladder, such as 0,2,4, in place of levels",
+      commaList(wholeNumber(0)),
+    )
     .option("-n, --problems <n>", "problems of each level (default: 50)", wholeNumber(1))
     .option("--samples <n>", "rollouts for each problem (default: 8)", wholeNumber(1))
     .option("--temperature <t>", "0 is greedy (default: 1)", temperature)

@@ -1,12 +1,15 @@
 import asyncio
+import json
 
 import pytest
 import verifiers.v1 as vf
-from support import full_marks
+from support import ROOT, full_marks
 from verifiers.v1.errors import TaskError
 from verifiers.v1.graph import MessageNode
 from verifiers.v1.trace import AgentInfo, TraceTask
 from verifiers.v1.utils import loaders
+
+from crosstrain_rewards import sample
 
 ID = "crosstrain-verifiers"
 
@@ -42,6 +45,15 @@ def test_the_split_and_the_options(dataset):
     tasks = load(path=dataset / "omega-gcd-easy", split="test", task={"lenient": True})
     assert len(tasks) == 3
     assert scored(tasks[0], f"It is {tasks[0].data.ground_truth}.") == (1, 1)
+
+
+def test_a_plugins_rows_are_scored_by_it(tmp_path, monkeypatch):
+    monkeypatch.setenv("CROSSTRAIN_PLUGINS", str(ROOT / "packages/rewards-python/tests/double.mjs"))
+    [row] = sample("mine/double")
+    (tmp_path / "rows.jsonl").write_text(json.dumps(row))
+    [task] = load(path=tmp_path / "rows.jsonl")
+    assert scored(task, row["solution"]) == (1, 1)
+    assert scored(task, f"<answer>{task.data.ground_truth}</answer>") == (0, 0)
 
 
 def test_a_bad_ground_truth_raises(dataset):

@@ -61,6 +61,16 @@ test("it sums up each level, and `score` finds the same in its rollouts", async 
   expect(scored.stdout.trim().split("\n").map(JSON.parse)).toEqual(summaries);
 });
 
+test("rungs of a ladder can stand in place of the levels", async () => {
+  const { endpoint } = await serve();
+  const options = { ...asked, task: "omega/gcd", endpoint, out: join(tempFolder(), "a.jsonl") };
+  expect((await evaluateModel({ ...options, difficulty: [2, 5, 2] })).summaries).toMatchObject([
+    { level: "difficulty-2", rollouts: 12 },
+    { level: "difficulty-5", rollouts: 12 },
+  ]);
+  await expect(evaluateModel({ ...options, difficulty: [99] })).rejects.toThrow("runs from 0 to");
+});
+
 test("it resumes after an outage, but not with other settings", async () => {
   const { seen, endpoint } = await serve((count) => count === 11 || count === 12);
   const options = { ...asked, endpoint, out: join(tempFolder(), "a.jsonl") };

@@ -35,6 +35,8 @@ export interface EvalOptions extends CatalogOptions, Pick<MachineOptions, "devic
   endpoint?: Omit<z.input<typeof endpointSchema>, "model">;
   /** Default: both. */
   level?: Level;
+  /** Rungs of the task's ladder, in place of levels. */
+  difficulty?: number[];
   /** Changes to each level's settings, as in a recipe. */
   settings?: Record<string, unknown>;
   /** Default `validation`. */
@@ -76,6 +78,7 @@ const optionsSchema = z.object({
   task: z.string(),
   model: z.string().min(1),
   level: z.enum(LEVELS).optional(),
+  difficulty: z.array(z.int().min(0)).min(1).optional(),
   split: z.enum(SPLITS).default("validation"),
   problems: count.default(50),
   samples: count.optional(),
@@ -94,16 +97,25 @@ const optionsSchema = z.object({
 
 const complain: Complain = (path, message) => new InputError(`eval: ${path.join(".")} ${message}`);
 
+function levelsOf({
+  level,
+  difficulty,
+}: Pick<EvalOptions, "level" | "difficulty">): { level?: Level; difficulty?: number }[] {
+  if (!difficulty) return (level ? [level] : LEVELS).map((each) => ({ level: each }));
+  if (level) throw complain(["difficulty"], "cannot stand beside a level. Give one of the two.");
+  return [...new Set(difficulty)].map((each) => ({ difficulty: each }));
+}
+
 function checkedOptions(options: EvalOptions): z.infer<typeof optionsSchema> & { samples: number } {
   const checked = checkSchema(optionsSchema, options, complain);
-  const { temperature, samples = temperature === 0 ? 1 : 8, problems, level, k = [] } = checked;
+  const { temperature, samples = temperature === 0 ? 1 : 8, problems, k = [] } = checked;
   if (temperature === 0 && samples > 1)
     throw complain(
       ["samples"],
       `is ${samples}, and at temperature 0 all would be alike. Raise the temperature.`,
     );
   if (Math.max(...k) > samples) throw complain(["k"], `is at most the samples, ${samples}. Raise those.`);
-  if (problems * samples * (level ? 1 : LEVELS.length) > MAX_ROLLOUTS)
+  if (problems * samples * levelsOf(checked).length > MAX_ROLLOUTS)
     throw complain(["problems"], `× samples gives over ${MAX_ROLLOUTS} rollouts, which is the limit.`);
   return { ...checked, samples };
 }
@@ -138,12 +150,13 @@ const forFileName = (text: string): string =>
     .slice(-48);
 
 export async function evaluateModel(options: EvalOptions): Promise<Evaluated> {
-  const { task, level, split, problems, samples, temperature, seed, k, ...others } = checkedOptions(options);
+  const { task, level, difficulty, split, problems, samples, temperature, seed, k, ...others } =
+    checkedOptions(options);
   const { settings, signal = new AbortController().signal, onNotice = () => {}, onProgress } = options;
   const model = await modelOf(options);
   const catalog = await openCatalog(options);
-  const rows = (level ? [level] : LEVELS).flatMap((each) => [
-    ...sampleRows({ task, catalog, level: each, settings, split, seed, count: problems }),
+  const rows = levelsOf({ level, difficulty }).flatMap((each) => [
+    ...sampleRows({ task, catalog, ...each, settings, split, seed, count: problems }),
   ]);
   const keys = without(model.kind === "open-model" ? ["model"] : ["model", "batch"], others);
   const decoding = { temperature, samples, options: keys };
@@ -176,13 +189,15 @@ export async function evaluateModel(options: EvalOptions): Promise<Evaluated> {
   };
 
   const summarizer = new RolloutSummarizer({ catalog });
-  const prompts = new Map(rows.map(({ extra_info, prompt }) => [extra_info.id, prompt]));
+  // Two rungs may hold one problem, in other words.
+  const promptKey = ({ level, id }: { level?: string; id?: string }): string => `${level} ${id}`;
+  const prompts = new Map(rows.map(({ extra_info, prompt }) => [promptKey(extra_info), prompt]));
   async function* lines(): AsyncGenerator<string> {
     for await (const rollout of readOwnLines<RolloutRow & Verdict & { mode?: string }>(
       join(folder, ROLLOUTS_FILE),
     )) {
       if (rollout.mode === "greedy" && temperature > 0) continue;
-      const row = { ...rollout, temperature, model: options.model, prompt: prompts.get(rollout.id!) };
+      const row = { ...rollout, temperature, model: options.model, prompt: prompts.get(promptKey(rollout)) };
       summarizer.add(readRollout(row), rollout);
       yield `${JSON.stringify(row)}\n`;
     }
