@@ -38,7 +38,8 @@ const TERM_AFTER = new RegExp(
 );
 /** Signs that count only where they touch the box, or stand with it between dollars. */
 const TOUCHES_BEFORE = /(?<=\d(?:[.,]|\*\*)?|(?<![-\w])[-−]\$?|(?:\S ?\$|\\[([]) ?[-−] )/y;
-const TOUCHES_AFTER = /[.,]?\d|[a-z](?![a-z])|\*\*\d|! ?(?:\$|\\[)\]])|_[\d{]/y;
+const TOUCHES_AFTER =
+  /[.,]?\d|[a-z](?![a-z])|\*\*\d|! {0,8}(?:\$|\\[)\]]|[×·/^]|\\(?:times|cdot|div))|_[\d{]/y;
 
 /** Whether the value from `from` to `to` is an operand, in a text whose markup is blanked. */
 export function isOperand(plain: string, from: number, to: number): boolean {

@@ -45,6 +45,9 @@ function withoutMarks({ text, marks }: MarkedText, index: number, low: number, h
 /** For a task that widens no box: `<answer>\boxed{80} minutes</answer>` keeps its unit. */
 const LAST_WORD = /^ *[a-z]+(?=\.?\s*$)/i;
 
+const BARE_NUMBER = /^\s*\d[\d.,]*\s*$/;
+const WORD = /^ +[a-z]+\b/i;
+
 export function readMark(marked: MarkedText, index: number, { widen }: AnswerFormat): Reading {
   const mark = marked.marks[index]!;
   const low = Math.max(0, mark.start - MARGIN);
@@ -55,7 +58,10 @@ export function readMark(marked: MarkedText, index: number, { widen }: AnswerFor
     to: mark.from - low + inner.trimEnd().length,
   };
 
-  let wide = mark.isBox ? widen?.(plain, own.from, own.to) : undefined;
+  // Tags are meant to hold the whole answer, so they take in more only where a unit follows their number.
+  const mayHaveUnit = !mark.isBox && BARE_NUMBER.test(inner) && WORD.test(plain.slice(own.to));
+  let wide = mark.isBox || mayHaveUnit ? widen?.(plain, own.from, own.to) : undefined;
+  if (mayHaveUnit && wide && wide.to <= own.to) wide = undefined;
   const unit = marked.isInTags && !widen && LAST_WORD.exec(plain.slice(own.to));
   if (!wide && unit) wide = { from: own.from, to: own.to + unit[0].length };
   const from = Math.min(mark.start - low, wide?.from ?? Infinity);

@@ -94,7 +94,7 @@ class AnswerFinder {
         rival.before,
       );
       if (link === "correction" || (link === "none" && !isInTags)) return false;
-      const other = mark.isBox || this.format.verbatim ? rival.value.text : own.text;
+      const other = mark.isBox || this.format.verbatim || rival.end > mark.end ? rival.value.text : own.text;
       // A box next to tags is often a step of the working, such as the target or an amount with no unit.
       const mayBeWorking = link === "list" && mark.isBox !== marks[index]!.isBox;
       if (!this.agrees(answer, other) && (!mayBeWorking || this.reasonFor(other) === "wrong_answer"))
@@ -136,7 +136,8 @@ class AnswerFinder {
       }
 
       const reading = readMark(marked, index, this.format);
-      if (mark.isBox && !this.format.verbatim) answer = { ...answer, ...reading.value };
+      if ((mark.isBox || reading.end > mark.end) && !this.format.verbatim)
+        answer = { ...answer, ...reading.value };
       if (mark.isBox && index === marks.length - 1 && this.isEcho(marked, index, answer.text)) continue;
       const value = this.format.verbatim ? reading.value.text : answer.text;
       const beside = valuesBeside(reading.before, reading.after, this.format.unmarked ?? NUMBER, isInTags);

@@ -424,6 +424,7 @@ it("a box that is part of a larger term earns nothing, and one that is only dres
       "2B",
       "0.B",
       "B^2",
+      r`B! \cdot 3`,
       "B²",
       "B + 1",
       "1 + B",
@@ -589,6 +590,8 @@ describe("each task's own ways", () => {
       duration,
       [
         r`\boxed{90} minutes`,
+        `${tags("90")} minutes`,
+        `It takes ${tags("90")} minutes, or ${tags("1.5")} hours.`,
         r`It takes $\boxed{90}$ min.`,
         tags(r`\(\boxed{90}\) minutes`),
         r`\[ \boxed{90} \text{ minutes} \]`,
