@@ -29,20 +29,23 @@ configs:
   # The shares are those of search-transfer.yaml, and the problems are larger. Colouring stays out here too.
   diverse:
     corpus:
-      - source: exact-cover/trace
+      - source: pairing/trace
         level: hard
-        rows: { train: 25000, validation: 250 }
+        rows: { train: 17000, validation: 170 }
         settings: &search
           backtracks: [2, 8]
           climbs: [1, 8]
           budget: [8, 19]
           sharedSymbols: 0.7
           sharedSeparators: 0.5
-      - { source: pairing/trace, level: hard, rows: { train: 11000, validation: 110 }, settings: *search }
+      - source: exact-cover/trace
+        level: hard
+        rows: { train: 16000, validation: 160 }
+        settings: { <<: *search, sharedSeparators: 0 }
       - { source: parity/trace, level: hard, rows: { train: 11000, validation: 110 }, settings: *search }
       - { source: interleaving/trace, level: hard, rows: { train: 8000, validation: 80 }, settings: *search }
       - { source: subset-sum/trace, level: hard, rows: { train: 6000, validation: 60 }, settings: *search }
-      - { source: matching/trace, level: hard, rows: { train: 8000, validation: 80 }, settings: *search }
+      - { source: matching/trace, level: hard, rows: { train: 11000, validation: 110 }, settings: *search }
       - { source: maze/trace, level: hard, rows: { train: 3000, validation: 30 }, settings: *search }
       - *countdown-snippets
       - *easy-sat-snippets

@@ -40,7 +40,7 @@ configs:
       - *hard-sat-snippets
       - &exact-cover-traces
         source: exact-cover/trace
-        rows: { train: 9000, validation: 45 }
+        rows: { train: 6000, validation: 30 }
         settings: &exact-cover
           <<: &search
             backtracks: [2, 8]
@@ -51,9 +51,12 @@ configs:
           names: [5, 6]
           sets: [6, 9]
           climbs: [1, 4]
+          # With 3-SAT's separators its states look like formulas. A model then takes any backtrack as a sign that it
+          # is in this family, and stops evaluating 3-SAT's steps rightly after one.
+          sharedSeparators: 0
       - &pairing-traces
         source: pairing/trace
-        rows: { train: 4000, validation: 20 }
+        rows: { train: 6000, validation: 30 }
         settings: &pairing { <<: *search, wanted: [2, 3], spare: [0, 1], pairs: [4, 9] }
       - &parity-traces
         source: parity/trace
@@ -69,7 +72,7 @@ configs:
         settings: &subset-sum { <<: *search, items: [3, 5], weights: [1, 9], target: [3, 15] }
       - &matching-traces
         source: matching/trace
-        rows: { train: 3000, validation: 15 }
+        rows: { train: 4000, validation: 20 }
         settings: &matching { <<: *search, sets: [4, 6], spare: [0, 1], members: [2, 3] }
       - &maze-traces
         source: maze/trace
@@ -93,7 +96,7 @@ configs:
     corpus:
       - *easy-sat-snippets
       - *hard-sat-snippets
-      - { <<: *exact-cover-traces, rows: { train: 24000, validation: 120 } }
+      - { <<: *pairing-traces, rows: { train: 24000, validation: 120 } }
   dose:
     corpus:
       - *easy-sat-snippets

@@ -3,7 +3,7 @@ version: 1
 name: search-transfer-tuning
 question: Do traces of unrelated searches teach a model to backtrack on 3-SAT?
 data: ../recipes/search-transfer.yaml
-# Run it with `--seed 100,101,102`: the final study uses seeds 0 to 9.
+# Run it with `--seed 100,101,102`: seeds 0 to 9 are kept for the final study.
 device: cpu
 
 defaults:
@@ -31,10 +31,14 @@ stages:
   sat: { kind: reinforce, train: [sat-trace-easy, sat-trace-hard], steps: 200 }
 
 conditions:
-  diverse/zero-shot: [diverse]
-  diverse/sat-only: [diverse, sat]
+  diverse/zero-shot:
+    stages: [diverse]
+    description: Pretrained on 3-SAT descents that never backtrack and on whole searches of seven other families, with no RL.
+  diverse/sat-only:
+    stages: [diverse, sat]
+    description: The same, then RL on 3-SAT.
 
 evaluations:
-  sat-easy: { config: sat-trace-easy }
   sat-hard: { config: sat-trace-hard }
+  sat-easy: { config: sat-trace-easy }
   sat-wide: { config: sat-trace-wide }

@@ -4,7 +4,7 @@ import type { TraceScorer } from "./scorer.ts";
 /** Recovery, and then the joints of a backtrack in their order. At a joint, the model has read the teacher's trace so far. */
 export const PROBE_MEANINGS = {
   recovery: "Solves the problem when it goes on from the teacher's trace, cut at the first dead end.",
-  "evaluate a step": "Writes the state that a step leads to.",
+  "evaluate a step": "Writes the state that a step leads to, before any backtrack.",
   "declare the dead end": "Writes [RES] INVALID after a dead end.",
   backtrack: "Writes [BACKTRACK] after that.",
   "count the budget": "Writes the budget that is left.",
@@ -12,6 +12,7 @@ export const PROBE_MEANINGS = {
   stay: "Stops backtracking at a state that still has a move to try.",
   "restore the state": "Writes the goal and the state that it has come back to.",
   "take the next move": "Makes the move that the teacher tries next from that state.",
+  "evaluate again": "Writes the state that a step leads to, after a backtrack.",
   "end cleanly": "Writes [RES] VALID [END] at the goal.",
 } as const;
 
@@ -36,13 +37,18 @@ const wordsOf = (text: string): string[] => text.trim().split(/\s+/);
 function jointsOf(words: readonly string[]): Joint[] {
   const places = words.flatMap((word, place) => (word.startsWith("[") ? [place] : []));
   const markers = places.map((place) => words[place]);
+  const firstBacktrack = words.indexOf("[BACKTRACK]");
   return places.flatMap((place, index): Joint[] => {
     const next = places[index + 1] ?? words.length;
     const joint = (name: ProbeName, start: number, end: number): Joint[] => [{ name, start, end }];
     switch (`${markers[index - 1]} ${markers[index]}`) {
       case "[STEP] [EVAL]":
         // A state that runs on is wrong too, but what follows a leaf is a joint of its own.
-        return joint("evaluate a step", place + 1, next + Number(markers[index + 1] === "[STATE]"));
+        return joint(
+          place < firstBacktrack ? "evaluate a step" : "evaluate again",
+          place + 1,
+          next + Number(markers[index + 1] === "[STATE]"),
+        );
       case "[EVAL] [RES]":
         return markers[index + 1] === "[END]"
           ? joint("end cleanly", place, next + 1)
