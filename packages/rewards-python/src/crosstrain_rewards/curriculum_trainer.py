@@ -1,7 +1,7 @@
 """TRL's GRPO on curricula. The package does not import this module, which needs TRL."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, cast
 
 from accelerate.utils import gather_object
 from datasets import Dataset
@@ -41,6 +41,8 @@ class CurriculumTrainer(GRPOTrainer):
     rollouts are sampled, which takes two of its private methods.
     """
 
+    num_generations: int
+
     def __init__(
         self,
         model: Any,
@@ -69,16 +71,21 @@ class CurriculumTrainer(GRPOTrainer):
             fresh["prompt"] = "\n\n".join(message["content"] for message in row["prompt"])
         return {column: fresh.get(column, value) for column, value in example.items()}
 
+    @property
+    def _checkpointed(self) -> dict[str, Any]:
+        """The trainer's state makes a dict of the list that its type names."""
+        return cast(dict[str, Any], self.state.stateful_callbacks)
+
     def _generate_and_score_completions(self, inputs: list[Row]) -> Any:
         self._fresh = {}
-        if self.model.training and self.curricula:
+        if self.curricula and self.model is not None and self.model.training:
             inputs = self._with_fresh_rows(inputs)
         return super()._generate_and_score_completions(inputs)
 
     def _with_fresh_rows(self, inputs: list[Row]) -> list[Row]:
         """A prompt's rollouts stand together, and may begin on one rank and end on the next."""
         sources = gather_object([example["data_source"] for example in inputs])[:: self.num_generations]
-        stored = self.state.stateful_callbacks.get(STATE_KEY, {})
+        stored = self._checkpointed.get(STATE_KEY, {})
         for name, curriculum in self.curricula.items():
             if name in stored:
                 curriculum.load_state_dict(stored[name])
@@ -101,5 +108,5 @@ class CurriculumTrainer(GRPOTrainer):
                 accuracies = [solved[place] / self.num_generations for place in rows]
                 self.curricula[name].record(rows.values(), accuracies)
             states = {name: curriculum.state_dict() for name, curriculum in self.curricula.items()}
-            self.state.stateful_callbacks[STATE_KEY] = states
+            self._checkpointed[STATE_KEY] = states
         return rewards

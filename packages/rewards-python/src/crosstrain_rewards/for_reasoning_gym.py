@@ -53,7 +53,7 @@ def _entry(task: str, config: CrosstrainConfig, seed: int, index: int) -> dict[s
 def _dataset_class(task: str) -> type:
     from reasoning_gym.dataset import ProceduralDataset
 
-    class CrosstrainDataset(ProceduralDataset):  # type: ignore[misc]
+    class CrosstrainDataset(ProceduralDataset):
         def __init__(self, config: CrosstrainConfig) -> None:
             super().__init__(config, seed=config.seed, size=config.size)
             sample(task, 0, level=config.level, split=config.split, settings=config.settings)

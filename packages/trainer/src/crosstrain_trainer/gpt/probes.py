@@ -69,7 +69,8 @@ def answer_probes(
     probes: list[tuple[str, list[str]]], spec: EvaluateSpec, model: Gpt, runtime: Runtime
 ) -> None:
     """A text with an unknown word, or one that does not fit the context, gets null."""
-    ids, replies = model.vocabulary.ids, {}
+    ids = model.vocabulary.ids
+    replies: dict[int, str] = {}
     for mode in MODES:
         room = model.size.context - 1 - (mode == "continue")
         fitting = {

@@ -68,12 +68,13 @@ def _adapter(kind: Any) -> TypeAdapter[Any]:
 
 def from_json(kind: type[T], record: dict[str, Any], folder: Path = Path()) -> T:
     """Relative paths start at `folder`. An object that has a default need give only the keys that differ."""
-    for field in dataclasses.fields(cast(Any, kind)):
+    schema: Any = kind
+    for field in dataclasses.fields(schema):
         key = camel_case(field.name)
         if dataclasses.is_dataclass(field.default) and isinstance(record.get(key), dict):
             record = record | {key: to_json(field.default) | record[key]}
     try:
-        return cast(T, _anchored(_adapter(kind).validate_json(json.dumps([record]))[0], folder))
+        return cast(T, _anchored(_adapter(schema).validate_json(json.dumps([record]))[0], folder))
     except ValidationError as error:
         # A misspelt key explains why the right one is missing.
         first = min(error.errors(), key=lambda fault: fault["type"] != "unexpected_keyword_argument")
