@@ -20,18 +20,21 @@ const tiny = () => fileWith("tiny.yaml", "configs: {gcd: {task: omega/gcd, rows:
 async function stuck(...args: string[]) {
   const plugin = fileWith(
     "stuck.mjs",
-    `import { defineTask } from "crosstrain";
-    export default defineTask({
-      id: "test/stuck",
+    `export default [{
+      id: "test/stuck", problemKind: "stuck", ability: "other", settings: {}, levels: { easy: {}, hard: {} }, baselines: {},
       generate() { console.error("stuck"); for (;;); },
-      prompt: String, parse: Number, groundTruth: String, solve: () => ({ text: "" }), score: () => ({}),
-    });`,
+      canonical: String, size: Number, prompt: String, parse: Number, groundTruth: String,
+      solve: () => ({ text: "" }), score: () => ({}),
+    }];`,
   );
   const child = spawn(process.execPath, [CLI, ...args], {
     env: { ...process.env, CROSSTRAIN_PLUGINS: plugin },
   });
   onTestFinished(() => void child.kill("SIGKILL"));
-  for (let said = ""; !said.includes("stuck\n");) said += await once(child.stderr, "data");
+  let said = "";
+  child.stderr.on("data", (chunk) => (said += chunk));
+  await vi.waitUntil(() => said.includes("stuck\n") || child.stderr.closed, { timeout: 120_000 });
+  expect(said).toMatch(/^stuck$/m);
   return child;
 }
 

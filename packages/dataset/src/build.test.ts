@@ -40,7 +40,7 @@ describe("the default recipe", () => {
       ["omega/gcd", 2500],
     ]);
     const problems = Object.values(configs).filter(({ drawn }) => drawn);
-    expect(problems.map(({ drawn }) => `${drawn.id} ${drawn.level}`).sort()).toEqual(
+    expect(problems.map(({ drawn: [{ id, level }] }) => `${id} ${level}`).sort()).toEqual(
       TASKS.slice(0, PAPER_TASKS)
         .flatMap(({ id }) => [`${id} easy`, `${id} hard`])
         .sort(),

@@ -71,5 +71,6 @@ it.each(ENVIRONMENT_NAMES)("the %s lock pins all that its source asks for, and n
   const pins = lines(`${name}.txt`).map((line) => line.split(" ;")[0]);
   for (const pin of pins) expect(pin).toMatch(/^[\w.-]+==[\w.]+$/);
   const provided = [...pins, ...pins.map((pin) => pin.split("==")[0])];
-  for (const wanted of lines(`${name}.in`)) expect(provided).toContain(wanted.replace(/\[.*\]/, ""));
+  for (const wanted of lines(`${name}.in`))
+    expect(provided).toContain(wanted.replace(/\[.*\]/, "").toLowerCase());
 });

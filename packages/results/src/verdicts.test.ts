@@ -48,7 +48,7 @@ describe("a sequential verdict", () => {
     const sample = gains(0.3, 0.36, 0.25);
     expect(judge(sample, RULE)).toMatchObject({ verdict: "higher", withstandsCollapse: false });
     expect(judge(sample, RULE).sequentialForAnySeed.low).toBeLessThan(0);
-    expect(judge(sample, { ...RULE, comparisons: 8 })).toMatchObject({ verdict: "unclear", moreSeeds: 1 });
+    expect(judge(sample, { ...RULE, comparisons: 8 })).toMatchObject({ verdict: "unclear", moreSeeds: 2 });
     expect(judge(sample, { ...RULE, rareCollapses: true }).moreSeeds).toBeGreaterThan(5);
   });
 

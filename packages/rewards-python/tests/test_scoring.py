@@ -75,7 +75,7 @@ def test_bad_columns_raise():
 
 
 def test_a_fault_inside_the_engine_raises_and_the_next_call_works(monkeypatch):
-    broken = engine._bundle() + ";String.prototype.lastIndexOf = undefined;"
+    broken = engine._bundle() + ";RegExp.prototype.exec = () => { throw new TypeError(); };"
     with monkeypatch.context() as patch:
         patch.setattr(engine, "_bundle", lambda: broken)
         engine._state.functions = None

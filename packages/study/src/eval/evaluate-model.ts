@@ -198,7 +198,8 @@ export async function evaluateModel(options: EvalOptions): Promise<Evaluated> {
     )) {
       if (rollout.mode === "greedy" && temperature > 0) continue;
       const row = { ...rollout, temperature, model: options.model, prompt: prompts.get(promptKey(rollout)) };
-      summarizer.add(readRollout(row), rollout);
+      const read = readRollout(row);
+      summarizer.add(read, read.cutOff && rollout.acc !== 1 ? { ...rollout, reason: "cut_off" } : rollout);
       yield `${JSON.stringify(row)}\n`;
     }
   }
