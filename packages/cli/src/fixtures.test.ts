@@ -30,5 +30,19 @@ test("stored results become a report, and stored stages still count as finished"
   run("report", "finished/results.json", "--out", "page.html");
   expect(readFileSync(join(folder, "page.html"), "utf8")).toContain("fixture");
   run("study", "study.yaml", "--out", "finished", "--python", "/no/python/is/needed");
-  expect(read("finished/results.json")).toMatchObject(stored);
+  // Intervals are worked out afresh, and an evaluation's id now covers its verifier.
+  const renewed = ["formatVersion", "low", "high"];
+  const kept = JSON.parse(
+    JSON.stringify(stored, (key, value) => (renewed.includes(key) ? undefined : value)),
+  );
+  for (const stage of kept.stages) if (stage.kind === "evaluate") delete stage.id;
+  expect(read("finished/results.json")).toMatchObject(kept);
+});
+
+test("stored results of format 2 become a report, and their seeds can be merged", () => {
+  const stored = join(ROOT, "fixtures/v2/results.json");
+  run("report", stored, "--out", "second.html");
+  expect(readFileSync(join(folder, "second.html"), "utf8")).toContain("fixture");
+  run("study", "study.yaml", "--out", "merged", "--collect", "--merge", stored);
+  expect(read("merged/results.json").conditions).toEqual(JSON.parse(readFileSync(stored, "utf8")).conditions);
 });

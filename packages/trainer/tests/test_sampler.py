@@ -123,14 +123,14 @@ def test_the_real_verifier_settles_a_text_alike_whenever_it_is_shown(data, text,
     sequences = np.array([[START, *(vocabulary.ids[word] for word in text.split())]])
     last, outcomes = len(text.split()), []
     for shown_at in range(1, last + 1):
-        judge = Judge([problem], vocabulary, RolloutSettings(), reward_scorer(0.1), None)
+        judge = Judge([problem], vocabulary, RolloutSettings(), reward_scorer(RolloutSettings()), None)
         judge.show(np.array([0]), sequences, np.array([shown_at]), ended=False)
         judge.show(np.array([0]), sequences, np.array([last]), ended=True)
         outcomes += [(rollout.text, rollout.verdict, rollout.decisive) for rollout in judge.rollouts()]
     kept, verdict, decisive = outcomes[0]
     assert outcomes == [outcomes[0]] * last
     assert (verdict["reason"], decisive) == (reason, reinforced)
-    assert reward_scorer(0.1)([problem], [kept]) == [verdict]
+    assert reward_scorer(RolloutSettings())([problem], [kept]) == [verdict]
 
 
 def test_a_task_whose_verifier_does_not_follow_along_is_scored_whole(expected):
