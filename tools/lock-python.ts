@@ -10,6 +10,7 @@ const LEADERS: Record<string, string> = {
   trainer: "trl",
   dev: "trl",
   rewards: "trl",
+  grader: "trl",
   "reasoning-gym": "peers",
 };
 

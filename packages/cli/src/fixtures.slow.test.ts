@@ -5,7 +5,8 @@ import { expect, test } from "vitest";
 
 const folder = tempFolder("file");
 cpSync(join(ROOT, "fixtures/v1"), folder, { recursive: true });
-const [base, evaluation] = readdirSync(join(folder, "finished/seed-0")).sort();
+const stages = () => readdirSync(join(folder, "finished/seed-0")).sort();
+const [base, evaluation] = stages();
 const read = (...path) => readFileSync(join(folder, ...path), "utf8");
 
 function resume(out: string) {
@@ -22,7 +23,7 @@ test("a stored checkpoint resumes, and keeps its earlier metrics", () => {
 });
 
 test("stored weights still write the same verdicts", () => {
-  const reasons = () => read("finished/seed-0", evaluation, "rollouts.jsonl").match(/"reason": "\w+"/g);
+  const reasons = () => read("finished/seed-0", stages()[1], "rollouts.jsonl").match(/"reason": "\w+"/g);
   const stored = reasons();
   rmSync(join(folder, "finished/seed-0", evaluation), { recursive: true });
   resume("finished");

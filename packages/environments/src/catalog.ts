@@ -17,6 +17,7 @@ const TRAINER_MODULES = ["torch", "numpy", "pyarrow", "safetensors", "pydantic",
 const CATALOG = {
   dev: { modules: ["pytest", "pyarrow", "datasets", "tokenizers", "quickjs"], newestMinor: 14 },
   rewards: { modules: ["quickjs"], newestMinor: 14 },
+  grader: { modules: ["quickjs", "pydantic"], newestMinor: 14 },
   trainer: { modules: TRAINER_MODULES, newestMinor: 14 },
   trl: { modules: [...TRAINER_MODULES, "trl", "peft", "transformers", "datasets"], newestMinor: 14 },
   verl: { modules: ["torch", "verl", "ray", "quickjs"], newestMinor: 12 },

@@ -71,7 +71,7 @@ test("plug-ins' tasks and reasoning-gym's are fine-tuned on, trained on and meas
   const seed = join(folder, "out/seed-0");
   const stage = join(
     seed,
-    readdirSync(seed).find((name) => name.startsWith("rl-")),
+    readdirSync(seed).find((name) => /_rl-\w+$/.test(name)),
   );
   const flags = ["--task", ids.letters, "--plugin", plugins[1], "--json"];
   const sizes = ["-n", "2", "--max-new-tokens", "2", "--device", "cpu", "--out", "a.jsonl"];

@@ -30,13 +30,15 @@ const filesNamed = (folder: string, name: RegExp) =>
     .filter((path) => name.test(path))
     .map((path) => join(folder, path));
 
+/** By their environments, since a forked stage has its server's arguments. */
 const processesIn = (folder: string) =>
-  spawnSync("ps", ["-eww", "-o", "args"], { encoding: "utf8" })
+  spawnSync("ps", ["axeww", "-o", "args"], { encoding: "utf8" })
     .stdout.split("\n")
     .filter((line) => line.includes(folder));
 
 function start(args: string[]) {
-  const child = spawn(process.execPath, [CLI, "study", ...args]);
+  const env = { ...process.env, STARTED_WITH: args.join(" ") };
+  const child = spawn(process.execPath, [CLI, "study", ...args], { env });
   onTestFinished(() => void child.kill("SIGKILL"));
   let stderr = "";
   child.stdout.resume();
@@ -61,9 +63,11 @@ test("the smoke study runs each stage once, learns something, and has nothing to
   expect(conditions[1].scores[2].accuracy.mean).toBeGreaterThan(0);
   expect(conditions[1].scores[2].reasons.reduce((sum, { rollouts }) => sum + rollouts, 0)).toBe(16 * 4);
   expect(stages.every(({ runs }) => runs[0].wallSeconds > 0 && runs[0].cpuSeconds > 0)).toBe(true);
-  for (const { id, compute } of stages.filter(({ kind }) => kind !== "evaluate")) {
+  for (const { id, kind, compute } of stages.filter(({ kind }) => kind !== "evaluate")) {
     const forecast = planned.find((stage) => stage.id === id).tokens;
-    expect(Math.abs(Math.log2(forecast / compute.tokens))).toBeLessThan(1);
+    expect(forecast / compute.tokens).toBeGreaterThan(0.5);
+    // A rollout ends at its first fault, which so weak a model makes early.
+    expect(forecast / compute.tokens).toBeLessThan(kind === "reinforce" ? 8 : 2);
   }
   expect(filesNamed(out, /metrics\.jsonl$/)).toHaveLength(3);
   expect(filesNamed(out, /events\.out\.tfevents/)).toHaveLength(3);

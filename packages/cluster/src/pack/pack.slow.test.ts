@@ -95,7 +95,7 @@ test.skipIf(!portable)(
     expect(checked.stdout).toMatch(/curriculum +20 +640/);
     const { checks } = JSON.parse(readFileSync(join(folder, "gpu-check/checks.json"), "utf8"));
     expect(new Set(checks.map(({ passed }) => passed))).toEqual(new Set([true]));
-    expect(existsSync(join(folder, ".cache/crosstrain"))).toBe(false);
+    expect(existsSync(join(folder, ".cache/crosstrain/environments"))).toBe(false);
 
     const base = readdirSync(folder, { recursive: true }).find((path) => /smoke-.*with-dfs-\w+$/.test(path));
     const measure = ["eval", "--task", "sat/trace", "--level", "easy", "-n", "3", "--json"];

@@ -7,7 +7,7 @@ import { expect, test } from "vitest";
 import { stringify } from "yaml";
 
 const data = await buildSmokeData();
-const OUR_MODEL_LOADER = "packages/trainer/src/crosstrain_trainer/open_models/models.py";
+const OUR_PROMPTS = "packages/trainer/src/crosstrain_trainer/open_models/prompts.py";
 
 /** It has no chat template. */
 const SAVE_MODEL = `
@@ -41,7 +41,7 @@ test("verl composes every stage of a moved export, loads its data and rewards, a
   const mix = training.find(({ tasks }) => new Set(tasks).size === 2);
   expect(mix.scores.filter((_, place) => mix.tasks[place] === "sat/trace")).toEqual([1.1, 1.1]);
   expect(training.map(({ steps }) => steps[0])).toEqual(training.map(({ steps }) => steps[1]));
-  const ourRuns = readFileSync(productPath(OUR_MODEL_LOADER), "utf8");
+  const ourRuns = readFileSync(productPath(OUR_PROMPTS), "utf8");
   for (const { template } of played) expect(ourRuns).toContain(`= ${JSON.stringify(template)}`);
 
   const reported = runCli(["report", out]);

@@ -11,7 +11,7 @@ import { type PythonModule, runPythonStage } from "./python-stage.ts";
 export const COMPLETIONS_FILE = "completions.jsonl";
 
 /** Grading loads no PyTorch. */
-export const GRADER: PythonModule = { name: OPEN_MODELS.name, environment: "rewards" };
+export const GRADER: PythonModule = { name: OPEN_MODELS.name, environment: "grader" };
 
 export interface Completion {
   /** Its problem's place among the rows. */
