@@ -12,8 +12,8 @@ const INTRODUCTION = `# Tasks
 
 Every task has the levels \`easy\` and \`hard\`, and a [recipe](recipes.md) can change each setting. The samples are the
 first easy training row of seed 0, as \`crosstrain sample TASK\` prints it. For the rules, see
-[Countdown and 3-SAT](countdown-and-sat.md), [the other searches](search-families.md),
-[GCD and Comp](gcd-and-comp.md) and [AsyncHow](asynchow.md).`;
+[Countdown and 3-SAT](searches.md#countdown-and-3-sat), [the other searches](searches.md#the-other-families),
+[GCD and Comp](word-problems.md#gcd-and-comp) and [AsyncHow](word-problems.md#asynchow).`;
 
 const code = (value: unknown): string => `\`${JSON.stringify(value).replaceAll(",", ", ")}\``;
 const block = (text: string): string => `\`\`\`text\n${text.replaceAll(" [STEP] ", "\n[STEP] ")}\n\`\`\``;

@@ -4,7 +4,7 @@ import { ROOT, runCli, tempFolder } from "@crosstrain/testing";
 import { expect, test } from "vitest";
 
 const EXAMPLE = join(ROOT, "examples/search-family/queens.ts");
-const page = readFileSync(join(ROOT, "docs/search-families.md"), "utf8");
+const page = readFileSync(join(ROOT, "docs/searches.md"), "utf8");
 const cwd = tempFolder("file");
 cpSync(EXAMPLE, join(cwd, "queens.ts"));
 
