@@ -59,6 +59,12 @@ test("the walk-through's quick commands run", () => {
   expect(existsSync(join(folder, "report.html"))).toBe(true);
 });
 
+test("the walk-through and the README show the example's files as they are", () => {
+  expect(blocks("docs/walkthrough.md", "python")).toEqual([read("examples/sweep/reverse.py")]);
+  for (const page of ["docs/walkthrough.md", "README.md"])
+    expect(blocks(page, "yaml")).toEqual([read("examples/sweep/spelling.yaml")]);
+});
+
 test("the short study file for a language model becomes eight conditions", () => {
   const folder = tempFolder();
   writeFileSync(join(folder, "my.yaml"), blocks("docs/language-models.md", "yaml")[0]);
