@@ -8,7 +8,7 @@ tasks:
   easy: { task: mine/digit-sum, difficulty: 0, rows: { train: 600 } }
   short: { task: mine/digit-sum, difficulty: [0, 2], rows: { train: 1800 } }
   hard: { task: mine/digit-sum, difficulty: 6, rows: { train: 3200 } }
-  all: { task: mine/digit-sum, difficulty: all, rows: { train: 4200, validation: 210, test: 490 } }
+  all: { task: mine/digit-sum, difficulty: all, rows: { train: 4200, validation: 210, test: 350 } }
 
 defaults:
   reinforce: { steps: 1000, validate: [all], validateEvery: 100 }

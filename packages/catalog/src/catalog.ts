@@ -150,6 +150,6 @@ export class Catalog {
 function unknown(noun: string, id: string, known: readonly string[]): InputError {
   return new InputError(
     `Unknown ${noun} ${quote(String(id))}. Use one of: ${known.join(", ")}. ` +
-      "For one of your own, name its plug-in with --plugin or in CROSSTRAIN_PLUGINS.",
+      "For one of your own, name its plug-in with --plugin, under plugins: in a recipe or study, or in CROSSTRAIN_PLUGINS.",
   );
 }

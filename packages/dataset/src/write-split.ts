@@ -60,7 +60,12 @@ class SplitWriter {
     } catch (error) {
       if (!(error instanceof RowFault)) throw error;
       const { config, split } = this.job;
-      throw new FailureError(`Row ${index} of ${config}/${split} failed its own check: ${error.message}.`);
+      const advice = isProblemRow(made.row)
+        ? ` The generator and the scorer of ${made.row.data_source} disagree. crosstrain check tests them.`
+        : "";
+      throw new FailureError(
+        `Row ${index} of ${config}/${split} failed its own check: ${error.message}.${advice}`,
+      );
     }
     this.statistics.add(made);
     this.batch.add(made.row);

@@ -124,7 +124,16 @@ export function drawEffects(chart: EffectChart, width: number): Drawing {
         fill: "colour",
         stroke: "#fff",
       }),
-      Plot.text(beside, { x: "x", y: "value", dx: 10, textAnchor: "start", text: valueOf, fontWeight: 700 }),
+      Plot.text(beside, {
+        x: "x",
+        y: "value",
+        dx: 10,
+        textAnchor: "start",
+        text: valueOf,
+        fontWeight: 700,
+        fill: INK,
+        stroke: "#fff",
+      }),
       Plot.text(withRoom(above, pixelOf, valueOf), {
         x: "x",
         ...(joined

@@ -31,12 +31,21 @@ import {
 
 const named = (name: string): Markup => html`<span class="name">${name}</span>`;
 
-function changeOf({ difference: { mean }, outcome }: StudyComparison): Markup {
-  const size = amountOf(Math.abs(mean), outcome);
-  if (size === "0.0") return html`scored <strong>the same</strong> as`;
-  return unitOf(outcome) === "steps"
-    ? html`took <strong>${size} ${mean > 0 ? "more" : "fewer"} steps</strong> than`
-    : html`scored <strong>${size} points ${mean > 0 ? "higher" : "lower"}</strong> than`;
+/** Where the verdict names no direction, it is the answer, and the size is only a detail. */
+const hasDirection = ({ verdict }: StudyComparison): boolean => verdict === "higher" || verdict === "lower";
+
+const stressed = (text: string, isStressed: boolean): Markup =>
+  isStressed ? html`<strong>${text}</strong>` : html`${text}`;
+
+function changeOf(comparison: StudyComparison): Markup {
+  const { difference, outcome } = comparison;
+  const size = amountOf(Math.abs(difference.mean), outcome);
+  if (size === "0.0") return html`scored the same as`;
+  const [verb, change] =
+    unitOf(outcome) === "steps"
+      ? ["took", `${size} ${difference.mean > 0 ? "more" : "fewer"} steps`]
+      : ["scored", `${size} points ${difference.mean > 0 ? "higher" : "lower"}`];
+  return html`${verb} ${stressed(change, hasDirection(comparison))} than`;
 }
 
 function judgementOf({ verdict, difference, effect = 0, outcome }: StudyComparison): string {
@@ -54,7 +63,7 @@ export function answerSentence(results: StudyResults, comparison: StudyCompariso
   const measure = outcome && outcome.kind !== "accuracy" && `in ${outcomeName(outcome)} `;
   return html`${named(treatment)} ${changeOf(comparison)} ${named(control)} ${measure}on ${named(evaluation)}
   (${intervalLabel(results)}: ${effectRange(verdictInterval(comparison), outcome)}),
-  ${judgementOf(comparison)}.`;
+  ${stressed(judgementOf(comparison), !hasDirection(comparison))}.`;
 }
 
 function seedsFigure(results: StudyResults, comparison: StudyComparison): Figure {

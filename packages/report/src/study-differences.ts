@@ -96,7 +96,7 @@ export function differencesSection(results: StudyResults, gallery: Gallery): Con
     comparisons.flatMap((row) => row.whereBaselineFails.map(({ baseline }) => baseline)),
   );
   const whereFails = baselines.map((name): Column<StudyComparison> => ({
-    head: `Where ${name} fails`,
+    head: `Where ${name} fails${results.settle ? ", not widened" : ""}`,
     numeric: true,
     cell: ({ whereBaselineFails }) => {
       const found = whereBaselineFails.find(({ baseline }) => baseline === name)?.difference;

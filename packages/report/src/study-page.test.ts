@@ -109,7 +109,7 @@ describe("a sweep", () => {
     study.sweeps[0].recommended = false;
     const unclear = await pageOf(study);
     expect(textOf(unclear.querySelector("header .next"))).toMatch(
-      /No recommendation yet.*About 4 more seeds/,
+      /No recommendation.*About 4 more seeds.*budget: \{ seeds: 9 \}/,
     );
     expect(unclear.querySelector(".copyable")).toBeNull();
   });

@@ -55,7 +55,8 @@ export function fewSeedsCaution(comparison: StudyComparison): string | undefined
   const allowing = wide ? `; allowing for that, the interval is ${signedInterval(wide, outcome)}` : "";
   return (
     `The ${verdict === "unclear" ? "interval" : "verdict"} holds only if other seeds behave like these. ` +
-    `${seeds} seeds are too few to rule out that training collapses in up to ${missed}% of runs${allowing}.`
+    `${seeds} seeds are too few to rule out that training collapses in up to ${missed}% of runs${allowing}. ` +
+    "A collapse is a run that fails far below the rest. If that matters to you, run more seeds."
   );
 }
 
@@ -88,7 +89,7 @@ export function howToSettle({ moreSeeds }: StudyComparison, { settle, seeds }: S
   if (seeds.length < MIN_SEEDS) return `A verdict takes at least ${MIN_SEEDS} seeds.`;
   return moreSeeds === undefined
     ? `Even ${MAX_FORECAST} seeds would probably not settle it. Evaluate on more problems, or raise smallestEffect.`
-    : `About ${counted(moreSeeds, "more seed")} would settle it, if the mean and the spread hold. Raise the budget and run again.`;
+    : `About ${counted(moreSeeds, "more seed")} would settle it, if the mean and the spread hold. For that, set budget: { seeds: ${seeds.length + moreSeeds} } and run again.`;
 }
 
 /** What a comparison's verdict asks of its reader. */
@@ -124,11 +125,11 @@ export function recommendationOf(
   const verdict = confirmationOf(sweep, results)?.verdict;
   const found =
     verdict === "unclear"
-      ? "do not yet confirm it"
+      ? "cannot tell it from no change"
       : verdict === "negligible"
         ? "show that it changes nothing that matters"
         : "show that it does harm";
-  const advice = verdict === "unclear" ? "No recommendation yet" : `Keep ${control}`;
+  const advice = verdict === "unclear" ? "No recommendation" : `Keep ${control}`;
   return {
     sentence: `${advice}. For ${what}, ${best} did best on validation problems, but test problems ${found}.`,
   };
@@ -166,7 +167,7 @@ export function intervalNotes({ seeds, settle, formatVersion, confidence }: Stud
       ? "They hold only if other seeds behave like these. If training sometimes collapses, a few seeds cannot support them."
       : "They hold only if other seeds behave like these. Those marked “For any seed” also allow for a collapse of training that no seed has shown, and a few seeds leave them wide.";
   const verdicts = settle
-    ? "Verdicts rest on intervals that are widened for a look after every seed, and for the number of comparisons."
+    ? "An interval that carries a verdict is widened for a look after every seed, and for the number of comparisons. The others are not, and so are narrower."
     : "Each verdict stands alone: none allows for the number of comparisons, or for seeds added after a look.";
   return [
     `${level} intervals count the choice of problems and the spread between ${seeds.length} seeds. ${collapse}`,

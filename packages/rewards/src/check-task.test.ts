@@ -53,7 +53,11 @@ test("finds each kind of fault", () => {
   expect(
     faultsOf({ score: (truth, text) => (text.includes(truth) ? accept(0) : reject("wrong_answer", 0)) }),
   ).toEqual(["hedge_marks", "hedge_or"]);
-  expect(faultsOf({ score: () => accept(0) })).toEqual(["empty", "nonsense"]);
+  const isPart = (truth, text) => text.length > 17 && truth.includes(text.slice(8, -9));
+  expect(
+    faultsOf({ score: (truth, text) => (isPart(truth, text) ? accept(0) : reject("wrong_answer", 0)) }),
+  ).toEqual(["fragment"]);
+  expect(faultsOf({ score: () => accept(0) })).toEqual(["empty", "nonsense", "fragment"]);
   expect(
     faultsOf({
       score: (truth, text) =>

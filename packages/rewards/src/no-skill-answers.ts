@@ -11,7 +11,7 @@ export interface Example {
 }
 
 export interface NoSkillResult {
-  /** `empty`, `nonsense`, `prompt`, `constant`, `hedge_marks`, `hedge_or`, or `baseline:` and one of the task's own. */
+  /** `empty`, `nonsense`, `prompt`, `constant`, `hedge_marks`, `hedge_or`, `fragment`, or `baseline:` and one of the task's own. */
   answer: string;
   /** One that earned full marks, or else the first. */
   example: string;
@@ -25,6 +25,8 @@ type Write = (example: Example, index: number) => string | undefined;
 
 const tagged = (answer: string): string => `<answer>${answer}</answer>`;
 const NEVER_RIGHT = new Set(["empty", "nonsense", "hedge_marks", "hedge_or"]);
+/** One character of an answer can be right by luck, as in `0.0`. A scorer that looks for it is fooled by half or all. */
+const MOST_LUCKY_FRAGMENTS = 1 / 3;
 const VERBATIM = { verbatim: true, maxLength: Infinity };
 
 function finalAnswer(solution: string): string {
@@ -65,6 +67,10 @@ function writersFor(task: Task, examples: Example[]): Record<string, Write> {
     ...(!isTrace && {
       hedge_marks: hedge((a, b) => `${tagged(a)} or ${tagged(b)}`),
       hedge_or: hedge((a, b) => tagged(`${a} or ${b}`)),
+      fragment: (_, index) => {
+        const characters = [...answers[index]!];
+        return characters.length < 2 ? undefined : tagged(characters.at(index % 2 === 0 ? 0 : -1)!);
+      },
     }),
     ...Object.fromEntries(baselines),
   };
@@ -85,9 +91,9 @@ function tryAnswer(task: Task, examples: Example[], answer: string, write: Write
     tries.reduce((sum, each) => sum + each[key], 0) / tries.length;
   const example = (tries.find(({ acc }) => acc === 1) ?? tries[0]!).completion;
   const accuracy = mean("acc");
-  return [
-    { answer, example, meanScore: mean("score"), accuracy, isFault: accuracy > 0 && NEVER_RIGHT.has(answer) },
-  ];
+  const isFault =
+    answer === "fragment" ? accuracy > MOST_LUCKY_FRAGMENTS : accuracy > 0 && NEVER_RIGHT.has(answer);
+  return [{ answer, example, meanScore: mean("score"), accuracy, isFault }];
 }
 
 export function noSkillAnswers(task: Task, examples: Example[]): NoSkillResult[] {

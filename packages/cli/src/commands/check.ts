@@ -22,6 +22,7 @@ const ANSWER_NAMES: Record<string, string> = {
   constant: "the commonest answer",
   hedge_marks: "a hedge, in two tags",
   hedge_or: "a hedge, in one tag",
+  fragment: "one character of the answer",
 };
 
 /** A name that ends in a slash stands for every task that begins with it. No name stands for the plug-ins' tasks. */
@@ -66,7 +67,7 @@ export function addCheck(program: Command): void {
     .command("check")
     .summary("test a task: its solutions, its seeds, and what its reward pays for no skill")
     .description(
-      "Draws problems and tests the task on them. Exits 1 if a law is broken, or a hedge or an empty answer is paid in full.",
+      "Draws problems and tests the task on them. Exits 1 if a law is broken, or a hedge, a fragment or an empty answer is paid in full.",
     )
     .argument(
       "[tasks...]",

@@ -63,6 +63,10 @@ export function forecastLines({
     lines.push(
       `That is four times in five, if the difference varies by ${points(spread)} from seed to seed.`,
     );
+  if (budget && detectable.length > 0 && detectable.every(({ effect }) => effect > budget.smallestEffect))
+    lines.push(
+      `So an effect near your smallestEffect, ${points(budget.smallestEffect)}, will probably stay unclear. More seeds in the budget, more held-out problems or fewer comparisons would help.`,
+    );
   return lines;
 }
 

@@ -48,6 +48,7 @@ test.each([
   [{ auxiliaries: ["a", "b"] }, /auxiliaries repeats a task, or holds the target/],
   [{ conditions: {} }, /conditions follows from model, target and auxiliaries/],
   [{ target: undefined }, /target/],
+  [{ auxiliaries: undefined, auxilaries: ["a"] }, /auxilaries is not a known key.* auxiliaries, shares/],
 ])("%j is refused at a key that the user wrote", async (changes, message) => {
   await expect(design(changes)).rejects.toThrow(message);
 });

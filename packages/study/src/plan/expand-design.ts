@@ -3,7 +3,7 @@ import { checkSchema, type Complain, type KeyPath, type YamlFile } from "@crosst
 import { z } from "zod";
 import { kindAfter, SMALL_GPT, STAGE_KINDS } from "../stages/stage-kinds.ts";
 import { without } from "./fingerprint.ts";
-import { generatedTaskSchema, isTaskId, taskNameSchema } from "./study-schema.ts";
+import { generatedTaskSchema, isTaskId, studyFileSchema, taskNameSchema } from "./study-schema.ts";
 import type { Sweep } from "./study.ts";
 
 const DESIGN_KEYS = ["model", "target", "auxiliaries", "shares", "method"];
@@ -13,7 +13,15 @@ const keys = z.record(z.string(), z.unknown());
 const share = z.number().positive().lt(1);
 const METHODS = Object.keys(STAGE_KINDS).filter((name) => STAGE_KINDS[name]!.role === "training");
 
-const designSchema = z.looseObject({
+/** The long form's keys are checked once the design is written out. Naming them here shows a misspelt key. */
+const sharedKeys = Object.fromEntries(
+  Object.keys(studyFileSchema.shape)
+    .filter((key) => !WRITTEN_FOR_YOU.includes(key))
+    .map((key) => [key, z.unknown().optional()]),
+);
+
+const designSchema = z.strictObject({
+  ...sharedKeys,
   model: z.union([z.string().min(1), keys], {
     error: "needs small-gpt, a Hugging Face id, a folder, or the keys of a base.",
   }),
@@ -103,10 +111,11 @@ function halfOfSteps(base: Keys, method: string, defaults: Keys, complain: Compl
 export function expandDesign({ value, complain }: YamlFile, isSwept: boolean): Design {
   if (typeof value !== "object" || value === null || !DESIGN_KEYS.some((key) => key in value))
     return { value, complain, sweeps: [] };
-  const design = checkSchema(designSchema, value, complain);
-  const { model, target: _, auxiliaries: listed, shares, method: asked, tasks, defaults, ...rest } = design;
-  const written = WRITTEN_FOR_YOU.find((key) => key in rest);
+  const written = WRITTEN_FOR_YOU.find((key) => key in value);
   if (written) throw complain([written], "follows from model, target and auxiliaries. Give those, or this.");
+  const design = checkSchema(designSchema, value, complain);
+  const { model, target: _, auxiliaries: listed, shares, method: asked, tasks, defaults, ...others } = design;
+  const rest: Keys = others;
 
   const placeOfTask = new Map<string, KeyPath>();
   const inline = new Set<string>();
@@ -172,7 +181,7 @@ export function expandDesign({ value, complain }: YamlFile, isSwept: boolean): D
     ],
     [
       test,
-      { config: target, split: "test", description: "The study confirms its choice on these problems." },
+      { config: target, split: "test", description: "These problems had no part in the study's choice." },
     ],
   ];
   const evaluations = shares || isSwept ? toChoose : onEveryTask();
