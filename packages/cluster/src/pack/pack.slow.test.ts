@@ -28,12 +28,12 @@ const RUN_PYTHON = 'root=$PWD/crosstrain-pack; . "$root/environment.sh"; "$CROSS
 
 /** The modules that these imports take from the interpreter's own packages, which a node may lack. */
 const LIST_BORROWED = `
-import importlib, sys, numpy
+import importlib, sys, numpy, torch
 before = set(sys.modules)
 for name in sys.argv[1:]:
     importlib.import_module(name)
 for name, module in list(sys.modules.items()):
-    if name not in before and not name.startswith("numpy") and "site-packages" in (vars(module).get("__file__") or ""):
+    if name not in before and not name.startswith(("numpy", "torch.")) and "site-packages" in (vars(module).get("__file__") or ""):
         print(name)`;
 
 const SCORE_A_SOLUTION = `
