@@ -16,7 +16,7 @@ const LAYERS = [
   ["advisor", "hub"],
   ["report"],
   ["study"],
-  ["cluster"],
+  ["cluster", "probe"],
   ["cli"],
 ];
 

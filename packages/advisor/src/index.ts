@@ -3,3 +3,8 @@ export { adviseFromData, type DataAdviseOptions } from "./advise-from-data.ts";
 export { adviseFromEvidence, type EvidenceAdviseOptions } from "./advise-from-evidence.ts";
 export type { EvidenceLine, RolloutEvidence, StepsEvidence } from "./evidence.ts";
 export type { AdviseOptions } from "./weigh-evidence.ts";
+export { byPromise, predictorOf } from "./measured/prediction.ts";
+export * from "./measured/probe-advice.ts";
+export * from "./measured/record-in-words.ts";
+export * from "./measured/track-record.ts";
+export * from "./measured/transfer-matrix.ts";

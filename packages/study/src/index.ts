@@ -11,9 +11,10 @@ export {
   type StudyOptions,
 } from "./run/run-study.ts";
 
-// What running a study elsewhere builds on.
+// What probes, and running a study elsewhere, build on.
 export type { ProblemSet } from "./data/problem-set.ts";
 export { trainingRows } from "./data/training-rows.ts";
+export { inlineTaskSchema } from "./plan/expand-design.ts";
 export { outlineOf, outlineSchema } from "./plan/outline.ts";
 export { outFolderOf, type PreparedStudy, type PrepareOptions, prepareStudy } from "./plan/prepare-study.ts";
 export { ancestorsOf, isTraining, type Stage } from "./plan/stage-graph.ts";
@@ -22,13 +23,25 @@ export type { Job } from "./run/pending-jobs.ts";
 export { jobsOfSeeds } from "./run/run-seeds.ts";
 export { measure } from "./run/measure.ts";
 export { checkOwnFolder, writeSummary } from "./run/results-files.ts";
-export { readableName, seedFolder, type SeedRecords, stageFolder } from "./run/run-folder.ts";
+export {
+  folderWithId,
+  readableName,
+  readOwnLines,
+  seedFolder,
+  type SeedRecords,
+  stageFolder,
+} from "./run/run-folder.ts";
 export { seedOf } from "./run/run-job.ts";
 export { checkOptions, seedsOf } from "./run/run-study.ts";
 export { readRecord, RECORD_VERSION } from "./run/stage-record.ts";
 export { runSupervised } from "./run/supervised-process.ts";
 export { adaptiveConfigs } from "./stages/adaptive.ts";
-export { type GrpoSettings, samplingSchema, type SamplingSettings } from "./stages/grpo-settings.ts";
+export {
+  GRPO_STEPS,
+  type GrpoSettings,
+  samplingSchema,
+  type SamplingSettings,
+} from "./stages/grpo-settings.ts";
 export { describeGrpo } from "./stages/grpo-stage.ts";
 export { locateModel, type ModelSettings } from "./stages/model-stage.ts";
 export { checkSampling } from "./stages/open-model-engine.ts";

@@ -35,7 +35,7 @@ const designSchema = z.strictObject({
   defaults: z.record(z.string(), keys).default({}),
 });
 
-const inlineTaskSchema = generatedTaskSchema.extend({
+export const inlineTaskSchema = generatedTaskSchema.extend({
   task: z.string().min(1),
   name: taskNameSchema.optional(),
 });

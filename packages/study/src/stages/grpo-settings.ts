@@ -51,6 +51,9 @@ export const sftSchema = z.strictObject({
 
 export const samplingSchema = z.strictObject({ ...rolloutKeys, batch: count.default(64) });
 
+/** Only a model that runs here shows its probabilities. */
+export const localSamplingSchema = samplingSchema.extend({ solutionLosses: z.boolean().optional() });
+
 export type GrpoSettings = z.infer<typeof grpoSchema>;
 export type SftSettings = z.infer<typeof sftSchema>;
 export type SamplingSettings = z.infer<typeof samplingSchema>;

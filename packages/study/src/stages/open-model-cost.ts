@@ -5,7 +5,7 @@ import type { ProblemRow } from "@crosstrain/core";
 import { z } from "zod";
 import type { StudyData } from "../data/study-data.ts";
 import { ROLLOUT_BYTES } from "./gpt2-cost.ts";
-import { type GrpoSettings, samplingSchema, type SftSettings } from "./grpo-settings.ts";
+import { type GrpoSettings, localSamplingSchema, type SftSettings } from "./grpo-settings.ts";
 import { locateModel } from "./open-model-check.ts";
 import type { EvaluateSettings, StageCost } from "./stage-kind.ts";
 
@@ -99,7 +99,7 @@ export async function samplingCost(
 ): Promise<StageCost> {
   const rows = await data.select(sets);
   const rollouts = rows.length * samples;
-  const tokens = rollouts * samplingSchema.parse(options).maxNewTokens;
+  const tokens = rollouts * localSamplingSchema.parse(options).maxNewTokens;
   const size = await sizeOf(base, data);
   return {
     tokens,

@@ -4,7 +4,7 @@ import type { ProblemRow } from "@crosstrain/core";
 import { checkSchema, type Complain } from "@crosstrain/files";
 import { without } from "../plan/fingerprint.ts";
 import { readOwnLines } from "../run/run-folder.ts";
-import { samplingSchema } from "./grpo-settings.ts";
+import { localSamplingSchema, samplingSchema } from "./grpo-settings.ts";
 import { preflight } from "./open-model-check.ts";
 import { samplingCost } from "./open-model-cost.ts";
 import {
@@ -32,7 +32,7 @@ export async function sampleOpenModel(
   { temperature, samples, options }: Decoding,
   job: SamplingJob,
 ): Promise<StageOutcome> {
-  const settings = { ...samplingSchema.parse(options), temperature, samples };
+  const settings = { ...localSamplingSchema.parse(options), temperature, samples };
   const grading = await gradingKeys(job.folder, rows, job.data);
   const spec = { stage: "evaluate", ...settings, ...grading, ...modelKeys(model, job) };
   return { ...(await runPythonStage(OPEN_MODELS, spec, job, { distributed: false })), settings };
@@ -45,7 +45,7 @@ export const openModelEngine: Engine = {
   fingerprint: () => null,
   identity: (settings) => ({ ...settings, options: without(["batch"], settings.options) }),
   async checkDecoding({ options }, machine, complain, { data, sets, earlier }) {
-    const { maxNewTokens } = checkSchema(samplingSchema, options, complain);
+    const { maxNewTokens } = checkSchema(localSamplingSchema, options, complain);
     await preflight(
       { base: earlier[0], rows: await data.select(sets), maxNewTokens },
       machine,

@@ -194,6 +194,7 @@ class EvaluateSpec(StageSpec, RolloutSettings):
     problems: tuple[ProblemSet, ...]
     samples: Whole = 4
     probes: Path | None = None
+    solution_losses: bool = False
 
     def __post_init__(self) -> None:
         _require_some(self.problems, "problems")

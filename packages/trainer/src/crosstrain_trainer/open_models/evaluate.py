@@ -4,13 +4,15 @@ from typing import Any
 
 import numpy as np
 import torch
+import torch.nn.functional as F
 
 from ..protocol.files import versioned, write_atomic
 from ..protocol.progress import Progress
 from ..protocol.runtime import start_runtime
+from ..protocol.solution_losses import write_solution_losses
 from .grading import ROLLOUTS_FILE, Grader
 from .models import device_name, explaining_memory, load, reply_text
-from .prompts import encode_prompts
+from .prompts import encode_prompts, encode_solved
 from .rows import read_rows
 from .spec import EvaluateSpec
 
@@ -25,6 +27,14 @@ def _complete(model: Any, tokenizer: Any, prompts: list[list[int]], spec: Evalua
         tokens[: next((place for place, token in enumerate(tokens) if token in ends), len(tokens))]
         for tokens in written[:, inputs["input_ids"].size(1) :].tolist()
     ]
+
+
+@torch.no_grad()
+def _solution_losses(model: Any, prompt: list[int], solution: list[int]) -> list[float]:
+    text = torch.tensor(prompt + solution, device=model.device)
+    logits = model(input_ids=text[None, :-1]).logits[0, len(prompt) - 1 :]
+    losses: list[float] = F.cross_entropy(logits.float(), text[len(prompt) :], reduction="none").tolist()
+    return losses
 
 
 def run(spec: EvaluateSpec) -> dict[str, Any]:
@@ -56,5 +66,11 @@ def run(spec: EvaluateSpec) -> dict[str, Any]:
                 lines.write("".join(map(versioned, graded)).encode())
             rollouts += graded
             progress.show(len(rollouts), {})
+        if spec.solution_losses:
+            losses = (
+                (row["data_source"], row["extra_info"]["id"], _solution_losses(model, *pair))
+                for row, pair in zip(rows, encode_solved(rows, model.config, tokenizer), strict=True)
+            )
+            write_solution_losses(spec.out, losses)
     tokens = sum(rollout["tokens"] for rollout in rollouts)
     return {"device": device_name(runtime), "rollouts": len(rollouts), "tokens": tokens}

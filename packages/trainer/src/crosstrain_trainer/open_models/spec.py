@@ -95,6 +95,7 @@ class PreflightSpec(Hardware, Graded):
 class EvaluateSpec(Sampling):
     stage: Literal["evaluate"] = "evaluate"
     batch: Count
+    solution_losses: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,0 +1,51 @@
+/** The sentences that stand beside advice, and say how far to trust it. */
+import { counted, percent, whole } from "@crosstrain/core";
+import type { ProbeAdvice, Ranged } from "./probe-advice.ts";
+import { type Hits, type PredictorRecord, trackRecordOf } from "./track-record.ts";
+import type { TransferMatrix } from "./transfer-matrix.ts";
+
+export function hitsText({ right, of }: Hits): string {
+  return `${right} of ${of}`;
+}
+
+export function correlationText({ mean, low, high }: Ranged): string {
+  return `${mean.toFixed(2)} (${low.toFixed(2)} to ${high.toFixed(2)})`;
+}
+
+function figuresOf({ correlation, signs }: PredictorRecord, pairs: number): string {
+  return (
+    `On ${pairs} held-out pairs of tasks, its rank correlation with the measured effects was ` +
+    `${correlationText(correlation)}, and it had the right sign for ${hitsText(signs)} clear effects.`
+  );
+}
+
+const shareText = (share: number): string => percent(share).replace(".0", "");
+
+export function predictionInWords({ target, study }: ProbeAdvice): string {
+  return (
+    `The expected change in accuracy on ${target.task}, in points, when ${study.model} learns worked solutions for ` +
+    `${counted(study.steps, "step")} and ${shareText(study.share)} of the rows come from the candidate. ` +
+    `It is read off runs of ${counted(study.probeSteps, "step")}.`
+  );
+}
+
+function settingOf({ study }: TransferMatrix): string {
+  return (
+    `That was measured on ${study.model}, trained from random weights on worked solutions for ${whole(study.steps)} steps, ` +
+    `with ${shareText(study.share)} of the rows from the candidate. It is unmeasured for larger models and for RL.`
+  );
+}
+
+export function probeRecordOf(matrix: TransferMatrix): string[] {
+  const { probe, pairs, intervalsHeld, seedAgreement } = trackRecordOf(matrix);
+  return [
+    figuresOf(probe, pairs),
+    `Its interval held the effect ${hitsText(intervalsHeld)} times. One seed of those studies agrees with the others at ${seedAgreement.toFixed(2)}.`,
+    settingOf(matrix),
+  ];
+}
+
+export function labelRecordOf(matrix: TransferMatrix): string[] {
+  const { labels, pairs } = trackRecordOf(matrix);
+  return [figuresOf(labels, pairs), settingOf(matrix)];
+}

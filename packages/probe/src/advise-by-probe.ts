@@ -1,0 +1,106 @@
+import { existsSync } from "node:fs";
+import { basename, join, resolve } from "node:path";
+import {
+  byPromise,
+  predictorOf,
+  PROBE_ADVICE_VERSION,
+  type ProbeAdvice,
+  type ProbedCandidate,
+  probeRecordOf,
+  shippedMatrix,
+} from "@crosstrain/advisor";
+import { InputError, percent } from "@crosstrain/core";
+import { GRPO_STEPS, readableName } from "@crosstrain/study";
+import { writeConfirmingStudy } from "./confirming-file.ts";
+import { CANDIDATE_SHARE, type Design, probeSizeOf, SMALL_GPT_STEPS } from "./probe-studies.ts";
+import { probedTasks, type TaskChoice } from "./probed-task.ts";
+import { type ProbeRunOptions, solvabilityOf, takeReadings } from "./readings.ts";
+
+export interface ProbeOptions extends ProbeRunOptions {
+  target: TaskChoice;
+  candidates: readonly TaskChoice[];
+  /** A Hugging Face id or a model's folder. Default: `small-gpt`, from random weights. */
+  model?: string;
+  /** Of the study whose result is predicted. Default: 2,000 for the small GPT, and an `sft` stage's for a model. */
+  steps?: number;
+  /** The target's validation problems to measure on. Default: 200 for the small GPT, and 50 for a model. */
+  count?: number;
+  /** For a model: the longest reply. Default 256. */
+  maxNewTokens?: number;
+  /** Holds a folder of work for each target and model. Default: `runs/probe`. */
+  runs?: string;
+}
+
+const MANY_CUT_OFF = 0.2;
+
+function refuseOddCounts(counts: Record<string, number | undefined>): void {
+  for (const [name, value] of Object.entries(counts)) {
+    if (value !== undefined && !(Number.isInteger(value) && value >= 1))
+      throw new InputError(`${name} is ${value}. Give a whole number of 1 or more.`);
+  }
+}
+
+/** Trains briefly on the target alone and on each mix, and predicts what a full study of each would find. */
+export async function adviseByProbe(options: ProbeOptions): Promise<ProbeAdvice> {
+  const { target: _, candidates: named, model: given, runs = join("runs", "probe"), ...rest } = options;
+  const model = given === "small-gpt" ? undefined : given;
+  const usual =
+    model === undefined ? { steps: SMALL_GPT_STEPS, count: 200 } : { steps: GRPO_STEPS, count: 50 };
+  const { steps = usual.steps, count = usual.count, maxNewTokens, ...running } = rest;
+  refuseOddCounts({ steps, count, maxNewTokens });
+  if (model === undefined && maxNewTokens !== undefined)
+    throw new InputError(
+      "--max-new-tokens is for --model. The small GPT takes its limit from the solutions.",
+    );
+
+  const [target, ...candidates] = probedTasks(options.target, named);
+  const design: Design =
+    model === undefined
+      ? { target }
+      : { target, model: existsSync(model) ? resolve(model) : model, maxNewTokens: maxNewTokens ?? 256 };
+  const home = join(runs, readableName(target.name), readableName(basename(design.model ?? "small-gpt")));
+  const size = { ...probeSizeOf(steps), problems: count };
+  const matrix = shippedMatrix();
+  const { readings, problems, warnings } = await takeReadings(design, candidates, size, home, running);
+
+  const predict = predictorOf(matrix);
+  const probed: ProbedCandidate[] = [];
+  for (const [place, candidate] of candidates.entries()) {
+    const reading = readings[place]!;
+    const advice: ProbedCandidate = { task: candidate.label, ...predict(reading), reading };
+    if (model !== undefined) {
+      const { cutOff, ...solvability } = await solvabilityOf(design, candidate, count, home, running);
+      advice.solvability = solvability;
+      if (cutOff > MANY_CUT_OFF) {
+        warnings.push(
+          `${percent(cutOff)} of the model's tries at ${candidate.label} were cut off, so its pass@1 may be too low. Raise --max-new-tokens.`,
+        );
+      }
+    }
+    probed.push(advice);
+  }
+  if (model !== undefined || steps !== matrix.study.steps) {
+    warnings.push(
+      "The sizes and intervals were fitted to another model or length of training, so trust them less than the order.",
+    );
+  }
+
+  const ranked = probed.toSorted(byPromise);
+  const first = candidates[probed.indexOf(ranked[0]!)]!;
+  return {
+    format: "crosstrain-probe-advice",
+    formatVersion: PROBE_ADVICE_VERSION,
+    target: { task: target.label, problems },
+    study: {
+      model: model ?? "the small GPT",
+      steps,
+      share: CANDIDATE_SHARE,
+      probeSteps: size.steps,
+      probeSeeds: size.seeds,
+    },
+    candidates: ranked,
+    confirmWith: await writeConfirmingStudy(design, first, steps, home, running),
+    record: probeRecordOf(matrix),
+    warnings,
+  };
+}
