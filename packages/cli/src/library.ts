@@ -211,11 +211,15 @@ export {
   type EvidenceAdviseOptions,
   type EvidenceLine,
   parseAdvice,
+  parseProbeAdvice,
+  type ProbeAdvice,
+  type ProbedCandidate,
   type RolloutEvidence,
   SOLVABILITY_THRESHOLD_BASIS,
   type StepsEvidence,
   type StepTransition,
 } from "@crosstrain/advisor";
+export { adviseByProbe, type ProbeOptions, type TaskChoice } from "@crosstrain/probe";
 export {
   previewPublication,
   type Publication,

@@ -2,6 +2,8 @@ import {
   type Advice,
   type AdviceVerdict,
   type CandidateAdvice,
+  labelRecordOf,
+  shippedMatrix,
   SOLVABILITY_THRESHOLD_BASIS,
 } from "@crosstrain/advisor";
 import { counted, percent, whole } from "@crosstrain/core";
@@ -213,6 +215,7 @@ export function advicePage(advice: Advice, gallery: Gallery): Page {
         ${counted(target.trainingExamples, "training example")} cover ${whole(target.coveredTransitions)} of
         them.
       </p>
+      <p class="aside">${labelRecordOf(shippedMatrix()).join(" ")}</p>
       ${notices(warnings)}`,
     sections:
       candidates.length === 0

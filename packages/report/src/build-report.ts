@@ -1,5 +1,5 @@
 import { join, parse } from "node:path";
-import type { Advice } from "@crosstrain/advisor";
+import type { Advice, ProbeAdvice } from "@crosstrain/advisor";
 import { type Catalog, DEFAULT_CATALOG } from "@crosstrain/catalog";
 import { InputError } from "@crosstrain/core";
 import { STANDARD_INPUT, writeAtomic } from "@crosstrain/files";
@@ -14,7 +14,8 @@ export type { Report };
  * A string is a path: a dataset's folder, a study's folder, or a JSON file that holds one of the others. A list of
  * studies' results is set side by side.
  */
-export type ReportSource = string | StudyResults | Advice | TheoryResult | readonly (string | StudyResults)[];
+export type ReportSource =
+  string | StudyResults | Advice | ProbeAdvice | TheoryResult | readonly (string | StudyResults)[];
 
 export interface ReportOptions {
   /** From `loadCatalog`. The page holds the code of its JavaScript plug-ins, where it shows their tasks. */

@@ -2,6 +2,7 @@
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { pathToFileURL } from "node:url";
+import { shippedMatrix } from "@crosstrain/advisor";
 import { sampleRows } from "@crosstrain/dataset";
 import { loadCatalog } from "@crosstrain/plugins";
 import { score, TASKS } from "@crosstrain/rewards";
@@ -14,6 +15,7 @@ import {
   COUNTDOWN,
   extremeStudy,
   madeUpAdvice,
+  madeUpProbe,
   madeUpStudy,
   madeUpSweep,
   SOLVED,
@@ -57,6 +59,10 @@ beforeAll(async () => {
   await add("extreme study", extremeStudy());
   await add("plug-in", pluginStudy(), { catalog: await loadCatalog({ plugins: [DIGIT_SUM] }) });
   await add("advice", madeUpAdvice());
+  await add("probe", madeUpProbe());
+  await add("hostile probe", withHostileText(madeUpProbe()));
+  await add("matrix", shippedMatrix());
+  await add("hostile matrix", withHostileText(shippedMatrix()));
   await add("theory", runTheory({ steps: 1000, rollouts: 10 }));
   await add(
     "large theory",
@@ -112,7 +118,14 @@ function layoutFaults() {
   return faults;
 }
 
-const HOSTILE_PAGES = ["hostile study", "hostile sweep", "hostile advice", "hostile dataset"];
+const HOSTILE_PAGES = [
+  "hostile study",
+  "hostile sweep",
+  "hostile advice",
+  "hostile probe",
+  "hostile matrix",
+  "hostile dataset",
+];
 
 test.each([
   "study",
@@ -120,6 +133,8 @@ test.each([
   "side by side",
   "extreme study",
   "advice",
+  "probe",
+  "matrix",
   "theory",
   "large theory",
   "dataset",

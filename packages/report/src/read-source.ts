@@ -2,7 +2,14 @@
 import { existsSync } from "node:fs";
 import { stat } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
-import { type Advice, parseAdvice } from "@crosstrain/advisor";
+import {
+  type Advice,
+  parseAdvice,
+  parseProbeAdvice,
+  parseTransferMatrix,
+  type ProbeAdvice,
+  type TransferMatrix,
+} from "@crosstrain/advisor";
 import { InputError, messageOf } from "@crosstrain/core";
 import { MANIFEST_FILE } from "@crosstrain/dataset";
 import {
@@ -21,6 +28,8 @@ import { type DrawnTheory, THEORY_VERSION, theorySchema } from "./theory-schema.
 export type Subject =
   | StudyResults
   | Advice
+  | ProbeAdvice
+  | TransferMatrix
   | DrawnTheory
   | { format: "dataset"; folder: string }
   | { format: "side-by-side"; studies: LabelledResults[] };
@@ -39,6 +48,10 @@ function checkSubject(value: unknown, place: string): Subject {
       return checkSchema(theorySchema, value, complainAt(place));
     case "crosstrain-advice":
       return parseAdvice(value, place);
+    case "crosstrain-probe-advice":
+      return parseProbeAdvice(value, place);
+    case "crosstrain-transfer-matrix":
+      return parseTransferMatrix(value, place);
     default:
       throw new InputError(`${place}: not something that a report can be made from. ${WHAT_IS_READ}`);
   }

@@ -3,6 +3,8 @@ import { advicePage } from "./advice-page.ts";
 import { Gallery } from "./components.ts";
 import { datasetPage } from "./dataset-page.ts";
 import { type Page, renderDocument } from "./document.ts";
+import { matrixPage } from "./matrix-page.ts";
+import { probePage } from "./probe-page.ts";
 import type { Subject } from "./read-source.ts";
 import { sideBySidePage } from "./side-by-side-page.ts";
 import { studyPage } from "./study-page.ts";
@@ -21,6 +23,10 @@ function pageOf(subject: Subject, gallery: Gallery, catalog: Catalog): Page | Pr
       return studyPage(subject, gallery, catalog);
     case "crosstrain-advice":
       return advicePage(subject, gallery);
+    case "crosstrain-probe-advice":
+      return probePage(subject, gallery);
+    case "crosstrain-transfer-matrix":
+      return matrixPage(subject, gallery);
     case "crosstrain-theory":
       return theoryPage(subject, gallery);
     case "dataset":

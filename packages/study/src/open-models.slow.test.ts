@@ -122,3 +122,15 @@ test("a model behind `transformers serve` is evaluated on a task of ours and one
   for (const { data_source, ground_truth, completion, acc } of rollouts)
     expect(acc === 1).toBe(data_source === "mine" && JSON.parse(ground_truth).answer === completion);
 });
+
+test("`advise --probe --model` fine-tunes the user's model, and measures its pass rate on each candidate", () => {
+  const tasks = ["--target", "omega/gcd:0", "--candidate", "omega/gcd:1"];
+  const sizes = ["--steps", "3", "-n", "4", "--max-new-tokens", "2", "--device", "cpu", "--json"];
+  const env = { ...process.env, HF_HUB_OFFLINE: "1" };
+  const run = runCli(["advise", "--probe", "--model", model, ...tasks, ...sizes], { cwd: tempFolder(), env });
+  expect(run.status, run.stderr).toBe(0);
+  const [{ verdict, solvability, reading }] = JSON.parse(run.stdout).candidates;
+  expect([verdict, solvability.mean]).toEqual(["cannot-tell", 0]);
+  expect(reading.mixed.loss).toBeGreaterThan(1);
+  expect(reading.mixed.loss).not.toBe(reading.alone.loss);
+});

@@ -114,6 +114,16 @@ def test_a_rollout_says_what_ended_it(desk, limit, ending):
     assert {json.loads(line)["finish_reason"] for line in lines} == {ending}
 
 
+def test_solution_losses_cover_the_reply_and_its_end_but_not_the_prompt(desk):
+    desk.run("evaluate", "losses", **BASE, problems=ROWS, samples=0, solutionLosses=True)
+    lines = (desk.folder / "losses/solution-losses.jsonl").read_text().splitlines()
+    losses = [json.loads(line)["losses"] for line in lines]
+    assert len(losses) == 20
+    # A reply is one even choice, and what follows is certain.
+    assert sum(each[0] for each in losses) / 20 == pytest.approx(0.693, abs=0.15)
+    assert max(each[-1] for each in losses) < 0.05
+
+
 def test_supervised_training_resumes_into_the_same_weights(desk, monkeypatch):
     keys = {"model": MODEL, "train": ROWS, "steps": 6, "batchTokens": 64, "checkpointSeconds": 0}
     desk.run("sft", "whole", **keys)

@@ -1,15 +1,21 @@
 import { resolve } from "node:path";
+import type { Advice } from "@crosstrain/advisor";
 import { InputError } from "@crosstrain/core";
 import { type Command, Option } from "commander";
 import { examples, share, wholeNumber } from "../arguments.ts";
-import { catalogFromFlags, type PluginFlags, pluginOption } from "../plugin-option.ts";
-import { note, printJson, withProgress } from "../terminal.ts";
+import { catalogFromFlags, pluginOption } from "../plugin-option.ts";
+import { note, print, printJson, withProgress } from "../terminal.ts";
+import {
+  addProbeOptions,
+  PROBE_NAMES,
+  probeAdvice,
+  type ProbeFlags,
+  refuseStrayProbeFlags,
+} from "./advise-probe.ts";
 import { printAdvice } from "./advise-text.ts";
 import { encodingOption } from "./encoding-option.ts";
 
-interface Flags extends PluginFlags {
-  target: string;
-  candidate?: string[];
+interface Flags extends ProbeFlags {
   trainedOn?: string[];
   data?: string;
   rollouts?: string[];
@@ -17,19 +23,18 @@ interface Flags extends PluginFlags {
   encoding?: string;
   evidence?: string[];
   threshold?: number;
-  count?: number;
   seed?: number;
   lenient?: boolean;
   saveEvidence?: string;
   out?: string;
-  json?: boolean;
 }
 
 const NAMES = `
 Names:
   A task or corpus source, with a level or without: sat/trace, omega/gcd:easy, sat/snippet.
   With --data, also a config, or one source within it: no-dfs, with-dfs:countdown/trace.
-  With --evidence, whatever its lines call their tasks.`;
+  With --evidence, whatever its lines call their tasks.
+  ${PROBE_NAMES}`;
 
 const DERIVING_FLAGS = ["data", "trainedOn", "rollouts", "task", "count", "seed", "lenient", "saveEvidence"];
 
@@ -43,11 +48,34 @@ function refuseOverwrites({ evidence = [], rollouts = [], saveEvidence, out }: F
   }
 }
 
+async function labelAdvice(flags: Flags): Promise<Advice> {
+  const { candidate: candidates, evidence, data, json, ...options } = flags;
+  const advisor = await import("@crosstrain/advisor");
+  const advice = evidence
+    ? await advisor.adviseFromEvidence({ ...options, candidates, files: evidence })
+    : await withProgress(async (onProgress) =>
+        advisor.adviseFromData({
+          ...options,
+          candidates,
+          dataset: data,
+          catalog: await catalogFromFlags(flags),
+          onProgress,
+        }),
+      );
+  if (json) {
+    await printJson(advice);
+  } else {
+    await printAdvice(advice, advisor.SOLVABILITY_THRESHOLD_BASIS);
+    await print(["", ...advisor.labelRecordOf(advisor.shippedMatrix())].join("\n"));
+  }
+  return advice;
+}
+
 export function addAdvise(program: Command): void {
-  program
+  const command = program
     .command("advise")
     .description(
-      "Rank auxiliary tasks for a target, by shared steps, coverage and the base model's pass rate",
+      "Rank auxiliary tasks for a target, by short training runs (--probe) or by the steps of their solutions",
     )
     .requiredOption("--target <name>", "the task to improve")
     .option("--candidate <names...>", "the auxiliaries to rank (default: all the others)")
@@ -68,7 +96,7 @@ export function addAdvise(program: Command): void {
     .option("--threshold <p>", "the pass@1 that a candidate must clear (default: 0.5)", share)
     .option(
       "-n, --count <n>",
-      "rows to take of each task (default: 2000 generated, or all in --data)",
+      "rows to take of each task (default: 2000 generated, or all in --data), or with --probe, problems to measure on",
       wholeNumber(1),
     )
     .option("--seed <n>", "seed of the generated problems (default: 0)", wholeNumber(0))
@@ -80,6 +108,7 @@ export function addAdvise(program: Command): void {
     .addHelpText(
       "after",
       examples(
+        "crosstrain advise --probe --target omega/comp:0 --candidate omega/gcd:easy countdown/answer:1",
         "crosstrain advise --target sat/trace --trained-on sat/snippet --candidate countdown/trace omega/gcd",
         "crosstrain advise --target omega/comp --candidate omega/gcd:easy omega/gcd:hard --rollouts base.jsonl",
         "crosstrain advise --data datasets/out --target sat-trace-easy --trained-on no-dfs --candidate with-dfs",
@@ -88,25 +117,14 @@ export function addAdvise(program: Command): void {
     )
     .action(async (flags: Flags) => {
       refuseOverwrites(flags);
-      const { candidate: candidates, evidence, data, out, json, ...options } = flags;
-      const advisor = await import("@crosstrain/advisor");
-      const advice = evidence
-        ? await advisor.adviseFromEvidence({ ...options, candidates, files: evidence })
-        : await withProgress(async (onProgress) =>
-            advisor.adviseFromData({
-              ...options,
-              candidates,
-              dataset: data,
-              catalog: await catalogFromFlags(flags),
-              onProgress,
-            }),
-          );
-      await (json ? printJson(advice) : printAdvice(advice, advisor.SOLVABILITY_THRESHOLD_BASIS));
+      refuseStrayProbeFlags(flags);
+      const advice = await (flags.probe ? probeAdvice(flags) : labelAdvice(flags));
       for (const warning of advice.warnings) note(`Warning: ${warning}`);
-      if (out !== undefined) {
+      if (flags.out !== undefined) {
         const { writeReport } = await import("@crosstrain/report");
-        await writeReport(advice, { html: out });
-        note(`Wrote ${out}`);
+        await writeReport(advice, { html: flags.out });
+        note(`Wrote ${flags.out}`);
       }
     });
+  addProbeOptions(command);
 }

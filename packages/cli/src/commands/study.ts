@@ -1,14 +1,13 @@
 import { InputError } from "@crosstrain/core";
-import type { FinishedStudy, StudyOptions, StudyProgress } from "@crosstrain/study";
+import type { FinishedStudy, StudyOptions } from "@crosstrain/study";
 import { type Command, Option } from "commander";
 import { commaList, examples, oneOf, wholeNumber } from "../arguments.ts";
 import { type PluginFlags, pluginOption } from "../plugin-option.ts";
 import { addExecutorOptions, type ExecutorFlags, withExecutor } from "./executor-options.ts";
-import { duration, forecastLines, printForecast } from "./study-forecast.ts";
+import { statusLine } from "./status-line.ts";
+import { forecastLines, printForecast } from "./study-forecast.ts";
 import { withStopSignal } from "../stop-signal.ts";
 import { note, print, printJson, printTable } from "../terminal.ts";
-
-const LOG_EVERY_MS = 30_000;
 
 interface Flags extends Omit<StudyOptions, "study" | "executor">, PluginFlags, ExecutorFlags {
   seed?: number[];
@@ -16,38 +15,6 @@ interface Flags extends Omit<StudyOptions, "study" | "executor">, PluginFlags, E
   stage?: string;
   dryRun?: boolean;
   json?: boolean;
-}
-
-function describe({ done, total, running, secondsLeft, untimed }: StudyProgress): string {
-  const left =
-    secondsLeft > 0 ? [`${untimed > 0 ? "more than" : "about"} ${duration(secondsLeft)} left`] : [];
-  const stages = running.map(
-    ({ seed, label, step, steps }) => `seed ${seed}, ${label}${steps ? ` ${step}/${steps}` : ""}`,
-  );
-  return [`${done}/${total} stages`, ...left, ...stages].join(" | ");
-}
-
-/** In a terminal, one line that is redrawn beneath the notices. In a log, a line now and then. */
-function statusLine(): Required<Pick<StudyOptions, "onNotice" | "onProgress">> & { clear(): void } {
-  const { stderr } = process;
-  let loggedAt = Date.now();
-  const clear = (): void => void (stderr.isTTY && stderr.write("\r\u001B[K"));
-  return {
-    clear,
-    onNotice(message) {
-      clear();
-      note(message);
-    },
-    onProgress(progress) {
-      clear();
-      if (stderr.isTTY) {
-        stderr.write(describe(progress).slice(0, (stderr.columns || 80) - 1));
-      } else if (Date.now() - loggedAt >= LOG_EVERY_MS) {
-        loggedAt = Date.now();
-        note(describe(progress));
-      }
-    },
-  };
 }
 
 async function printResults(

@@ -18,6 +18,7 @@ const TOP_FOLDER = "crosstrain-pack";
 const PRODUCT_FILES = [
   "package.json",
   "datasets/recipes",
+  "datasets/results/transfer-matrix.json",
   "datasets/studies",
   "packages/cluster/slurm",
   "packages/cluster/verl",

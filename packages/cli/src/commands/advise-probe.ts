@@ -1,0 +1,126 @@
+/** `advise --probe`: its flags, and its advice as text. */
+import type { ProbeAdvice, Ranged } from "@crosstrain/advisor";
+import { counted, InputError, percent } from "@crosstrain/core";
+import type { ProbeOptions } from "@crosstrain/probe";
+import { type Command, Option } from "commander";
+import { oneOf, wholeNumber } from "../arguments.ts";
+import type { PluginFlags } from "../plugin-option.ts";
+import { withStopSignal } from "../stop-signal.ts";
+import { print, printJson, printTable } from "../terminal.ts";
+import { statusLine } from "./status-line.ts";
+
+export interface ProbeFlags
+  extends
+    PluginFlags,
+    Pick<
+      ProbeOptions,
+      "model" | "steps" | "count" | "maxNewTokens" | "runs" | "device" | "jobs" | "threads" | "python"
+    > {
+  target: string;
+  candidate?: string[];
+  probe?: boolean;
+  json?: boolean;
+}
+
+export const PROBE_NAMES = `With --probe, a task, with a level or difficulty or without: omega/gcd:easy, omega/gcd:2.
+  Or a study's keys for one: "{ task: omega/comp, difficulty: 0, rows: { train: 1000 } }".`;
+
+const LABEL_FLAGS = [
+  "data",
+  "trainedOn",
+  "rollouts",
+  "task",
+  "encoding",
+  "evidence",
+  "threshold",
+  "seed",
+  "lenient",
+  "saveEvidence",
+];
+
+function probeOnlyOptions(): Option[] {
+  const counting = (flags: string, description: string): Option =>
+    new Option(flags, description).argParser(wholeNumber(1));
+  return [
+    new Option("--model <id>", "probe with this Hugging Face model or folder (default: small-gpt)"),
+    counting("--steps <n>", "steps of the study to predict (default: 2000, or 100 with --model)"),
+    counting("--max-new-tokens <n>", "the longest reply of --model (default: 256)"),
+    new Option("--runs <dir>", "where to keep the probe's work (default: runs/probe)"),
+    new Option("--device <device>", "auto, cpu or cuda").argParser(oneOf(["auto", "cpu", "cuda"])),
+    counting("--jobs <n>", "runs to train side by side"),
+    counting("--threads <n>", "CPU threads of each run"),
+    new Option("--python <path>", "use this interpreter, and install nothing"),
+  ];
+}
+
+export function addProbeOptions(command: Command): void {
+  command.optionsGroup("Probing:");
+  command.addOption(
+    new Option("--probe", "measure each candidate's effect in short training runs").conflicts(LABEL_FLAGS),
+  );
+  for (const option of probeOnlyOptions()) command.addOption(option);
+  command.optionsGroup("");
+}
+
+export function refuseStrayProbeFlags(flags: ProbeFlags): void {
+  const stray = probeOnlyOptions().find((option) => option.attributeName() in flags);
+  if (stray && !flags.probe) throw new InputError(`${stray.long} is for a probe. Add --probe.`);
+}
+
+function passRate({ mean, low, high }: Ranged): string {
+  return `${percent(mean)} (${percent(low)} to ${percent(high)})`;
+}
+
+async function printProbeAdvice(advice: ProbeAdvice): Promise<void> {
+  const { signedAmount } = await import("@crosstrain/results");
+  const { predictionInWords } = await import("@crosstrain/advisor");
+  const { target, candidates, record, confirmWith } = advice;
+  const { alone } = candidates[0]!.reading;
+  const hasModel = candidates.some(({ solvability }) => solvability);
+  await print(`${predictionInWords(advice)}\n`);
+  await printTable(
+    [
+      "Candidate",
+      "Verdict",
+      "Change (95% interval)",
+      "Accuracy",
+      "Loss",
+      ...(hasModel ? ["Its own pass@1"] : []),
+    ],
+    candidates.map(({ task, verdict, change, reading: { mixed }, solvability }) => [
+      task,
+      verdict.replace("-", " "),
+      `${signedAmount(change.mean)} (${signedAmount(change.low)} to ${signedAmount(change.high)})`,
+      percent(mixed.accuracy),
+      mixed.loss.toFixed(2),
+      ...(solvability ? [passRate(solvability)] : []),
+    ]),
+  );
+  await print(
+    [
+      `\nAccuracy and loss are the probe's own, on ${counted(target.problems, "validation problem")}. ` +
+        `The target alone reached ${percent(alone.accuracy)} and ${alone.loss.toFixed(2)}.`,
+      ...candidates.map(({ task, reason }) => `${task}: ${reason}`),
+      "",
+      ...record,
+      "",
+      `To confirm the first choice: crosstrain study ${/^[\w./-]+$/.test(confirmWith) ? confirmWith : JSON.stringify(confirmWith)}`,
+    ].join("\n"),
+  );
+}
+
+export async function probeAdvice(flags: ProbeFlags): Promise<ProbeAdvice> {
+  const { target, candidate: candidates = [], plugin: plugins, requirement: requirements } = flags;
+  const { model, steps, count, maxNewTokens, runs, device, jobs, threads, python } = flags;
+  const { adviseByProbe } = await import("@crosstrain/probe");
+  const { clear, ...reporters } = statusLine();
+  const advice = await withStopSignal("Stopped. The same command resumes the probe.", (signal) =>
+    adviseByProbe({
+      ...{ target, candidates, plugins, requirements, model, steps, count, maxNewTokens },
+      ...{ runs, device, jobs, threads, python, signal },
+      ...reporters,
+    }).finally(clear),
+  );
+  await (flags.json ? printJson(advice) : printProbeAdvice(advice));
+  return advice;
+}

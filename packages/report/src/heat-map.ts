@@ -1,0 +1,64 @@
+/** Effects as tinted cells, in rows that each have a heading. Every cell names itself, so rows need not share columns. */
+import type { Interval } from "@crosstrain/results";
+import { max } from "d3-array";
+import { boxSymbol, type Figure, isNarrow, moved, paragraph, stacked } from "./figure.ts";
+import { effectText } from "./format-effects.ts";
+import { svg } from "./markup.ts";
+import { BLUE, INK, VERMILION } from "./palette.ts";
+import type { Drawing } from "./plot.ts";
+
+export interface HeatCell extends Interval {
+  label: string;
+  mean: number;
+  isClear: boolean;
+}
+
+export interface HeatMap extends Omit<Figure, "draw" | "legend"> {
+  rows: { heading: string; cells: HeatCell[] }[];
+}
+
+const CELL_HEIGHT = 62;
+const GAP = 4;
+/** Dark text stays readable on it. */
+const DEEPEST = 0.6;
+
+const wholePoints = (difference: number): string =>
+  effectText(Math.round(difference * 100) / 100).replace(/\.0$/, "");
+
+export function heatMap({ rows, ...figure }: HeatMap): Figure {
+  const largest = max(rows, ({ cells }) => max(cells, ({ mean }) => Math.abs(mean))) || 1;
+  const columns = max(rows, ({ cells }) => cells.length) ?? 1;
+
+  function drawCells(cells: readonly HeatCell[], width: number): Drawing {
+    const step = (width + GAP) / columns;
+    const [size, middle] = [isNarrow(width) ? 11 : 13, Math.round((step - GAP) / 2)];
+    const placed = cells.map(({ label, mean, low, high, isClear }, column) => {
+      const depth = ((DEEPEST * Math.abs(mean)) / largest).toFixed(2);
+      const box = svg`<rect width="${2 * middle}" height="${CELL_HEIGHT}" rx="4" fill="${mean > 0 ? BLUE : VERMILION}" fill-opacity="${depth}" stroke="${INK}" stroke-width="${isClear ? 2 : 0.2}"/>`;
+      const name = moved(0, 4, paragraph(label, 2 * middle - GAP, { size, maxLines: 1 }).markup);
+      const value = svg`<text y="36" font-size="15" font-weight="700">${effectText(mean)}</text>`;
+      const range = svg`<text y="53">${wholePoints(low)} to ${wholePoints(high)}</text>`;
+      return moved(column * step, 0, svg`${box}${moved(middle, 0, svg`${name}${value}${range}`)}`);
+    });
+    return { markup: svg`<g text-anchor="middle" font-size="${size}">${placed}</g>`, height: CELL_HEIGHT };
+  }
+
+  return {
+    ...figure,
+    legend: [
+      { label: "Helped", symbol: boxSymbol(BLUE, DEEPEST) },
+      { label: "Hurt", symbol: boxSymbol(VERMILION, DEEPEST) },
+      {
+        label: "The interval leaves out zero",
+        symbol: svg`<rect x="-6" y="-6" width="12" height="12" rx="2" fill="none" stroke="${INK}" stroke-width="2"/>`,
+      },
+    ],
+    draw: (width) =>
+      stacked(
+        rows.map(({ heading, cells }) =>
+          stacked([paragraph(heading, width, { bold: true, maxLines: 2 }), drawCells(cells, width)], 3),
+        ),
+        10,
+      ),
+  };
+}
