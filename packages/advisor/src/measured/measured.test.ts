@@ -93,6 +93,7 @@ test("the record counts the held-out pairs alone, misses included", () => {
     agreedSigns: { right: 3, of: 4 },
     orders: { right: 5, of: 6 },
   });
+  expect(probeRecordOf(matrix)[1]).toMatch(/off by 1\d\.\d points.*“cannot tell” 0 times/);
   expect(labels.signs).toEqual({ right: 3, of: 3 });
   expect(others.find(({ name }) => name === "Always helps")).toMatchObject({
     correlation: { mean: 0 },

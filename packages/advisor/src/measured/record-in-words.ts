@@ -1,5 +1,6 @@
 /** The sentences that stand beside advice, and say how far to trust it. */
 import { counted, percent, whole } from "@crosstrain/core";
+import { amountOf } from "@crosstrain/results";
 import type { ProbeAdvice, Ranged } from "./probe-advice.ts";
 import { type Hits, type PredictorRecord, trackRecordOf } from "./track-record.ts";
 import type { TransferMatrix } from "./transfer-matrix.ts";
@@ -12,9 +13,9 @@ export function correlationText({ mean, low, high }: Ranged): string {
   return `${mean.toFixed(2)} (${low.toFixed(2)} to ${high.toFixed(2)})`;
 }
 
-function figuresOf({ correlation, signs }: PredictorRecord, pairs: number): string {
+function figuresOf(whose: string, { correlation, signs }: PredictorRecord, pairs: number): string {
   return (
-    `On ${pairs} held-out pairs of tasks, its rank correlation with the measured effects was ` +
+    `On ${pairs} held-out pairs of tasks, ${whose} rank correlation with the measured effects was ` +
     `${correlationText(correlation)}, and it had the right sign for ${hitsText(signs)} clear effects.`
   );
 }
@@ -37,15 +38,21 @@ function settingOf({ study }: TransferMatrix): string {
 }
 
 export function probeRecordOf(matrix: TransferMatrix): string[] {
-  const { probe, pairs, intervalsHeld, seedAgreement } = trackRecordOf(matrix);
+  const { probe, pairs, intervalsHeld, verdicts, meanError, seedAgreement } = trackRecordOf(matrix);
   return [
-    figuresOf(probe, pairs),
-    `Its interval held the effect ${hitsText(intervalsHeld)} times. One seed of those studies agrees with the others at ${seedAgreement.toFixed(2)}.`,
+    figuresOf("the probe's", probe, pairs),
+    `It was off by ${amountOf(meanError)} points on average. Its interval held the effect ${hitsText(intervalsHeld)} times, ` +
+      `and it said “cannot tell” ${pairs - verdicts.of} times.`,
+    `One seed of those studies agrees with the other seeds at ${seedAgreement.toFixed(2)}.`,
     settingOf(matrix),
   ];
 }
 
 export function labelRecordOf(matrix: TransferMatrix): string[] {
-  const { labels, pairs } = trackRecordOf(matrix);
-  return [figuresOf(labels, pairs), settingOf(matrix)];
+  const { labels, probe, pairs } = trackRecordOf(matrix);
+  return [
+    figuresOf("this method's", labels, pairs),
+    settingOf(matrix),
+    `With --probe the correlation was ${correlationText(probe.correlation)}.`,
+  ];
 }

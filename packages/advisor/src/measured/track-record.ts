@@ -35,6 +35,8 @@ export interface TrackRecord {
   intervalsHeld: Hits;
   /** The probe's verdicts other than `cannot-tell` that had the measured effect's sign. */
   verdicts: Hits;
+  /** The mean distance from its expected change to the measured effect. */
+  meanError: number;
   /** The mean rank correlation of one seed's effects with those of the others. */
   seedAgreement: number;
 }
@@ -122,6 +124,7 @@ export function trackRecordOf(matrix: TransferMatrix): TrackRecord {
         .filter(({ verdict }) => verdict !== "cannot-tell")
         .map(({ verdict, effect }) => (verdict === "helps") === effect > 0),
     ),
+    meanError: meanOf(foretold.map(({ change, effect }) => Math.abs(change.mean - effect))),
     seedAgreement: seedAgreement(pairs),
   };
 }
