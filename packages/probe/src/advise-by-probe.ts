@@ -10,10 +10,11 @@ import {
   shippedMatrix,
 } from "@crosstrain/advisor";
 import { InputError, percent } from "@crosstrain/core";
+import { loadCatalog } from "@crosstrain/plugins";
 import { GRPO_STEPS, readableName } from "@crosstrain/study";
 import { writeConfirmingStudy } from "./confirming-file.ts";
 import { CANDIDATE_SHARE, type Design, probeSizeOf, SMALL_GPT_STEPS } from "./probe-studies.ts";
-import { probedTasks, type TaskChoice } from "./probed-task.ts";
+import { type ProbedTask, probedTasks, type TaskChoice } from "./probed-task.ts";
 import { type ProbeRunOptions, solvabilityOf, takeReadings } from "./readings.ts";
 
 export interface ProbeOptions extends ProbeRunOptions {
@@ -40,6 +41,27 @@ function refuseOddCounts(counts: Record<string, number | undefined>): void {
   }
 }
 
+/** A folder's whole path, since the probe's study files lie elsewhere. */
+function locateModel(model: string): string {
+  if (existsSync(model)) return resolve(model);
+  if (/^[./]/.test(model)) throw new InputError(`The model's folder ${model} does not exist.`);
+  return model;
+}
+
+async function refuseUnknownTasks(
+  tasks: ProbedTask[],
+  { catalog: base, ...named }: ProbeRunOptions,
+): Promise<void> {
+  const catalog = await loadCatalog({ plugins: named.plugins, requirements: named.requirements, base });
+  for (const { keys } of tasks) {
+    if (!catalog.has(keys.task) && catalog.sources.some(({ id }) => id === keys.task))
+      throw new InputError(
+        `${keys.task} is corpus text. A probe takes only tasks, which have problems and solutions.`,
+      );
+    catalog.task(keys.task);
+  }
+}
+
 /** Trains briefly on the target alone and on each mix, and predicts what a full study of each would find. */
 export async function adviseByProbe(options: ProbeOptions): Promise<ProbeAdvice> {
   const { target: _, candidates: named, model: given, runs = join("runs", "probe"), ...rest } = options;
@@ -54,10 +76,11 @@ export async function adviseByProbe(options: ProbeOptions): Promise<ProbeAdvice>
     );
 
   const [target, ...candidates] = probedTasks(options.target, named);
+  await refuseUnknownTasks([target, ...candidates], running);
   const design: Design =
     model === undefined
       ? { target }
-      : { target, model: existsSync(model) ? resolve(model) : model, maxNewTokens: maxNewTokens ?? 256 };
+      : { target, model: locateModel(model), maxNewTokens: maxNewTokens ?? 256 };
   const home = join(runs, readableName(target.name), readableName(basename(design.model ?? "small-gpt")));
   const size = { ...probeSizeOf(steps), problems: count };
   const matrix = shippedMatrix();
@@ -81,7 +104,7 @@ export async function adviseByProbe(options: ProbeOptions): Promise<ProbeAdvice>
   }
   if (model !== undefined || steps !== matrix.study.steps) {
     warnings.push(
-      "The sizes and intervals were fitted to another model or length of training, so trust them less than the order.",
+      "The sizes and intervals were fitted to another model or length of training, and are unmeasured for this one.",
     );
   }
 

@@ -13,7 +13,7 @@ export async function writeConfirmingStudy(
   candidate: ProbedTask,
   steps: number,
   home: string,
-  { plugins = [], requirements = [] }: ProbeRunOptions,
+  { plugins = [], requirements = [], onNotice }: ProbeRunOptions,
 ): Promise<string> {
   const name = readableName(`${design.target.name} with ${candidate.name}`);
   // A study finds its plug-ins from its own folder.
@@ -25,8 +25,9 @@ export async function writeConfirmingStudy(
     ...confirmingStudy(design, candidate, steps),
   });
   for (let copy = 1; ; copy++) {
-    const file = join(home, `${name}${copy > 1 ? `-${copy}` : ""}.yaml`);
+    const file = join(home, `${name}${copy > 1 ? `-copy-${copy}` : ""}.yaml`);
     if (!existsSync(file)) await writeAtomic(file, text);
     if (readFileSync(file, "utf8") === text) return file;
+    onNotice?.(`${file} differs from the study that this probe would write, and is kept as it is.`);
   }
 }

@@ -28,7 +28,11 @@ test.each([
   [["--probe", "--candidate", "omega/gcd:medium"], /unknown level/],
   [["--probe", "--candidate", "{ task: "], /not valid YAML/],
   [["--probe", "--candidate", "{ task: omega/gcd, row: 5 }"], /row/],
-  [["--probe", "--candidate", "omega/gdc"], /omega\/gdc/],
+  [["--probe", "--candidate", "omega/gdc"], /^crosstrain: Unknown task "omega\/gdc"/],
+  [["--probe", "--candidate", "omega/gcd:99"], /^crosstrain: omega\/gcd:99: difficulty is 99/m],
+  [["--probe", "--candidate", "sat/snippet"], /corpus text/],
+  [["--probe", "--candidate", "omega/gcd", "--model", "./absent"], /\.\/absent does not exist/],
+  [["--probe", "--candidate", "omega/gcd", "--out", "advice.txt"], /^crosstrain: advice.txt.*\.html/],
   [["--probe", "--candidate", "omega/gcd", "--max-new-tokens", "9"], /is for --model/],
   [["--probe", "--candidate", "omega/gcd", "--trained-on", "sat/snippet"], /--trained-on/],
   [["--model", "gpt2"], /Add --probe/],
@@ -49,6 +53,6 @@ test("the confirming study finds its plug-ins, and never replaces an edited file
 
   expect(await write()).toBe(file);
   appendFileSync(file, "seeds: 7\n");
-  expect(await write()).toBe(file.replace(".yaml", "-2.yaml"));
+  expect(await write()).toBe(file.replace(".yaml", "-copy-2.yaml"));
   expect(readFileSync(file, "utf8")).toContain("seeds: 7");
 });

@@ -53,7 +53,7 @@ export function probedTasks(
   if (twin) {
     throw new InputError(
       `${quote(twin.label)} is named twice among the target and the candidates. ` +
-        "To use one task in two ways, give a level, as in omega/gcd:easy, or a name: { name: small, task: … }.",
+        "Remove one. To use one task in two ways, give a level, as in omega/gcd:easy, or a name: { name: small, task: … }.",
     );
   }
   return tasks;

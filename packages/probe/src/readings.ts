@@ -1,7 +1,7 @@
 /** Runs a probe's studies, and reads off what its models do on the target. */
 import { join } from "node:path";
 import type { ProbeReading, Ranged } from "@crosstrain/advisor";
-import { FailureError } from "@crosstrain/core";
+import { FailureError, InputError } from "@crosstrain/core";
 import { writeAtomic } from "@crosstrain/files";
 import { meanOf, rounded, type StudyResults, sumOf } from "@crosstrain/results";
 import { folderWithId, readableName, readOwnLines, type RunOptions, runStudy } from "@crosstrain/study";
@@ -29,8 +29,20 @@ export interface Readings {
   warnings: string[];
 }
 
+/** The user wrote flags, and has never seen the study file that a complaint points into. */
+function asTheUserWrote(message: string, file: string, tasks: readonly ProbedTask[]): string {
+  const place = `${file}:`;
+  if (!message.startsWith(place)) return message;
+  const complaint = message.slice(place.length).replace(/^\d*:? /, "");
+  const task = tasks.find(({ name }) => complaint.startsWith(`tasks.${name}.`));
+  return task
+    ? `${task.label}: ${complaint.slice(`tasks.${task.name}.`.length)}`
+    : complaint.replace(/^bases\.base\.model/, "--model");
+}
+
 async function run(
   study: Record<string, unknown>,
+  tasks: readonly ProbedTask[],
   out: string,
   seeds: number,
   options: ProbeRunOptions,
@@ -38,7 +50,11 @@ async function run(
   const file = `${out}.yaml`;
   await writeAtomic(file, stringify(study));
   const chosen = Array.from({ length: seeds }, (_, index) => FIRST_SEED + index);
-  return (await runStudy({ ...options, study: file, out, seeds: chosen })).results;
+  try {
+    return (await runStudy({ ...options, study: file, out, seeds: chosen })).results;
+  } catch (error) {
+    throw error instanceof InputError ? new InputError(asTheUserWrote(error.message, file, tasks)) : error;
+  }
 }
 
 async function sideOf(results: StudyResults, out: string, name: string): Promise<ProbeReading["alone"]> {
@@ -69,7 +85,13 @@ export async function takeReadings(
   options: ProbeRunOptions,
 ): Promise<Readings> {
   const out = join(home, "pairs");
-  const results = await run(pairedRuns(design, candidates, size), out, size.seeds, options);
+  const results = await run(
+    pairedRuns(design, candidates, size),
+    [design.target, ...candidates],
+    out,
+    size.seeds,
+    options,
+  );
   const alone = await sideOf(results, out, conditionName(design.target));
   const readings: ProbeReading[] = [];
   for (const candidate of candidates)
@@ -90,7 +112,7 @@ export async function solvabilityOf(
   options: ProbeRunOptions,
 ): Promise<Ranged & { cutOff: number }> {
   const out = join(home, `solvability-${readableName(task.name)}`);
-  const results = await run(solvabilityRun(design, task, problems), out, 1, options);
+  const results = await run(solvabilityRun(design, task, problems), [task], out, 1, options);
   const { accuracy, cutOff = 0 } = results.conditions[0]!.scores[0]!;
   return { mean: accuracy.mean, low: accuracy.low, high: accuracy.high, cutOff };
 }

@@ -56,12 +56,14 @@ async function defaultPage(given: ReportSource): Promise<string> {
   return join(dir, `${ext === ".json" ? name : name + ext}.html`);
 }
 
+/** This keeps a slip of the hand from overwriting the results themselves. */
+export function checkPageName(file: string): void {
+  if (!/\.html?$/i.test(file)) throw new InputError(`${file}: a report's file must end in .html.`);
+}
+
 /** Writes what `output` names, or with neither, the page beside its source. Gives the files written. */
 export async function writeReport(source: ReportSource, output: ReportOutput = {}): Promise<string[]> {
-  // This keeps a slip of the hand from overwriting the results themselves.
-  if (output.html !== undefined && !/\.html?$/i.test(output.html)) {
-    throw new InputError(`${output.html}: a report's file must end in .html.`);
-  }
+  if (output.html !== undefined) checkPageName(output.html);
   const report = await buildReport(source, output);
   const page = output.html ?? (output.figures === undefined ? await defaultPage(source) : undefined);
   const files = new Map(page === undefined ? [] : [[page, report.html]]);

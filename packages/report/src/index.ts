@@ -1,5 +1,6 @@
 export {
   buildReport,
+  checkPageName,
   renderStudyReport,
   type Report,
   type ReportOptions,

@@ -1,4 +1,4 @@
-import { predictionInWords, type ProbeAdvice, type ProbeVerdict } from "@crosstrain/advisor";
+import { nextStepInWords, predictionInWords, type ProbeAdvice, type ProbeVerdict } from "@crosstrain/advisor";
 import { counted, percent } from "@crosstrain/core";
 import { copyable, type Gallery, notices, table, withDetail } from "./components.ts";
 import type { Page } from "./document.ts";
@@ -89,7 +89,10 @@ export function probePage(advice: ProbeAdvice, gallery: Gallery): Page {
       {
         title: "Confirm it",
         content: [
-          html`<p>Give this file to <code>crosstrain study</code>, to measure the first choice in full.</p>`,
+          html`<p>
+            ${nextStepInWords(advice)} Give this file to <code>crosstrain study</code>, to measure the first
+            choice in full.
+          </p>`,
           copyable(advice.confirmWith),
         ],
       },

@@ -52,7 +52,7 @@ describe("a prediction", () => {
   test.each([
     [0.5, 0.8, "helps", /50.0% to 80.0%/],
     [0.5, 0.2, "hurts", /50.0% to 20.0%/],
-    [0.5, 0.52, "cannot-tell", /within the probe's error/],
+    [0.5, 0.52, "cannot-tell", /either way/],
     [0, 0.01, "cannot-tell", /easier target/],
     [1, 0.99, "cannot-tell", /harder target/],
   ])("from %d to %d is %s", (alone, mixed, verdict, reason) => {

@@ -22,9 +22,13 @@ function leadOf({ alone, mixed }: ProbeReading): number {
   return meanOf([mixed.accuracy - alone.accuracy, mixed.likelihood - alone.likelihood, room * lossLead]);
 }
 
+export function solvesNextToNone({ alone, mixed }: ProbeReading): boolean {
+  return Math.max(alone.accuracy, mixed.accuracy) < EDGE;
+}
+
 function judge({ alone, mixed }: ProbeReading, { low, high }: Ranged): Omit<Prediction, "change"> {
   const cannotTell = (reason: string): Omit<Prediction, "change"> => ({ verdict: "cannot-tell", reason });
-  if (Math.max(alone.accuracy, mixed.accuracy) < EDGE) {
+  if (solvesNextToNone({ alone, mixed })) {
     return cannotTell(
       "With it or without, the model solves next to none of the target. Try an easier target, or more --steps.",
     );
@@ -34,10 +38,10 @@ function judge({ alone, mixed }: ProbeReading, { low, high }: Ranged): Omit<Pred
       "With it or without, the model solves nearly all of the target. Try a harder target, or fewer rows of it.",
     );
   }
-  const seen = `It took the probe from ${percent(alone.accuracy)} to ${percent(mixed.accuracy)}`;
+  const seen = `Accuracy went from ${percent(alone.accuracy)} to ${percent(mixed.accuracy)}`;
   if (low > 0) return { verdict: "helps", reason: `${seen}.` };
   if (high < 0) return { verdict: "hurts", reason: `${seen}.` };
-  return cannotTell(`${seen}, which is within the probe's error.`);
+  return cannotTell(`${seen}, but seeds differ so much that a full study could go either way.`);
 }
 
 /** The line from lead to effect is fitted to the matrix's design half alone. */

@@ -1,6 +1,7 @@
 /** The sentences that stand beside advice, and say how far to trust it. */
 import { counted, percent, whole } from "@crosstrain/core";
 import { amountOf } from "@crosstrain/results";
+import { solvesNextToNone } from "./prediction.ts";
 import type { ProbeAdvice, Ranged } from "./probe-advice.ts";
 import { type Hits, type PredictorRecord, trackRecordOf } from "./track-record.ts";
 import type { TransferMatrix } from "./transfer-matrix.ts";
@@ -30,6 +31,15 @@ export function predictionInWords({ target, study }: ProbeAdvice): string {
   );
 }
 
+export function nextStepInWords({ candidates }: ProbeAdvice): string {
+  const best = candidates[0]!;
+  if (candidates.every(({ reading }) => solvesNextToNone(reading)))
+    return "No run learnt the target, so the order rests on loss alone, and a study of this length may score nothing.";
+  return best.change.mean > 0
+    ? `${best.task} is the most promising.`
+    : `No candidate is expected to beat the target alone. ${best.task} comes nearest.`;
+}
+
 function settingOf({ study }: TransferMatrix): string {
   return (
     `That was measured on ${study.model}, trained from random weights on worked solutions for ${whole(study.steps)} steps, ` +
@@ -41,7 +51,7 @@ export function probeRecordOf(matrix: TransferMatrix): string[] {
   const { probe, pairs, intervalsHeld, verdicts, meanError, seedAgreement } = trackRecordOf(matrix);
   return [
     figuresOf("the probe's", probe, pairs),
-    `It was off by ${amountOf(meanError)} points on average. Its interval held the effect ${hitsText(intervalsHeld)} times, ` +
+    `It was off by ${amountOf(meanError)} points on average. Its interval, whose width comes from noisier pairs, held the effect ${hitsText(intervalsHeld)} times, ` +
       `and it said “cannot tell” ${pairs - verdicts.of} times.`,
     `One seed of those studies agrees with the other seeds at ${seedAgreement.toFixed(2)}.`,
     settingOf(matrix),

@@ -19,6 +19,7 @@ export interface ProbeFlags
   target: string;
   candidate?: string[];
   probe?: boolean;
+  out?: string;
   json?: boolean;
 }
 
@@ -73,7 +74,7 @@ function passRate({ mean, low, high }: Ranged): string {
 
 async function printProbeAdvice(advice: ProbeAdvice): Promise<void> {
   const { signedAmount } = await import("@crosstrain/results");
-  const { predictionInWords } = await import("@crosstrain/advisor");
+  const { nextStepInWords, predictionInWords } = await import("@crosstrain/advisor");
   const { target, candidates, record, confirmWith } = advice;
   const { alone } = candidates[0]!.reading;
   const hasModel = candidates.some(({ solvability }) => solvability);
@@ -99,28 +100,33 @@ async function printProbeAdvice(advice: ProbeAdvice): Promise<void> {
   await print(
     [
       `\nAccuracy and loss are the probe's own, on ${counted(target.problems, "validation problem")}. ` +
-        `The target alone reached ${percent(alone.accuracy)} and ${alone.loss.toFixed(2)}.`,
+        `The target alone reached ${percent(alone.accuracy)} and ${alone.loss.toFixed(2)}. Loss is in nats a solution, and lower is better.`,
       ...candidates.map(({ task, reason }) => `${task}: ${reason}`),
       "",
       ...record,
       "",
+      nextStepInWords(advice),
       `To confirm the first choice: crosstrain study ${/^[\w./-]+$/.test(confirmWith) ? confirmWith : JSON.stringify(confirmWith)}`,
     ].join("\n"),
   );
 }
 
 export async function probeAdvice(flags: ProbeFlags): Promise<ProbeAdvice> {
-  const { target, candidate: candidates = [], plugin: plugins, requirement: requirements } = flags;
-  const { model, steps, count, maxNewTokens, runs, device, jobs, threads, python } = flags;
+  const {
+    candidate: candidates = [],
+    plugin: plugins,
+    requirement: requirements,
+    out,
+    json,
+    probe: _,
+    ...options
+  } = flags;
+  if (out !== undefined) (await import("@crosstrain/report")).checkPageName(out);
   const { adviseByProbe } = await import("@crosstrain/probe");
   const { clear, ...reporters } = statusLine();
   const advice = await withStopSignal("Stopped. The same command resumes the probe.", (signal) =>
-    adviseByProbe({
-      ...{ target, candidates, plugins, requirements, model, steps, count, maxNewTokens },
-      ...{ runs, device, jobs, threads, python, signal },
-      ...reporters,
-    }).finally(clear),
+    adviseByProbe({ ...options, ...reporters, candidates, plugins, requirements, signal }).finally(clear),
   );
-  await (flags.json ? printJson(advice) : printProbeAdvice(advice));
+  await (json ? printJson(advice) : printProbeAdvice(advice));
   return advice;
 }

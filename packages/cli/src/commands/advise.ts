@@ -26,7 +26,6 @@ interface Flags extends ProbeFlags {
   seed?: number;
   lenient?: boolean;
   saveEvidence?: string;
-  out?: string;
 }
 
 const NAMES = `
