@@ -8,7 +8,9 @@ import { writeStudy } from "../studies.test-support.ts";
 const read = (changes: object) => readStudy(writeStudy("smoke", changes));
 const rl = (keys: object) => ({ stages: { rl: { kind: "reinforce", ...keys } } });
 
-test.each(readdirSync(productPath("datasets/studies")))("%s reads by its bare name", async (file) => {
+const SHIPPED = readdirSync(productPath("datasets/studies")).filter((name) => name.endsWith(".yaml"));
+
+test.each(SHIPPED)("%s reads by its bare name", async (file) => {
   const name = file.replace(".yaml", "");
   expect((await readStudy(name)).name).toBe(name);
 });

@@ -30,7 +30,9 @@ const DEFAULT_BUDGET_SEEDS = 10;
 function locate(fileOrName: string): string {
   const file = shippedOr("studies", fileOrName);
   if (existsSync(file)) return file;
-  const ours = readdirSync(productPath("datasets/studies")).map((name) => parse(name).name);
+  const ours = readdirSync(productPath("datasets/studies"))
+    .filter((name) => name.endsWith(".yaml"))
+    .map((name) => parse(name).name);
   throw new InputError(`${file}: no such file. Give a study file, or one of ours: ${ours.join(", ")}.`);
 }
 
