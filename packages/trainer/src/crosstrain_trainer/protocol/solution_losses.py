@@ -9,7 +9,7 @@ LOSSES_FILE = "solution-losses.jsonl"
 
 
 def write_solution_losses(out: Path, rows: Iterable[tuple[str, str, list[float]]]) -> None:
-    """Each row is a task, a problem's id, and the nats of each token, the one that ends the reply included."""
+    """Each row is a task, a problem's id, and the nats of each token, with the reply's end."""
     lines = (
         versioned({"data_source": task, "id": problem, "losses": [round(loss, 4) for loss in losses]})
         for task, problem, losses in rows
