@@ -9,20 +9,25 @@ import {
   TRANSFER_MATRIX_VERSION,
 } from "@crosstrain/advisor";
 import { readYaml } from "@crosstrain/files";
-import { CANDIDATE_SHARE, probedTasks, probeSizeOf, takeReadings, type TaskChoice } from "@crosstrain/probe";
+import {
+  predictedStudy,
+  probedTasks,
+  SMALL_GPT_DEFAULTS,
+  takeReadings,
+  type TaskChoice,
+} from "@crosstrain/probe";
 import { buildReport } from "@crosstrain/report";
-import { rounded } from "@crosstrain/results";
+import { rounded, steadyInterval } from "@crosstrain/results";
 import { prepareStudy, runStudy } from "@crosstrain/study";
 
 const DESIGN_TARGETS = ["spelling", "sums", "maze"];
 const HELD_OUT_TARGETS = ["sorting", "comp", "matching"];
-const STEPS = 2000;
-const PROBLEMS = 200;
 const OVERLAP_ROWS = 500;
 const FIGURE = "transfer-matrix.svg";
 
 const [runs = "datasets/runs/matrix"] = process.argv.slice(2);
-const size = { ...probeSizeOf(STEPS), problems: PROBLEMS };
+const predicted = predictedStudy("the small GPT (0.2 million parameters)", SMALL_GPT_DEFAULTS.steps);
+const size = { steps: predicted.probeSteps, problems: SMALL_GPT_DEFAULTS.count };
 const onNotice = (message: string): void => console.error(message);
 
 function trigramsOf(text: string): string[] {
@@ -75,7 +80,7 @@ async function pairsOf(name: string): Promise<MeasuredPair[]> {
       alone: scores.find((score) => score.evaluation === evaluation)!.accuracy.mean,
       effect: {
         mean: difference.mean,
-        ...difference.steady!,
+        ...steadyInterval(difference),
         bySeed: difference.bySeed.map(({ value }) => value),
       },
       reading: readings[place]!,
@@ -91,13 +96,7 @@ for (const name of [...DESIGN_TARGETS, ...HELD_OUT_TARGETS]) pairs.push(...(awai
 const matrix = parseTransferMatrix({
   format: "crosstrain-transfer-matrix",
   formatVersion: TRANSFER_MATRIX_VERSION,
-  study: {
-    model: "the small GPT (0.2 million parameters)",
-    steps: STEPS,
-    share: CANDIDATE_SHARE,
-    probeSteps: size.steps,
-    probeSeeds: size.seeds,
-  },
+  study: predicted,
   pairs,
 });
 writeFileSync(TRANSFER_MATRIX_FILE, `${JSON.stringify(matrix, null, 1)}\n`);

@@ -9,11 +9,12 @@ import {
   probeRecordOf,
   shippedMatrix,
 } from "@crosstrain/advisor";
+import type { Catalog } from "@crosstrain/catalog";
 import { InputError, percent } from "@crosstrain/core";
 import { loadCatalog } from "@crosstrain/plugins";
-import { GRPO_STEPS, readableName } from "@crosstrain/study";
+import { checkCounts, GRPO_STEPS, readableName } from "@crosstrain/study";
 import { writeConfirmingStudy } from "./confirming-file.ts";
-import { CANDIDATE_SHARE, type Design, probeSizeOf, SMALL_GPT_STEPS } from "./probe-studies.ts";
+import { type Design, predictedStudy, SMALL_GPT_DEFAULTS } from "./probe-studies.ts";
 import { type ProbedTask, probedTasks, type TaskChoice } from "./probed-task.ts";
 import { type ProbeRunOptions, solvabilityOf, takeReadings } from "./readings.ts";
 
@@ -32,27 +33,17 @@ export interface ProbeOptions extends ProbeRunOptions {
   runs?: string;
 }
 
+const MAX_NEW_TOKENS = 256;
 const MANY_CUT_OFF = 0.2;
 
-function refuseOddCounts(counts: Record<string, number | undefined>): void {
-  for (const [name, value] of Object.entries(counts)) {
-    if (value !== undefined && !(Number.isInteger(value) && value >= 1))
-      throw new InputError(`${name} is ${value}. Give a whole number of 1 or more.`);
-  }
-}
-
 /** A folder's whole path, since the probe's study files lie elsewhere. */
-function locateModel(model: string): string {
+function modelFromHere(model: string): string {
   if (existsSync(model)) return resolve(model);
   if (/^[./]/.test(model)) throw new InputError(`The model's folder ${model} does not exist.`);
   return model;
 }
 
-async function refuseUnknownTasks(
-  tasks: ProbedTask[],
-  { catalog: base, ...named }: ProbeRunOptions,
-): Promise<void> {
-  const catalog = await loadCatalog({ plugins: named.plugins, requirements: named.requirements, base });
+function refuseUnknownTasks(tasks: ProbedTask[], catalog: Catalog): void {
   for (const { keys } of tasks) {
     if (!catalog.has(keys.task) && catalog.sources.some(({ id }) => id === keys.task))
       throw new InputError(
@@ -66,23 +57,24 @@ async function refuseUnknownTasks(
 export async function adviseByProbe(options: ProbeOptions): Promise<ProbeAdvice> {
   const { target: _, candidates: named, model: given, runs = join("runs", "probe"), ...rest } = options;
   const model = given === "small-gpt" ? undefined : given;
-  const usual =
-    model === undefined ? { steps: SMALL_GPT_STEPS, count: 200 } : { steps: GRPO_STEPS, count: 50 };
-  const { steps = usual.steps, count = usual.count, maxNewTokens, ...running } = rest;
-  refuseOddCounts({ steps, count, maxNewTokens });
+  const usual = model === undefined ? SMALL_GPT_DEFAULTS : { steps: GRPO_STEPS, count: 50 };
+  const { steps = usual.steps, count = usual.count, maxNewTokens, plugins, requirements, ...others } = rest;
+  checkCounts({ steps, count, maxNewTokens: maxNewTokens ?? MAX_NEW_TOKENS });
   if (model === undefined && maxNewTokens !== undefined)
     throw new InputError(
       "--max-new-tokens is for --model. The small GPT takes its limit from the solutions.",
     );
 
   const [target, ...candidates] = probedTasks(options.target, named);
-  await refuseUnknownTasks([target, ...candidates], running);
+  const running = { ...others, catalog: await loadCatalog({ plugins, requirements, base: others.catalog }) };
+  refuseUnknownTasks([target, ...candidates], running.catalog);
   const design: Design =
     model === undefined
       ? { target }
-      : { target, model: locateModel(model), maxNewTokens: maxNewTokens ?? 256 };
+      : { target, model: modelFromHere(model), maxNewTokens: maxNewTokens ?? MAX_NEW_TOKENS };
   const home = join(runs, readableName(target.name), readableName(basename(design.model ?? "small-gpt")));
-  const size = { ...probeSizeOf(steps), problems: count };
+  const study = predictedStudy(model ?? "the small GPT", steps);
+  const size = { steps: study.probeSteps, problems: count };
   const matrix = shippedMatrix();
   const { readings, problems, warnings } = await takeReadings(design, candidates, size, home, running);
 
@@ -114,15 +106,9 @@ export async function adviseByProbe(options: ProbeOptions): Promise<ProbeAdvice>
     format: "crosstrain-probe-advice",
     formatVersion: PROBE_ADVICE_VERSION,
     target: { task: target.label, problems },
-    study: {
-      model: model ?? "the small GPT",
-      steps,
-      share: CANDIDATE_SHARE,
-      probeSteps: size.steps,
-      probeSeeds: size.seeds,
-    },
+    study,
     candidates: ranked,
-    confirmWith: await writeConfirmingStudy(design, first, steps, home, running),
+    confirmWith: await writeConfirmingStudy(design, first, steps, home, options),
     record: probeRecordOf(matrix),
     warnings,
   };

@@ -1,12 +1,12 @@
 /** The studies that a probe runs, and the one that it predicts. */
+import type { ProbeAdvice } from "@crosstrain/advisor";
 import type { ProbedTask } from "./probed-task.ts";
 
-export const CANDIDATE_SHARE = 0.5;
-export const SMALL_GPT_STEPS = 2000;
+/** The study that a probe of the small GPT predicts by default, and the problems that it measures on. */
+export const SMALL_GPT_DEFAULTS = { steps: 2000, count: 200 };
 
+const CANDIDATE_SHARE = 0.5;
 const STUDY_SEEDS = 3;
-/** On the matrix's design half, one long run foretold the size of an effect better than two of half the length. */
-const PROBE_SEEDS = 1;
 const SHARE_OF_COMPUTE = 1 / 5;
 
 /** Positions are rotary, so room that no row needs costs nothing. */
@@ -20,15 +20,24 @@ export interface Design {
   maxNewTokens?: number;
 }
 
+export interface ProbeSize {
+  steps: number;
+  problems: number;
+}
+
 type Keys = Record<string, unknown>;
 
 function tasksOf(tasks: readonly ProbedTask[]): Keys {
   return Object.fromEntries(tasks.map(({ name, keys }) => [name, keys]));
 }
 
-/** For a study of that many steps. */
-export function probeSizeOf(steps: number): { steps: number; seeds: number } {
-  return { steps: Math.ceil((steps * STUDY_SEEDS * SHARE_OF_COMPUTE) / PROBE_SEEDS), seeds: PROBE_SEEDS };
+/** All in one run: on the matrix's design half, that foretold an effect's size better than two of half the length. */
+function probeStepsOf(studySteps: number): number {
+  return Math.ceil(studySteps * STUDY_SEEDS * SHARE_OF_COMPUTE);
+}
+
+export function predictedStudy(model: string, steps: number): ProbeAdvice["study"] {
+  return { model, steps, share: CANDIDATE_SHARE, probeSteps: probeStepsOf(steps), probeSeeds: 1 };
 }
 
 export function conditionName(target: ProbedTask, candidate?: ProbedTask): string {
@@ -39,7 +48,7 @@ export function conditionName(target: ProbedTask, candidate?: ProbedTask): strin
 export function pairedRuns(
   { target, model, maxNewTokens }: Design,
   candidates: readonly ProbedTask[],
-  { steps, problems }: { steps: number; problems: number },
+  { steps, problems }: ProbeSize,
 ): Keys {
   const mixes = [undefined, ...candidates].map((candidate): [string, Keys] => [
     conditionName(target, candidate),

@@ -6,20 +6,14 @@ import { writeAtomic } from "@crosstrain/files";
 import { meanOf, rounded, type StudyResults, sumOf } from "@crosstrain/results";
 import { folderWithId, readableName, readOwnLines, type RunOptions, runStudy } from "@crosstrain/study";
 import { stringify } from "yaml";
-import { conditionName, type Design, pairedRuns, solvabilityRun } from "./probe-studies.ts";
+import { conditionName, type Design, pairedRuns, type ProbeSize, solvabilityRun } from "./probe-studies.ts";
 import type { ProbedTask } from "./probed-task.ts";
 
 /** Apart from a study's seeds, which count from 0, so that a confirmation is a fresh trial. */
-const FIRST_SEED = 100;
+const SEED = 100;
 const LOSSES_FILE = "solution-losses.jsonl";
 
 export type ProbeRunOptions = Omit<RunOptions, "study" | "data" | "out">;
-
-export interface ProbeSize {
-  steps: number;
-  seeds: number;
-  problems: number;
-}
 
 export interface Readings {
   /** In the candidates' order. */
@@ -44,14 +38,12 @@ async function run(
   study: Record<string, unknown>,
   tasks: readonly ProbedTask[],
   out: string,
-  seeds: number,
   options: ProbeRunOptions,
 ): Promise<StudyResults> {
   const file = `${out}.yaml`;
   await writeAtomic(file, stringify(study));
-  const chosen = Array.from({ length: seeds }, (_, index) => FIRST_SEED + index);
   try {
-    return (await runStudy({ ...options, study: file, out, seeds: chosen })).results;
+    return (await runStudy({ ...options, study: file, out, seeds: [SEED] })).results;
   } catch (error) {
     throw error instanceof InputError ? new InputError(asTheUserWrote(error.message, file, tasks)) : error;
   }
@@ -62,13 +54,11 @@ async function sideOf(results: StudyResults, out: string, name: string): Promise
   const evaluation = results.stages.find(
     ({ kind, parent }) => kind === "evaluate" && parent === stages.at(-1),
   )!;
+  const folder = folderWithId(out, SEED, evaluation.id);
+  if (!folder) throw new FailureError(`${out} has lost a stage of ${name}. Delete it and run again.`);
   const losses: number[] = [];
-  for (const seed of results.seeds) {
-    const folder = folderWithId(out, seed, evaluation.id);
-    if (!folder) throw new FailureError(`${out} has lost a stage of ${name}. Delete it and run again.`);
-    for await (const line of readOwnLines<{ losses: number[] }>(join(folder, LOSSES_FILE)))
-      losses.push(sumOf(line.losses));
-  }
+  for await (const line of readOwnLines<{ losses: number[] }>(join(folder, LOSSES_FILE)))
+    losses.push(sumOf(line.losses));
   return {
     accuracy: scores[0]!.accuracy.mean,
     likelihood: rounded(meanOf(losses.map((loss) => Math.exp(-loss)))),
@@ -89,7 +79,6 @@ export async function takeReadings(
     pairedRuns(design, candidates, size),
     [design.target, ...candidates],
     out,
-    size.seeds,
     options,
   );
   const alone = await sideOf(results, out, conditionName(design.target));
@@ -112,7 +101,7 @@ export async function solvabilityOf(
   options: ProbeRunOptions,
 ): Promise<Ranged & { cutOff: number }> {
   const out = join(home, `solvability-${readableName(task.name)}`);
-  const results = await run(solvabilityRun(design, task, problems), [task], out, 1, options);
+  const results = await run(solvabilityRun(design, task, problems), [task], out, options);
   const { accuracy, cutOff = 0 } = results.conditions[0]!.scores[0]!;
   return { mean: accuracy.mean, low: accuracy.low, high: accuracy.high, cutOff };
 }

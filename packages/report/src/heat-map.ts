@@ -2,7 +2,7 @@
 import type { Interval } from "@crosstrain/results";
 import { max } from "d3-array";
 import { boxSymbol, type Figure, isNarrow, moved, paragraph, stacked } from "./figure.ts";
-import { effectText } from "./format-effects.ts";
+import { effectText, effectTick } from "./format-effects.ts";
 import { svg } from "./markup.ts";
 import { BLUE, INK, VERMILION } from "./palette.ts";
 import type { Drawing } from "./plot.ts";
@@ -22,8 +22,7 @@ const GAP = 4;
 /** Dark text stays readable on it. */
 const DEEPEST = 0.6;
 
-const wholePoints = (difference: number): string =>
-  effectText(Math.round(difference * 100) / 100).replace(/\.0$/, "");
+const wholePoints = (difference: number): string => effectTick()(Math.round(difference * 100) / 100);
 
 export function heatMap({ rows, ...figure }: HeatMap): Figure {
   const largest = max(rows, ({ cells }) => max(cells, ({ mean }) => Math.abs(mean))) || 1;

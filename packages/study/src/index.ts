@@ -32,7 +32,7 @@ export {
   stageFolder,
 } from "./run/run-folder.ts";
 export { seedOf } from "./run/run-job.ts";
-export { checkOptions, seedsOf } from "./run/run-study.ts";
+export { checkCounts, checkOptions, seedsOf } from "./run/run-study.ts";
 export { readRecord, RECORD_VERSION } from "./run/stage-record.ts";
 export { runSupervised } from "./run/supervised-process.ts";
 export { adaptiveConfigs } from "./stages/adaptive.ts";

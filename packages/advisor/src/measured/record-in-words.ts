@@ -1,6 +1,6 @@
 /** The sentences that stand beside advice, and say how far to trust it. */
-import { counted, percent, whole } from "@crosstrain/core";
-import { amountOf } from "@crosstrain/results";
+import { counted, whole } from "@crosstrain/core";
+import { amountOf, percentOf } from "@crosstrain/results";
 import { solvesNextToNone } from "./prediction.ts";
 import type { ProbeAdvice, Ranged } from "./probe-advice.ts";
 import { type Hits, type PredictorRecord, trackRecordOf } from "./track-record.ts";
@@ -21,12 +21,10 @@ function figuresOf(whose: string, { correlation, signs }: PredictorRecord, pairs
   );
 }
 
-const shareText = (share: number): string => percent(share).replace(".0", "");
-
 export function predictionInWords({ target, study }: ProbeAdvice): string {
   return (
     `The expected change in accuracy on ${target.task}, in points, when ${study.model} learns worked solutions for ` +
-    `${counted(study.steps, "step")} and ${shareText(study.share)} of the rows come from the candidate. ` +
+    `${counted(study.steps, "step")} and ${percentOf(study.share)} of the rows come from the candidate. ` +
     `It is read off runs of ${counted(study.probeSteps, "step")}.`
   );
 }
@@ -43,7 +41,7 @@ export function nextStepInWords({ candidates }: ProbeAdvice): string {
 function settingOf({ study }: TransferMatrix): string {
   return (
     `That was measured on ${study.model}, trained from random weights on worked solutions for ${whole(study.steps)} steps, ` +
-    `with ${shareText(study.share)} of the rows from the candidate. It is unmeasured for larger models and for RL.`
+    `with ${percentOf(study.share)} of the rows from the candidate. It is unmeasured for larger models and for RL.`
   );
 }
 

@@ -1,5 +1,5 @@
 /** `advise --probe`: its flags, and its advice as text. */
-import type { ProbeAdvice, Ranged } from "@crosstrain/advisor";
+import type { ProbeAdvice } from "@crosstrain/advisor";
 import { counted, InputError, percent } from "@crosstrain/core";
 import type { ProbeOptions } from "@crosstrain/probe";
 import { type Command, Option } from "commander";
@@ -7,6 +7,7 @@ import { oneOf, wholeNumber } from "../arguments.ts";
 import type { PluginFlags } from "../plugin-option.ts";
 import { withStopSignal } from "../stop-signal.ts";
 import { print, printJson, printTable } from "../terminal.ts";
+import { rateText } from "./advise-text.ts";
 import { statusLine } from "./status-line.ts";
 
 export interface ProbeFlags
@@ -68,12 +69,8 @@ export function refuseStrayProbeFlags(flags: ProbeFlags): void {
   if (stray && !flags.probe) throw new InputError(`${stray.long} is for a probe. Add --probe.`);
 }
 
-function passRate({ mean, low, high }: Ranged): string {
-  return `${percent(mean)} (${percent(low)} to ${percent(high)})`;
-}
-
 async function printProbeAdvice(advice: ProbeAdvice): Promise<void> {
-  const { signedAmount } = await import("@crosstrain/results");
+  const { signedAmount, signedInterval } = await import("@crosstrain/results");
   const { nextStepInWords, predictionInWords } = await import("@crosstrain/advisor");
   const { target, candidates, record, confirmWith } = advice;
   const { alone } = candidates[0]!.reading;
@@ -91,10 +88,10 @@ async function printProbeAdvice(advice: ProbeAdvice): Promise<void> {
     candidates.map(({ task, verdict, change, reading: { mixed }, solvability }) => [
       task,
       verdict.replace("-", " "),
-      `${signedAmount(change.mean)} (${signedAmount(change.low)} to ${signedAmount(change.high)})`,
+      `${signedAmount(change.mean)} (${signedInterval(change)})`,
       percent(mixed.accuracy),
       mixed.loss.toFixed(2),
-      ...(solvability ? [passRate(solvability)] : []),
+      ...(solvability ? [rateText(solvability)] : []),
     ]),
   );
   await print(

@@ -1,4 +1,4 @@
-import type { Advice, CandidateAdvice, StepTransition } from "@crosstrain/advisor";
+import type { Advice, CandidateAdvice, Ranged, StepTransition } from "@crosstrain/advisor";
 import { counted, percent, whole } from "@crosstrain/core";
 import { print, printTable } from "../terminal.ts";
 
@@ -21,11 +21,15 @@ function someTransitions(transitions: readonly StepTransition[]): string[] {
   return rest > 0 ? [...shown, `  and ${whole(rest)} more (--json lists all)`] : shown;
 }
 
+export function rateText({ mean, low, high }: Ranged): string {
+  return `${percent(mean)} (${percent(low)} to ${percent(high)})`;
+}
+
 function passRate({ solvability }: CandidateAdvice): string {
   if (solvability.status === "unmeasured") return "unmeasured";
   const [low, high] = solvability.interval;
   const cutOff = solvability.cutOff ? `, ${percent(solvability.cutOff.share)} cut off` : "";
-  return `${percent(solvability.passAt1)} (${percent(low)} to ${percent(high)})${cutOff}`;
+  return `${rateText({ mean: solvability.passAt1, low, high })}${cutOff}`;
 }
 
 function subSkillLines({ subSkills: { shared, missing } }: CandidateAdvice): string[] {

@@ -44,7 +44,11 @@ export function checkOptions(
   if (Array.isArray(seeds) ? !seeds.every((seed) => isWhole(seed, MAX_SEED)) : !isWhole(seeds, MAX_SEEDS)) {
     throw new InputError(`Give at most ${MAX_SEEDS} seeds, each a whole number from 0 to ${MAX_SEED}.`);
   }
-  for (const [name, count] of Object.entries({ jobs, threads, ranks, ...otherCounts })) {
+  checkCounts({ jobs, threads, ranks, ...otherCounts });
+}
+
+export function checkCounts(counts: Record<string, number>): void {
+  for (const [name, count] of Object.entries(counts)) {
     if (!Number.isInteger(count) || count < 1)
       throw new InputError(`${name} is ${count}. Give a whole number of 1 or more.`);
   }
