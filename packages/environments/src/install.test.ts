@@ -7,6 +7,7 @@ import { ROOT, tempFolder } from "@crosstrain/testing";
 import { afterEach, expect, it, vi } from "vitest";
 import { specOf } from "./catalog.ts";
 import { installOnce } from "./install.ts";
+import { packageFolders } from "./package-folders.ts";
 import { findBaseInterpreter } from "./interpreter.ts";
 
 const WRITE_WHEEL = `
@@ -49,7 +50,7 @@ function setUp(programs = { python3: base, ...(uv && { uv }) }) {
   const install = async (more = {}) =>
     (await installOnce(spec, { env: { ...env, ...more }, onNotice: (text) => notices.push(text) }))
       .executable;
-  return { folder, bin, spec, env, pin, publish, notices, install };
+  return { folder, wheels, bin, spec, env, pin, publish, notices, install };
 }
 
 const tinyVersion = (python) => execFileSync(python, ["-c", "import tiny"], { encoding: "utf8" }).trim();
@@ -79,6 +80,18 @@ it.skipIf(!hasEnsurepip)("does without a uv whose shim works only in the project
   writeFileSync(join(bin, "uv"), shim, { mode: 0o755 });
   expect(tinyVersion(await install())).toBe("1");
 });
+
+it.skipIf(!hasEnsurepip)(
+  "installs a requirement for a Python that has no pip, where uv is absent",
+  async () => {
+    const { folder, wheels, env } = setUp({});
+    execFileSync(base, ["-m", "venv", "--without-pip", join(folder, "bare")]);
+    const needs = { requirements: [join(wheels, "tiny-1-py3-none-any.whl")], reasoningGym: false };
+    const python = { executable: join(folder, "bare/bin/python"), version: "3.12.0", env };
+    const [installed] = await packageFolders(needs, python, () => {});
+    expect(readdirSync(installed)).toContain("tiny.py");
+  },
+);
 
 it("installs once for callers at the same time and later, and again for a changed lock", async () => {
   const { install, notices, pin, publish } = setUp();

@@ -17,7 +17,7 @@ export interface InstallOptions {
   onNotice: (message: string) => void;
 }
 
-function pythonIn(venv: string): string {
+export function pythonIn(venv: string): string {
   return join(venv, process.platform === "win32" ? "Scripts/python.exe" : "bin/python");
 }
 

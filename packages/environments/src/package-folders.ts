@@ -5,11 +5,13 @@
 import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { mkdtemp, readFile, rename, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { FailureError, InputError, quote } from "@crosstrain/core";
 import { cachePath, productPath, withFolderLock } from "@crosstrain/files";
+import { pythonIn } from "./install.ts";
 import type { PythonEnvironment } from "./python-environment.ts";
-import { run } from "./run.ts";
+import { type Outcome, run } from "./run.ts";
 
 export const PACKAGES_VARIABLE = "CROSSTRAIN_PACKAGES";
 export const REASONING_GYM_LOCK = "packages/environments/locks/reasoning-gym.txt";
@@ -26,6 +28,26 @@ interface PackageSet {
   /** What tells one install from another. */
   content: string;
   pipArguments: string[];
+}
+
+async function pipInstall(
+  python: string,
+  args: string[],
+  options: { env: NodeJS.ProcessEnv },
+): Promise<Outcome> {
+  if ((await run("uv", ["--version"], options)).ok) {
+    return run("uv", ["pip", "install", "--python", python, ...args], options);
+  }
+  const pip = ["-m", "pip", "install", "--no-compile", "--no-user", ...args];
+  if ((await run(python, ["-m", "pip", "--version"], options)).ok) return run(python, pip, options);
+  // An environment that uv made has no pip, and may be the user's own, so the pip of a passing one does the work.
+  const venv = await mkdtemp(join(tmpdir(), "crosstrain-pip-"));
+  try {
+    const made = await run(python, ["-m", "venv", venv], options);
+    return made.ok ? await run(pythonIn(venv), pip, options) : made;
+  } finally {
+    await rm(venv, { recursive: true, force: true });
+  }
 }
 
 async function install(
@@ -46,11 +68,13 @@ async function install(
       if (existsSync(folder)) return;
       onNotice(`Installing ${title} in ${home}. This is done once.`);
       const attempt = await mkdtemp(join(home, "attempt-"));
-      const options = { env: { ...env, PYTHONPATH: undefined } };
-      const target = ["--quiet", "--target", attempt, ...pipArguments];
-      const { ok, stdout, complaint } = (await run("uv", ["--version"], options)).ok
-        ? await run("uv", ["pip", "install", "--python", executable, ...target], options)
-        : await run(executable, ["-m", "pip", "install", "--no-compile", "--no-user", ...target], options);
+      const { ok, stdout, complaint } = await pipInstall(
+        executable,
+        ["--quiet", "--target", attempt, ...pipArguments],
+        {
+          env: { ...env, PYTHONPATH: undefined },
+        },
+      );
       if (ok) return rename(attempt, folder);
       await rm(attempt, { recursive: true, force: true });
       throw new FailureError(`Could not install ${title}.\n${complaint || stdout.trim()}`);
