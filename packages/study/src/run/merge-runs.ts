@@ -4,12 +4,11 @@ import { InputError } from "@crosstrain/core";
 import { withFolderLock } from "@crosstrain/files";
 import { readResults } from "@crosstrain/results";
 import type { PreparedStudy } from "../plan/prepare-study.ts";
-import { isTraining, type Stage } from "../plan/stage-graph.ts";
+import { type ConditionPlan, isTraining, type Stage } from "../plan/stage-graph.ts";
 import type { ExecutorContext } from "./executor.ts";
 import { rescore } from "./rescore.ts";
 import { recordsIn } from "./results.ts";
 import {
-  finishedSeeds,
   readAllRecords,
   readSeedRecords,
   ROLLOUTS_FILE,
@@ -39,37 +38,48 @@ async function recordsInFile(file: string, stages: Stage[]): Promise<Map<number,
   return new Map(bySeed);
 }
 
-/** Copies the records of the finished seeds in another folder or in a results file. Stages finished here stay. */
+const stagesOf = ({ training, measuring }: ConditionPlan): Stage[] => [...training, ...measuring];
+
+/** Copies the records of each condition that another folder or a results file has finished. Stages finished here stay. */
 export async function mergeRuns(
   source: string,
   prepared: PreparedStudy,
   context: ExecutorContext,
 ): Promise<void> {
   const { out, graph } = prepared;
-  const { stages } = graph;
+  const { stages, conditions } = graph;
   if (!existsSync(source)) throw new InputError(`${source}: no such folder or results file.`);
   const isFolder = statSync(source).isDirectory();
-  const seeds = finishedSeeds(
-    await (isFolder ? readAllRecords(source, stages) : recordsInFile(source, stages)),
-    stages,
-  );
-  if (seeds.size === 0) {
+  const seeds = [...(await (isFolder ? readAllRecords(source, stages) : recordsInFile(source, stages)))]
+    .map(([seed, records]) => ({
+      seed,
+      records,
+      finished: conditions.filter((plan) => stagesOf(plan).every(({ id }) => records.has(id))),
+    }))
+    .filter(({ finished }) => finished.length > 0);
+  if (seeds.length === 0) {
     throw new InputError(
-      `${source} holds no finished seed of this study. Name the output folder or the results of a run with the same settings and data.`,
+      `${source} holds no finished seed of this study, in any condition. Name the output folder or the results of a run with the same settings and data.`,
     );
   }
-  for (const [seed, records] of seeds) {
+  for (const { seed, records, finished } of seeds) {
     await withFolderLock(seedFolder(out, seed), async () => {
       const own = await readSeedRecords(out, seed, stages);
-      const missing = stages.filter(({ id }) => !own.has(id));
+      const missing = [...new Set(finished.flatMap(stagesOf))].filter(({ id }) => !own.has(id));
       for (const stage of missing) {
         const stale = isFolder && !isTraining(stage) && staleEvaluation(source, seed, stage);
         if (stale && existsSync(join(stale, ROLLOUTS_FILE)))
           await rescore(prepared, { stage, seed, source: stale }, context);
         else await writeRecord(stageFolder(out, seed, stage), records.get(stage.id)!);
       }
+      const part =
+        finished.length < conditions.length
+          ? `, for ${finished.map(({ condition }) => condition.name).join(", ")} only`
+          : "";
       context.onNotice(
-        missing.length > 0 ? `Took seed ${seed} from ${source}` : `Seed ${seed} is here already, and stays`,
+        missing.length > 0
+          ? `Took seed ${seed} from ${source}${part}`
+          : `Seed ${seed} is here already, and stays`,
       );
     });
   }

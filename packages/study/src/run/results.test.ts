@@ -5,7 +5,7 @@ import { tempFolder } from "@crosstrain/testing";
 import { expect, test } from "vitest";
 import { measure } from "./measure.ts";
 import { prepareStudy } from "../plan/prepare-study.ts";
-import { stageFolder } from "./run-folder.ts";
+import { readSeedRecords, stageFolder } from "./run-folder.ts";
 import { runStudy } from "./run-study.ts";
 import { buildSmokeData, finishSeed, graded, validationRows, writeStudy } from "../studies.test-support.ts";
 
@@ -97,9 +97,30 @@ test("seeds of other settings are never counted", async () => {
   const { options } = await folderWithSeeds([0]);
   const changed = writeStudy(data, { ...CHANGES, defaults: { reinforce: { steps: 11 } } });
   await expect(runStudy({ study: changed, out: options.out, seeds: [] })).rejects.toThrow(/no finished seed/);
-  await expect(runStudy({ study: changed, out: tempFolder(), merge: [options.out] })).rejects.toThrow(
-    /no finished seed/,
-  );
+  const merging = { out: tempFolder(), merge: [options.out] };
+  await expect(runStudy({ ...merging, study: changed, seeds: [] })).rejects.toThrow(/no finished seed/);
+  const unrelated = writeStudy(data, {
+    ...CHANGES,
+    defaults: { pretrain: { steps: 11 }, reinforce: { steps: 10 } },
+  });
+  await expect(runStudy({ ...merging, study: unrelated })).rejects.toThrow(/in any condition/);
+});
+
+test("a study with a new condition takes the others from an earlier study's results", async () => {
+  const earlier = await runStudy({ ...(await folderWithSeeds([0])).options, seeds: [] });
+  const conditions = { before: ["base"], after: ["base", "rl"], longer: ["base", "rl", "rl"] };
+  const { options, prepared } = await folderWithSeeds([], { ...CHANGES, conditions });
+  const notices = [];
+  const merging = {
+    ...options,
+    seeds: [],
+    merge: [earlier.resultsFile],
+    onNotice: (text) => notices.push(text),
+  };
+  await expect(runStudy(merging)).rejects.toThrow(/no finished seed/);
+  expect(notices).toContain(`Took seed 0 from ${earlier.resultsFile}, for before, after only`);
+  const taken = await readSeedRecords(options.out, 0, prepared.graph.stages);
+  expect([...taken.keys()].sort()).toEqual(earlier.results.stages.map(({ id }) => id).sort());
 });
 
 test("a renamed stage keeps its work, and a seed copied under another number is refused", async () => {

@@ -20,7 +20,7 @@ const MAX_SEED = 2 ** 31 - 1;
 export interface StudyOptions extends RunOptions {
   /** How many seeds, from 0, or the seeds themselves. Default: as the study file says, which may be to add seeds until it is settled. An empty list trains nothing. */
   seeds?: number | number[];
-  /** Output folders or results files of other runs of this study, whose finished seeds to take. */
+  /** Output folders or results files of other runs, whose finished seeds to take, in each condition that this study shares. */
   merge?: string[];
   /** A Weights & Biases project to log to, as `PROJECT` or `ENTITY/PROJECT`. Default: the study file's, if any. */
   wandb?: string;
