@@ -71,6 +71,12 @@ test.each([
   await expect(readYaml(fileWith(content))).rejects.toThrow(message);
 });
 
+test("YAML may share settings that share settings themselves", async () => {
+  const uses = (alias) => Array(15).fill(alias).join(", ");
+  const { value } = await readYaml(fileWith(`a: &a [1]\nb: [${uses("*a")}]\nc: &c [*a]\nd: [${uses("*c")}]`));
+  expect(value.d).toEqual(Array(15).fill([[1]]));
+});
+
 test("an escaped cell is no formula, and reads back unchanged", () => {
   const cell = fc.string({ unit: fc.constantFrom("'", "=", "+", "-", "@", "\t", "\r", "a") });
   fc.assert(

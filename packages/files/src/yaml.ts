@@ -22,6 +22,9 @@ function nestsTooDeep(text: string): boolean {
   return new RegExp(`^(?: {${MAX_NESTING * 8},}[^\\s#]| *(?:- +){${MAX_NESTING}})`, "m").test(text);
 }
 
+/** Nested aliases multiply, so a recipe whose arms share their settings soon passes the parser's own 100. */
+const MAX_ALIAS_USES = 1000;
+
 /** The parser's own words miss what pasting from a page or a chat leaves behind. */
 function causeOf({ code, message }: YAMLError, line: string): string {
   if (code === "MULTIPLE_DOCS") return "A second document begins here; keep one";
@@ -53,7 +56,10 @@ export async function readYaml(file: string): Promise<YamlFile> {
       : place(path.slice(0, -1));
   };
   try {
-    return { value: document.toJS(), complain: (path, message) => complainAt(place(path))(path, message) };
+    return {
+      value: document.toJS({ maxAliasCount: MAX_ALIAS_USES }),
+      complain: (path, message) => complainAt(place(path))(path, message),
+    };
   } catch (aliasError) {
     throw new InputError(`${file}: not valid YAML. ${messageOf(aliasError)}.`);
   }
