@@ -1,21 +1,23 @@
 import type { Level, Random, Range, SettingsFault, SettingSpec } from "@crosstrain/core";
 import { type Clause, clauseOf, type Literal, sortClauses } from "./formula.ts";
+import { yieldsToGreed } from "./misleading.ts";
 import type { SatProblem } from "./problem.ts";
 import { isSatisfiable } from "./satisfiable.ts";
 
-export type ProblemSettings = { variables: Range; clauses: Range };
+export type ProblemSettings = { variables: Range; clauses: Range; misleading: boolean };
 
 export const PROBLEM_SETTINGS = {
   variables: { type: "range", min: 3, max: 100, about: "How many variables the clauses draw from." },
   clauses: { type: "range", min: 1, max: 500, about: "How many clauses a formula has." },
+  misleading: { type: "flag", about: "Keep only the formulas that a greedy descent cannot satisfy." },
 } as const satisfies Record<keyof ProblemSettings, SettingSpec>;
 
 export const LEVEL_SETTINGS: Record<Level, ProblemSettings> = {
-  easy: { variables: [4, 4], clauses: [3, 6] },
-  hard: { variables: [4, 5], clauses: [9, 14] },
+  easy: { variables: [4, 4], clauses: [3, 6], misleading: false },
+  hard: { variables: [4, 5], clauses: [9, 14], misleading: false },
 };
 
-export const LADDER: ProblemSettings[] = [
+export const LADDER: Partial<ProblemSettings>[] = [
   { variables: [4, 4], clauses: [2, 3] },
   { variables: [4, 4], clauses: [5, 6] },
   { variables: [4, 4], clauses: [9, 10] },
@@ -46,7 +48,18 @@ function expectedModels(variables: number, clauses: number): number {
 /** Below this chance, a build would draw for minutes and then give up. */
 const MIN_SATISFIABLE_SHARE = 1e-5;
 
-export function checkProblemSettings({ variables, clauses }: ProblemSettings): SettingsFault | undefined {
+/** The greedy rule's ties multiply with each variable. */
+const MAX_MISLEADING_VARIABLES = 8;
+
+export function checkProblemSettings({
+  variables,
+  clauses,
+  misleading,
+}: ProblemSettings): SettingsFault | undefined {
+  if (misleading && variables[1] > MAX_MISLEADING_VARIABLES) {
+    const message = `Misleading formulas can have at most ${MAX_MISLEADING_VARIABLES} variables. Lower it, or leave out misleading.`;
+    return { key: "variables", message };
+  }
   const most = mostSatisfiableClauses(variables[1]);
   if (clauses[1] > most) {
     const message = `A satisfiable formula of ${variables[1]} variables has at most ${most} clauses. Lower it, or raise variables.`;
@@ -78,7 +91,7 @@ export function generateProblem(random: Random, settings: ProblemSettings): SatP
     drawn = sortClauses(drawn);
   }
   const clauses = drawn.map((clause) => clause.literals.slice());
-  return isSatisfiable(clauses) ? { clauses } : undefined;
+  return isSatisfiable(clauses) && !(settings.misleading && yieldsToGreed(clauses)) ? { clauses } : undefined;
 }
 
 /** Counts unsatisfiable formulas too. There are none of fewer than eight clauses. */

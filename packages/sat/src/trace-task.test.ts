@@ -120,6 +120,7 @@ describe("the generator", () => {
   test.each([
     [{ clauses: [3, 29] }, "clauses"],
     [{ maxTokens: 40 }, "maxTokens"],
+    [{ misleading: true, variables: [4, 9] }, "variables"],
     [{ clauses: [28, 28] }, undefined],
   ])("the settings %j have their fault at %s", (changes, key) => {
     expect(task.checkSettings({ ...easy, ...changes })?.key).toBe(key);
