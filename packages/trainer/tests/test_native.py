@@ -108,16 +108,17 @@ def test_pretraining_has_pytorchs_loss_and_gradient(variant, tmp_path, attention
     variant.assert_same_gradients(model, reference)
 
 
-def test_reinforcing_has_pytorchs_gradient(variant):
+@pytest.mark.parametrize("entropy_bonus", [0, 3])
+def test_reinforcing_has_pytorchs_gradient(variant, entropy_bonus):
     random, verdict = Random(0), {"score": 0, "acc": 0, "reason": "", "at": 0}
     weighted = {}
     for problem in toy.random_problems([2, 5, 70], TOKENS) * 12:
         tokens = tuple(random.choices((5, 107), (9, 1), k=random.randint(1, 90)))
         weighted[Rollout(problem, tokens, "", verdict, len(tokens))] = random.uniform(-1, 2)
     model, reference = variant.pair()
-    loss = reinforce(model, weighted, 0.7, 1000, NATIVE, native_network(model, NATIVE))
+    loss = reinforce(model, weighted, 0.7, 1000, NATIVE, native_network(model, NATIVE), entropy_bonus)
     assert float(loss) == pytest.approx(
-        float(reinforce(reference, weighted, 0.7, 1000, PLAIN)), rel=variant.tolerance
+        float(reinforce(reference, weighted, 0.7, 1000, PLAIN, None, entropy_bonus)), rel=variant.tolerance
     )
     variant.assert_same_gradients(model, reference)
 

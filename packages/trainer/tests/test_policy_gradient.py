@@ -64,6 +64,20 @@ def test_the_heads_gradient_matches_a_hand_computation(model, temperature):
     torch.testing.assert_close(model.head.grad, expected, atol=1e-5, rtol=1e-4)
 
 
+@pytest.mark.parametrize("most_nodes", [1, 512])
+def test_the_entropy_bonus_falls_on_forks_alone_once_for_each_rollout(model, monkeypatch, most_nodes):
+    monkeypatch.setattr(prefix_trees, "MOST_NODES", most_nodes)
+    samples = [(SHORT, (5, 6, 5, 5)), (SHORT, (5, 6, 5, 6)), (SHORT, (5, 7)), (SHORT, (5,)), (LONG, (6, 6))]
+    alone = copy.deepcopy(model)
+    reinforce(model, {rollout(*sample, 0): 0.0 for sample in samples}, 1.0, 1000, CPU, entropy_bonus=0.5)
+    for before, rollouts in ((5,), 3), ((5, 6, 5), 2):
+        logits = alone.logits(read_rows(alone, [torch.tensor([[*SHORT.prompt, *before]])]))[-1]
+        (-0.5 * rollouts * torch.distributions.Categorical(logits=logits).entropy()).backward()
+    assert alone.head.grad.norm() > 0.01
+    for ours, theirs in zip(model.parameters(), alone.parameters(), strict=True):
+        torch.testing.assert_close(ours.grad, theirs.grad, atol=1e-4, rtol=1e-4)
+
+
 @pytest.mark.parametrize("most_nodes", [12, 512])
 def test_neither_sharing_nor_padding_changes_the_gradient(model, monkeypatch, most_nodes):
     monkeypatch.setattr(prefix_trees, "MOST_NODES", most_nodes)

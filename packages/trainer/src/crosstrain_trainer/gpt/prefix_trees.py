@@ -4,8 +4,10 @@ A prompt's samples share the prompt and often most of a trace. A row lists a tre
 node's descendants are the stretch that follows it.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import chain, combinations, compress, count, groupby
+from operator import ne
 
 import numpy as np
 from numpy.typing import NDArray
@@ -30,13 +32,17 @@ class Tree:
     weights: list[float] = field(default_factory=list)
     # The nodes of the sequence that was added last.
     path: list[int] = field(default_factory=list)
+    # Where a prompt's different rollouts part ways after this token, how many of this tree's do so.
+    forks: list[float] = field(default_factory=list)
 
     def shared(self, sequence: Sequence[int]) -> int:
         pairs = enumerate(zip(self.path, sequence, strict=False))
         differences = (depth for depth, (node, token) in pairs if self.tokens[node] != token)
         return next(differences, min(len(self.path), len(sequence)))
 
-    def add(self, sequence: Sequence[int], prompt_length: int, advantage: float) -> None:
+    def add(
+        self, sequence: Sequence[int], prompt_length: int, advantage: float, forks: Iterable[int] = ()
+    ) -> None:
         """Sequences must come in sorted order, which is what keeps the nodes depth first."""
         shared, first = self.shared(sequence), len(self.tokens)
         new = len(sequence) - shared
@@ -45,14 +51,30 @@ class Tree:
         self.depths += range(shared, len(sequence))
         self.parents += [self.path[max(0, depth - 1)] for depth in range(shared, len(sequence))]
         self.weights += [0.0] * new
+        self.forks += [0.0] * new
         self.lasts += [0] * new
         for node in self.path:
             self.lasts[node] = first + new - 1
         for node in self.path[prompt_length:]:
             self.weights[node] += advantage
+        for depth in forks:
+            self.forks[self.path[depth - 1]] += 1
 
 
-def grow_trees(weighted: dict[Rollout, float], most_nodes: float | None = None) -> list[Tree]:
+def _fork_depths(sequences: Sequence[Sequence[int]]) -> list[set[int]]:
+    """For each of a prompt's sequences, the depths at which another that was the same so far differs."""
+    depths: list[set[int]] = [set() for _ in sequences]
+    for (one, ours), (other, theirs) in combinations(enumerate(sequences), 2):
+        depth = next(compress(count(), map(ne, ours, theirs)), None)
+        if depth is not None:
+            depths[one].add(depth)
+            depths[other].add(depth)
+    return depths
+
+
+def grow_trees(
+    weighted: dict[Rollout, float], most_nodes: float | None = None, *, with_forks: bool = False
+) -> list[Tree]:
     entries = sorted(
         (
             [*rollout.problem.prompt.tolist(), *rollout.tokens[: rollout.decisive]],
@@ -61,6 +83,9 @@ def grow_trees(weighted: dict[Rollout, float], most_nodes: float | None = None) 
         )
         for rollout, weight in weighted.items()
     )
+    # Found before the trees are, since a prompt's rollouts may fill several.
+    groups = groupby(entries, key=lambda entry: entry[0][: entry[1]]) if with_forks else ()
+    forks = chain.from_iterable(_fork_depths([entry[0] for entry in group]) for _, group in groups)
     trees: list[Tree] = []
     for sequence, prompt_length, weight in entries:
         shared = trees[-1].shared(sequence) if trees else 0
@@ -68,7 +93,7 @@ def grow_trees(weighted: dict[Rollout, float], most_nodes: float | None = None) 
             most_nodes or MOST_NODES
         ):
             trees.append(Tree())
-        trees[-1].add(sequence, prompt_length, weight)
+        trees[-1].add(sequence, prompt_length, weight, next(forks, ()))
     return trees
 
 
@@ -77,8 +102,8 @@ def padded_batches(trees: Sequence[Tree], tokens: int) -> Iterator[tuple[Integer
     waiting = sorted(trees, key=lambda tree: len(tree.tokens), reverse=True)
     while waiting:
         length = -(-len(waiting[0].tokens) // ALIGNMENT) * ALIGNMENT
-        count = max(1, tokens // length)
-        part, waiting = waiting[:count], waiting[count:]
+        rows = max(1, tokens // length)
+        part, waiting = waiting[:rows], waiting[rows:]
         nodes = np.zeros((4, len(part), length), np.int64)
         # Padding sees itself, since attention over nothing is NaN.
         nodes[0], nodes[3] = PAD, np.arange(length)

@@ -63,6 +63,7 @@ class Reinforcement:
             micro_batch_tokens,
             runtime,
             self.sampler.network,
+            spec.entropy_bonus,
         )
         counts = [
             sum(rollout.decisive for rollout in rollouts),

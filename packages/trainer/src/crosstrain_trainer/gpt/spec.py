@@ -172,6 +172,7 @@ class RlSpec(TrainingSpec, RolloutSettings):
     steps: Count = 750
     prompts: Count = 16
     samples: Count = 16
+    entropy_bonus: Amount = 0
     validate_every: Count = 50
     optimizer: OptimizerSettings = RL_OPTIMIZER
 

@@ -9,6 +9,8 @@ struct Forest {
   Index choices;
   // If not null, it gets the likeliest id after each token.
   Index* likeliest;
+  // If not null, the weight of a bonus for the entropy after each token. It shows only in the gradient.
+  const float* bonuses;
 };
 
 class Learner {
@@ -27,7 +29,13 @@ class Learner {
     auto [first, end] = std::equal_range(forest.sources, forest.sources + forest.choices, token);
     for (Index choice = first - forest.sources; choice < end - forest.sources; choice++) mass += forest.weights[choice];
     float share = mass * (1 + 2 * penalty * normalizer) / softmax.sum;
-    for (int column = 0; column < columns; column += LANES) store(change + column, load(change + column) * share);
+    // A logit's gradient of minus the entropy is its chance times its lead over the mean logit.
+    float bonus = forest.bonuses ? forest.bonuses[token] / (softmax.sum * temperature) : 0, mean = 0;
+    if (bonus != 0)
+      for (int column = 0; column < columns; column += LANES)
+        mean += total(load(change + column) * load(logits + column)) / softmax.sum;
+    for (int column = 0; column < columns; column += LANES)
+      store(change + column, load(change + column) * (share + bonus * (load(logits + column) - mean)));
     for (Index choice = first - forest.sources; choice < end - forest.sources; choice++) {
       loss += forest.weights[choice] * (normalizer - logits[forest.targets[choice]] / temperature);
       change[forest.targets[choice]] -= forest.weights[choice];

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 import torch
 import torch.nn.functional as F
+from numpy.typing import NDArray
 from torch import Tensor
 
 from ...protocol.runtime import Runtime
@@ -33,7 +34,12 @@ class _Settings(ctypes.Structure):
 
 
 class _Forest(ctypes.Structure):
-    _fields_ = (*((name, c_void_p) for name in Forest._fields), ("choices", c_int64), ("likeliest", c_void_p))
+    _fields_ = (
+        *((name, c_void_p) for name in Forest._fields),
+        ("choices", c_int64),
+        ("likeliest", c_void_p),
+        ("bonuses", c_void_p),
+    )
 
 
 def _pointers(tensors: Sequence[Tensor]) -> Any:
@@ -86,6 +92,7 @@ class Network:
         temperature: float = 1,
         logit_penalty: float = 0,
         likeliest: Indices | None = None,
+        entropy_bonuses: NDArray[np.float32] | None = None,
     ) -> float:
         """The weighted sum of the choices' log losses. With gradients on, it adds to the model's."""
         self.read_weights()
@@ -96,6 +103,7 @@ class Network:
             self.gradients.append([*blocks, F.pad(head, (0, 0, 0, ALIGNMENT)), embedding])
         arrays = _Forest(*(array.ctypes.data for array in forest), len(forest.sources))
         arrays.likeliest = None if likeliest is None else likeliest.ctypes.data
+        arrays.bonuses = None if entropy_bonuses is None else entropy_bonuses.ctypes.data
         losses = [c_double() for _ in shares]
 
         def call(index: int) -> Callable[[], bool]:
