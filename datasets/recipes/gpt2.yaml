@@ -48,8 +48,9 @@ configs:
       - { source: matching/trace, level: hard, rows: { train: 11000, validation: 110 }, settings: *search }
       - { source: maze/trace, level: hard, rows: { train: 3000, validation: 30 }, settings: *search }
       - *countdown-snippets
-      - *easy-sat-snippets
-      - *hard-sat-snippets
+      # With one fixed budget, a model takes any other, as after a backtrack, for a sign of another family.
+      - { <<: *easy-sat-snippets, settings: &any-budget { headerShare: 0.5, budget: [1, 19] } }
+      - { <<: *hard-sat-snippets, settings: *any-budget }
 
   countdown-trace-easy:
     task: countdown/trace
