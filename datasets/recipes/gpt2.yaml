@@ -26,7 +26,7 @@ configs:
     corpus: [*countdown-snippets, *easy-sat-snippets, *hard-sat-snippets]
 
   # Not in the paper: `with-dfs`, with as many traces of seven other searches in place of Countdown's.
-  # The shares are those of search-transfer.yaml, and the problems are larger. Colouring stays out here too.
+  # The traces' shares are those of search-transfer.yaml, and the problems are larger. Colouring stays out here too.
   diverse:
     corpus:
       - source: pairing/trace
