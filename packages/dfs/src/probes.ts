@@ -22,6 +22,8 @@ export interface Probe {
   text: string;
   /** `continue` asks for the rest of the text. `predict` asks for the likeliest word in place of each word. */
   mode: "predict" | "continue";
+  /** What `text` is solving, and the part of the solution that it ends with. */
+  attempt?: { task: string; groundTruth: string; written: string };
   judge(reply: string): { name: ProbeName; right: boolean }[];
 }
 
@@ -86,6 +88,7 @@ export function searchProbes(
     {
       text: wordsOf(`${prompt} ${cut}`).join(" "),
       mode: "continue",
+      attempt: { task: task.id, groundTruth, written: cut },
       judge: (reply) => [
         { name: "recovery", right: task.score(groundTruth, `${cut} ${reply}`, {}).acc === 1 },
       ],

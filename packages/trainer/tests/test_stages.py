@@ -142,6 +142,23 @@ def test_probes_get_the_models_guesses_and_continuations(workshop, compiled):
     assert unknown is None and long is None
 
 
+def test_a_probes_attempt_ends_soon_after_its_first_fault(workshop):
+    def probe(left):
+        attempt = {
+            "task": "sat/trace",
+            "groundTruth": json.dumps({"clauses": [[-2, left]], "budget": 12}),
+            "written": f"v2 T [EVAL] v{left} [STATE] v{left} [STEP]",
+        }
+        return {"mode": "continue", "text": "[STATE] v1 [STEP]", "attempt": attempt}
+
+    probes = [probe(1), probe(3), {"mode": "continue", "text": "[STATE] v1 [STEP]"}]
+    (workshop.folder / "probes.jsonl").write_text("".join(f"{json.dumps(probe)}\n" for probe in probes))
+    workshop.run("evaluate", probes="probes.jsonl")
+    legal, illegal, unjudged = (row["reply"].split() for row in workshop.lines("out", "probe-replies.jsonl"))
+    assert legal == unjudged and len(unjudged) == 7
+    assert illegal == unjudged[:4]
+
+
 @pytest.mark.parametrize(("limit", "reason"), [(3, "length"), (7, "stop")])
 def test_a_rollout_says_whether_the_limit_cut_it_off(workshop, limit, reason):
     workshop.run("evaluate", maxNewTokens=limit, samples=0)

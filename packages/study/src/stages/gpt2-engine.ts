@@ -168,7 +168,9 @@ function engineOf(inputs: Gpt2Inputs): Omit<Engine, "name" | "fingerprint"> {
     async evaluate(job) {
       const { sets, temperature, samples } = job.settings;
       if (job.probes?.length) {
-        const lines = job.probes.map(({ text, mode }) => `${JSON.stringify({ text, mode })}\n`);
+        const lines = job.probes.map(
+          ({ text, mode, attempt }) => `${JSON.stringify({ text, mode, attempt })}\n`,
+        );
         await writeAtomic(join(job.folder, PROBES_FILE), lines.join(""));
       }
       const options = {

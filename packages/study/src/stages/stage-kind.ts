@@ -104,6 +104,8 @@ export interface GradedRollout {
 export interface ProbeRequest {
   text: string;
   mode: "predict" | "continue";
+  /** With it, an engine may end the reply as soon as the task's verifier has decided. */
+  attempt?: { task: string; groundTruth: string; written: string };
 }
 
 /** A family of models. All the stages of a condition share one, and it evaluates what they train. */

@@ -153,8 +153,12 @@ class Judge:
                 self.settled[rows] = True
 
 
+def utf16_length(text: str) -> int:
+    """The unit of a verdict's `at`."""
+    return len(text) if text.isascii() else len(text.encode("utf-16-le")) // 2
+
+
 def _tokens_reaching(words: list[str], at: int, *, solved: bool) -> int:
-    """`at` is the end of a solution, or the start of a fault. It counts UTF-16 units."""
-    units = (len(word) if word.isascii() else len(word.encode("utf-16-le")) // 2 for word in words)
-    starts = list(itertools.accumulate((count + 1 for count in units), initial=0))
+    """`at` is the end of a solution, or the start of a fault."""
+    starts = list(itertools.accumulate((utf16_length(word) + 1 for word in words), initial=0))
     return bisect.bisect_left(starts, at) if solved else bisect.bisect_right(starts, at)
