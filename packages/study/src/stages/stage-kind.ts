@@ -1,4 +1,5 @@
 /** What a kind of stage, and the engine behind it, must give the runner. `stage-kinds.ts` lists the kinds. */
+import type { Probe } from "@crosstrain/dfs";
 import type { Complain } from "@crosstrain/files";
 import type { StudyCompute, StudyCurve } from "@crosstrain/results";
 import type { z } from "zod";
@@ -100,13 +101,8 @@ export interface GradedRollout {
   finish_reason?: string;
 }
 
-/** A text for the model to go on from, which tests one skill. */
-export interface ProbeRequest {
-  text: string;
-  mode: "predict" | "continue";
-  /** With it, an engine may end the reply as soon as the task's verifier has decided. */
-  attempt?: { task: string; groundTruth: string; written: string };
-}
+/** A text for the model to go on from, which tests one skill. An engine may end an `attempt` once its verifier has decided. */
+export type ProbeRequest = Omit<Probe, "judge">;
 
 /** A family of models. All the stages of a condition share one, and it evaluates what they train. */
 export interface Engine {
