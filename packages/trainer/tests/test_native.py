@@ -41,6 +41,8 @@ class Variant:
         reference = toy.random_model(
             ModelSize(layers=2, width=self.width, vocabulary=110, context=256), TOKENS
         )
+        # A quarter of this layer's units are then active and half of the other's, so the kernels take both their paths.
+        reference.blocks[1].expand.detach()[::2] = 0
         return dataclasses.replace(NATIVE, precision=self.precision).place(
             copy.deepcopy(reference)
         ), reference
@@ -54,7 +56,7 @@ class Variant:
 VARIANTS = {
     "float32": Variant(32, torch.float32, 1, 1e-4),
     "no AVX-512, three threads": Variant(48, torch.float32, 3, 1e-4, ["-march=native", "-mno-avx512f"]),
-    "four lanes": Variant(32, torch.float32, 1, 1e-4, []),
+    "four lanes, more than the registers hold": Variant(64, torch.float32, 1, 1e-4, []),
     "bfloat16": Variant(32, torch.bfloat16, 1, 0.04),
 }
 

@@ -14,7 +14,7 @@ from ..judge import Judge
 from .network import Network
 
 # Enough lanes to repay reading the weights, and few enough for their keys and values to stay in the cache.
-PROMPTS_AT_ONCE = 16
+ROLLOUTS_AT_ONCE = 32
 # Scoring a token costs about as much as writing one, and each review reads a row from its start.
 FIRST_REVIEW, REVIEW_GROWTH = 24, 3
 
@@ -49,7 +49,8 @@ class NativeDecoder:
         state = _Rollouts(
             *(array.ctypes.data for array in (*arrays, self.owners, self.cache)), self.temperature
         )
-        edges = [*firsts[:: min(PROMPTS_AT_ONCE, -(-len(firsts) // network.threads))].tolist(), count]
+        groups = max(network.threads, count // ROLLOUTS_AT_ONCE)
+        edges = [*firsts[:: -(-len(firsts) // groups)].tolist(), count]
         write = partial(network.kernels.decode, network.handle, byref(state))
         written = 0
         while active.any():

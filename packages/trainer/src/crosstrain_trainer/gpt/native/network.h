@@ -1,8 +1,7 @@
 // model.py's network, forward and backward. The tests hold the two to the same logits and gradients.
 #pragma once
+#include "active_units.h"
 #include "attention.h"
-
-constexpr int HIDDEN = 4 * WIDTH;
 
 // As `_Settings` in network.py.
 struct Settings {
@@ -80,6 +79,7 @@ class Pass {
     Table<2 * HEADS> part_scales;
     Table<WIDTH> mixed;
     Table<HIDDEN> expanded;
+    ActiveUnits active;
   };
 
   const Network* network;
@@ -99,17 +99,22 @@ class Pass {
     }
   }
 
+  // gradient[i][j] += the sum over tokens of tall[i] * wide[j]
+  template <class Tall, class Wide>
+  void add_gradient(float* gradient, int height, Tall tall, int width, Wide wide) {
+    for (int first = 0; first < count; first += SPAN) {
+      int rows = std::min(SPAN, count - first);
+      multiply({gradient, width}, ADD,
+               down(left, rows, height, [=](int row, int column) { return tall(first + row, column); }),
+               down(right, rows, width, [=](int row, int column) { return wide(first + row, column); }));
+    }
+  }
+
   // Adds to the matrix's gradient, and sets that of its input.
   template <class Input, class Change>
   void project_backward(int matrix, Input input, Change d_output, Rows d_input, float* const* gradients) {
     const Projection& projection = network->projections[matrix];
-    int outputs = projection.forward.count, inputs = projection.backward.count;
-    for (int first = 0; first < count; first += SPAN) {
-      int rows = std::min(SPAN, count - first);
-      multiply({gradients[matrix], inputs}, ADD,
-               down(left, rows, outputs, [=](int row, int column) { return d_output(first + row, column); }),
-               down(right, rows, inputs, [=](int row, int column) { return input(first + row, column); }));
-    }
+    add_gradient(gradients[matrix], projection.forward.count, d_output, projection.backward.count, input);
     project(d_input, SET, d_output, projection.backward);
   }
 
@@ -137,6 +142,22 @@ class Pass {
     };
   }
 
+  static Rows by_unit(const Operand& matrix) { return {const_cast<float*>(matrix.words), matrix.depth_step}; }
+
+  // From the residual stream's gradient to that of the expansion's input, which it leaves in `d_narrow`.
+  void hidden_backward(Layer& layer, int first_matrix, float* const* gradients) {
+    int expand = first_matrix + EXPAND, contract = first_matrix + CONTRACT;
+    const Projection &expansion = network->projections[expand], &contraction = network->projections[contract];
+    Rows d_x = stream.rows(), input = layer.before_expansion.values.rows(), expanded = layer.expanded.rows(), wide = d_wide.rows();
+    if (layer.active.are_few)
+      return layer.active.backward(d_x, by_unit(contraction.forward), {gradients[contract], WIDTH}, by_unit(expansion.backward),
+                                   {gradients[expand], WIDTH}, input, d_narrow.rows());
+    add_gradient(gradients[contract], HIDDEN, squared_relu(expanded), WIDTH, d_x);
+    project(wide, SET, d_x, contraction.backward);
+    auto d_expanded = [=](int row, int column) { return 2 * larger(Vector{}, expanded(row, column)) * wide(row, column); };
+    project_backward(expand, input, d_expanded, d_narrow.rows(), gradients);
+  }
+
  public:
   // `attend(layer, parts, mixed)` is all that knows how the tokens form sequences.
   template <class Attend>
@@ -160,7 +181,9 @@ class Pass {
       attend(index, parts, layer.mixed.rows(count));
       project(x, ADD, layer.mixed.rows(), matrices[ATTENTION_OUT].forward);
       project(layer.expanded.rows(count), SET, norm_stream(layer.before_expansion), matrices[EXPAND].forward);
-      project(x, ADD, squared_relu(layer.expanded.rows()), matrices[CONTRACT].forward);
+      layer.active.find(layer.expanded.rows(), count);
+      if (layer.active.are_few) layer.active.contract(x, by_unit(matrices[CONTRACT].forward));
+      else project(x, ADD, squared_relu(layer.expanded.rows()), matrices[CONTRACT].forward);
     }
   }
 
@@ -181,6 +204,7 @@ class Pass {
   }
 
   // `d_logits` is for the logits before their cap. `gradients` has one entry a matrix, then the embedding's.
+  // A contraction's is transposed, so that a unit's weights lie together.
   template <class AttendBackward>
   void backward(Rows d_logits, float* const* gradients, AttendBackward attend_backward) {
     int head = network->layers * MATRICES;
@@ -190,10 +214,8 @@ class Pass {
     for (int index = network->layers - 1; index >= 0; index--) {
       Layer& layer = layers[index];
       int first = index * MATRICES;
-      Rows expanded = layer.expanded.rows(), parts = layer.parts.rows(), d_parts{wide.data, 3 * WIDTH};
-      project_backward(first + CONTRACT, squared_relu(expanded), d_x, wide, gradients);
-      auto d_expanded = [=](int row, int column) { return 2 * larger(Vector{}, expanded(row, column)) * wide(row, column); };
-      project_backward(first + EXPAND, layer.before_expansion.values.rows(), d_expanded, narrow, gradients);
+      Rows parts = layer.parts.rows(), d_parts{wide.data, 3 * WIDTH};
+      hidden_backward(layer, first, gradients);
       norm_stream_backward(layer.before_expansion, ADD);
 
       project_backward(first + ATTENTION_OUT, layer.mixed.rows(), d_x, narrow, gradients);

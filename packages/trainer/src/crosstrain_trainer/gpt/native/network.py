@@ -55,8 +55,16 @@ class Network:
         self.threads = torch.get_num_threads()
         self.pool = ThreadPoolExecutor(self.threads, "kernels") if self.threads > 1 else None
         self.weights = [*model.blocks.parameters(), model.head, model.embedding]
-        # One set for each thread. The head's has room for its padding.
+        # One set for each thread.
         self.gradients: list[list[Tensor]] = []
+
+    def _empty_gradient(self, weight: Tensor) -> Tensor:
+        """As the kernels write it: the head's with room for its padding, and a contraction's unit by unit."""
+        if weight is self.model.head:
+            return weight.new_zeros(len(weight) + ALIGNMENT, weight.shape[1])
+        if any(weight is block.contract for block in self.model.blocks):
+            return weight.new_zeros(weight.T.shape).T
+        return torch.zeros_like(weight)
 
     def run(self, calls: Sequence[Callable[[], bool]]) -> None:
         """Side by side, since ctypes releases the interpreter's lock."""
@@ -99,8 +107,7 @@ class Network:
         shares = forest.shares(min(self.threads, -(-len(forest.tokens) // FEWEST_TOKENS_A_THREAD)))
         learns = torch.is_grad_enabled()
         while learns and len(self.gradients) < len(shares):
-            *blocks, head, embedding = (torch.zeros_like(weight) for weight in self.weights)
-            self.gradients.append([*blocks, F.pad(head, (0, 0, 0, ALIGNMENT)), embedding])
+            self.gradients.append([self._empty_gradient(weight) for weight in self.weights])
         arrays = _Forest(*(array.ctypes.data for array in forest), len(forest.sources))
         arrays.likeliest = None if likeliest is None else likeliest.ctypes.data
         arrays.bonuses = None if entropy_bonuses is None else entropy_bonuses.ctypes.data

@@ -17,11 +17,11 @@ constexpr int LANES = 8;
 constexpr int LANES = 4;
 #endif
 
-// Three vectors of sums for each row, and their operands, must fit the registers.
+// A tile's sums, a row of its right operand and one value of its left must fit the registers: 32 here, 16 elsewhere.
 #if defined(__AVX512F__) || defined(__aarch64__)
-constexpr int TILE_ROWS = 8;
+constexpr int TILE_ROWS = 8, TILE_VECTORS = 3;
 #else
-constexpr int TILE_ROWS = 4;
+constexpr int TILE_ROWS = 6, TILE_VECTORS = 2;
 #endif
 
 using Index = int64_t;
@@ -190,13 +190,14 @@ void multiply_panel(Rows out, Mode mode, const Operand& left, const Operand& rig
   for (; row + ROWS <= left.count; row += ROWS)
     multiply_tile<ROWS, VECTORS>(out.from(row, column), mode, left, left.words + row * left.count_step, right,
                                  right.words + column);
-  if constexpr (ROWS > 1) multiply_panel<VECTORS, ROWS / 2>(out, mode, left, right, column, row);
+  if constexpr (ROWS > 1) multiply_panel<VECTORS, ROWS - 1>(out, mode, left, right, column, row);
 }
 
 inline void multiply(Rows out, Mode mode, Operand left, Operand right) {
   for (int column = 0; column < right.count;) {
-    int remaining = (right.count - column) / LANES, vectors = remaining == 4 ? 2 : std::min(remaining, 3);
-    if (vectors == 3) multiply_panel<3>(out, mode, left, right, column, 0);
+    int remaining = (right.count - column) / LANES, vectors = remaining == 4 ? 2 : std::min(remaining, TILE_VECTORS);
+    if constexpr (TILE_VECTORS == 3)
+      if (vectors == 3) multiply_panel<3>(out, mode, left, right, column, 0);
     if (vectors == 2) multiply_panel<2>(out, mode, left, right, column, 0);
     if (vectors == 1) multiply_panel<1>(out, mode, left, right, column, 0);
     column += vectors * LANES;
