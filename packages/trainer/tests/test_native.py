@@ -41,7 +41,8 @@ class Variant:
         reference = toy.random_model(
             ModelSize(layers=2, width=self.width, vocabulary=110, context=256), TOKENS
         )
-        # A quarter of this layer's units are then active and half of the other's, so the kernels take both their paths.
+        # A quarter of this layer's units are then active and half of the other's,
+        # so the kernels take both their paths.
         reference.blocks[1].expand.detach()[::2] = 0
         return dataclasses.replace(NATIVE, precision=self.precision).place(
             copy.deepcopy(reference)
