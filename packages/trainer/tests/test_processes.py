@@ -3,15 +3,17 @@ import signal
 import subprocess
 import sys
 
+import clear_draws
 import pytest
 import torch
 from safetensors.torch import load_file
 
+from crosstrain_trainer.gpt.sampler import Sampler
 from crosstrain_trainer.gpt.weights import read_tensors
 
 TRAINER = [sys.executable, "-m", "crosstrain_trainer"]
 TWO_RANKS = [sys.executable, "-m", "torch.distributed.run", "--nproc-per-node=2", "--rdzv-backend=c10d"]
-TWO_RANKS += ["--rdzv-endpoint=127.0.0.1:0", "--local-addr=127.0.0.1", "-m", "crosstrain_trainer"]
+TWO_RANKS += ["--rdzv-endpoint=127.0.0.1:0", "--local-addr=127.0.0.1"]
 
 
 def events(command, status=0):
@@ -25,16 +27,20 @@ def wait_for_progress(process):
 
 
 @pytest.mark.parametrize("stage", ["pretrain", "rl"])
-def test_two_ranks_equal_one(workshop, stage):
+def test_two_ranks_equal_one(workshop, monkeypatch, stage):
+    monkeypatch.setattr(Sampler, "_batch", clear_draws.batch_with_clear_draws)
     keys = {"steps": 4, "microBatchTokens": 256}
     one = workshop.run(stage, "one", **keys)
-    names = [event["event"] for event in events([*TWO_RANKS, workshop.spec(stage, "two", **keys)])]
+    command = [*TWO_RANKS, clear_draws.__file__, workshop.spec(stage, "two", **keys)]
+    names = [event["event"] for event in events(command)]
     assert names[0] == "start" and set(names[1:-1]) == {"progress"} and names[-1] == "done"
     two = workshop.result("two")
     assert (two["ranks"], two["tokens"]) == (2, one["tokens"])
     assert two["metrics"] == pytest.approx(one["metrics"], abs=1e-5)
     weights = [load_file(workshop.folder / name / "model.safetensors") for name in ("one", "two")]
     torch.testing.assert_close(*weights, atol=1e-4, rtol=0)
+    if stage == "rl":
+        assert one["metrics"]["train/signal"] > 0.9
 
 
 def test_check_needs_no_pytorch(workshop):

@@ -177,7 +177,7 @@ def test_difficulty_climbs_to_the_edge_and_survives_a_stop(desk, climbing):
 
 def test_two_ranks_climb_as_one_does(desk, climbing):
     desk.run("rl", "one", **climbing)
-    events([*TWO_RANKS, desk.spec("rl", "two", **climbing)])
+    events([*TWO_RANKS, "-m", "crosstrain_trainer", desk.spec("rl", "two", **climbing)])
     assert rungs_reached(desk, "two") == rungs_reached(desk, "one")
 
 
