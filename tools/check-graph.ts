@@ -4,7 +4,8 @@
  * dependency, which keeps the graph free of circles.
  */
 import { execFileSync } from "node:child_process";
-import { readdirSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
+import { PACKAGES } from "./packages.ts";
 
 interface Manifest {
   dependencies?: object;
@@ -22,10 +23,10 @@ const SIGNS: [RegExp, string][] = [
 const COMMENT_LINE = /^\s*(\/\/|\/?\*|#).*$/gm;
 
 /** `testing` only says where the command is, and each package that runs it answers for that. */
-const names = readdirSync("packages").filter((name) => name !== "testing");
+const names = [...PACKAGES.keys()].filter((name) => name !== "testing");
 
 const manifestOf = (name: string): Manifest =>
-  JSON.parse(readFileSync(`packages/${name}/package.json`, "utf8")) as Manifest;
+  JSON.parse(readFileSync(`${PACKAGES.get(name)}/package.json`, "utf8")) as Manifest;
 
 function dependenciesOf(name: string): string[] {
   const { dependencies, devDependencies, nx } = manifestOf(name);
@@ -41,12 +42,12 @@ function knownTo(name: string): Set<string> {
   const reached = new Set([name]);
   for (const each of reached) for (const other of dependenciesOf(each)) reached.add(other);
   const inputs = manifestOf(name).nx?.namedInputs?.default ?? [];
-  return new Set([...reached, ...inputs.flatMap((input) => /\/packages\/([\w-]+)\//.exec(input)?.[1] ?? [])]);
+  return new Set([...reached, ...inputs.flatMap((input) => /\/([\w-]+)\/src\//.exec(input)?.[1] ?? [])]);
 }
 
 function faultsOf(name: string): string[] {
   const known = knownTo(name);
-  const listing = ["ls-files", "--cached", "--others", "--exclude-standard", `packages/${name}`];
+  const listing = ["ls-files", "--cached", "--others", "--exclude-standard", PACKAGES.get(name)!];
   const files = String(execFileSync("git", listing)).split("\n");
   const missing = new Map<string, string>();
   for (const file of files.filter((path) => /\.(ts|py|sh)$/.test(path))) {

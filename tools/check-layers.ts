@@ -2,29 +2,42 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
+import { PACKAGES } from "./packages.ts";
 
 /** From the bottom up. */
 const LAYERS = [
   ["core"],
   ["dfs"],
-  ["countdown", "sat", "omega", "asynchow", "searches"],
+  ["countdown", "sat", "omega", "asynchow", "searches", "answers", "leaks"],
   ["catalog"],
   ["rewards", "files"],
   ["importers", "environments", "results"],
-  ["plugins"],
+  ["plugins", "sources", "mixing", "logs"],
   ["dataset", "theory"],
   ["advisor", "hub"],
-  ["report"],
+  ["report", "backends"],
   ["study"],
   ["cluster", "probe"],
   ["cli"],
 ];
 
 /** These also run in browsers and inside Python. `tsconfig.portable.json` keeps host globals out of them. */
-const PORTABLE = ["core", "dfs", "countdown", "sat", "omega", "asynchow", "searches", "catalog", "rewards"];
+const PORTABLE = [
+  "core",
+  "dfs",
+  "countdown",
+  "sat",
+  "omega",
+  "asynchow",
+  "searches",
+  "answers",
+  "leaks",
+  "catalog",
+  "rewards",
+];
 
 /** Python packages, and what only tests import. */
-const OUTSIDE = ["rewards-python", "trainer", "testing"];
+const OUTSIDE = ["rewards-python", "trainer", "python", "testing"];
 
 const SCOPE = "@crosstrain/";
 const layerOf = (name: string): number => LAYERS.findIndex((layer) => layer.includes(name));
@@ -39,8 +52,8 @@ function faultOf(name: string, specifier: string, declared: object): string | un
 }
 
 async function faultsOf(name: string): Promise<string[]> {
-  if (layerOf(name) < 0) return [`packages/${name} has no layer. Add it to tools/check-layers.ts.`];
-  const folder = `packages/${name}`;
+  if (layerOf(name) < 0) return [`${name} has no layer. Add it to tools/check-layers.ts.`];
+  const folder = PACKAGES.get(name)!;
   const { dependencies = {} } = JSON.parse(readFileSync(`${folder}/package.json`, "utf8")) as {
     dependencies?: object;
   };
@@ -73,7 +86,7 @@ async function faultsOf(name: string): Promise<string[]> {
   });
 }
 
-const packages = readdirSync("packages").filter((name) => !OUTSIDE.includes(name));
+const packages = [...PACKAGES.keys()].filter((name) => !OUTSIDE.includes(name));
 const faults = (await Promise.all(packages.map(faultsOf))).flat();
 console.log(faults.length > 0 ? faults.join("\n") : `${packages.length} packages keep to their layers.`);
 process.exitCode = faults.length > 0 ? 1 : 0;

@@ -11,9 +11,7 @@ const INTRODUCTION = `# Tasks
 <!-- Written by \`npm run gallery\`. -->
 
 Every task has the levels \`easy\` and \`hard\`, and a [recipe](recipes.md) can change each setting. The samples are the
-first easy training row of seed 0, as \`crosstrain sample TASK\` prints it. For the rules, see
-[Countdown and 3-SAT](searches.md#countdown-and-3-sat), [the other searches](searches.md#the-other-families),
-[GCD and Comp](word-problems.md#gcd-and-comp) and [AsyncHow](word-problems.md#asynchow).`;
+first easy training row of seed 0, as \`crosstrain sample TASK\` prints it. [The paper's tasks](paper.md) has the rules.`;
 
 const code = (value: unknown): string => `\`${JSON.stringify(value).replaceAll(",", ", ")}\``;
 const block = (text: string): string => `\`\`\`text\n${text.replaceAll(" [STEP] ", "\n[STEP] ")}\n\`\`\``;
@@ -27,14 +25,14 @@ function settingsTable({ settings, levels }: Configurable): string {
   return ["| Setting | easy | hard | Allowed | Meaning |", "|---|---|---|---|---|", ...rows].join("\n");
 }
 
-/** Only the settings that some rung changes. */
+/** Only the settings that some level changes. */
 function ladderTable(task: Task): string[] {
-  const keys = [...new Set(task.ladder?.flatMap((rung) => Object.keys(rung)))];
+  const keys = [...new Set(task.ladder?.flatMap((level) => Object.keys(level)))];
   if (keys.length === 0) return [];
   const rows = [
     ["[Difficulty](recipes.md#difficulty)", ...keys.map((key) => `\`${key}\``)],
     ["---", ...keys.map(() => "---")],
-    ...ladderOf(task).map((rung, difficulty) => [difficulty, ...keys.map((key) => code(rung[key]))]),
+    ...ladderOf(task).map((level, difficulty) => [difficulty, ...keys.map((key) => code(level[key]))]),
   ];
   return [rows.map((cells) => `| ${cells.join(" | ")} |`).join("\n")];
 }
@@ -49,7 +47,7 @@ function taskSection(task: Task): string[] {
     block(row!.solution),
     settingsTable(task),
     ...ladderTable(task),
-    `No-skill baselines: ${baselines.join(", ")}.`,
+    `Baselines: ${baselines.join(", ")}.`,
   ];
 }
 

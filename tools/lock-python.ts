@@ -7,6 +7,7 @@ const FOLDER = "packages/environments/locks";
 
 /** These take the versions that another lock has, so that tests run on what users get. */
 const LEADERS: Record<string, string> = {
+  "math-verify": "peers",
   trainer: "trl",
   dev: "trl",
   rewards: "trl",

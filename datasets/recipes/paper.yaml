@@ -1,4 +1,4 @@
-# Every dataset of the paper. It needs no network. docs/recipes.md explains each key.
+# Every dataset of the paper. It needs no network. docs/reference.md explains each key.
 version: 1
 seed: 0
 formats: [arrow, parquet]

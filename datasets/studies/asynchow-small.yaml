@@ -4,6 +4,7 @@
 version: 1
 name: asynchow-small
 question: Does RL on plans as graphs help a small GPT on the same plans in words?
+checkpoint: last
 seeds: 5
 
 tasks:

@@ -4,6 +4,7 @@
 version: 1
 name: asynchow
 question: Does RL on plans as graphs help Qwen2.5-1.5B on the same plans in natural language?
+checkpoint: last
 data: ../recipes/asynchow-official.yaml
 
 defaults:

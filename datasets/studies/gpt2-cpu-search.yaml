@@ -2,6 +2,7 @@
 version: 1
 name: gpt2-cpu-search
 question: Do deeper Countdown searches teach a model to backtrack on 3-SAT?
+checkpoint: last
 data: ../recipes/gpt2-cpu.yaml
 device: cpu
 jobs: 2

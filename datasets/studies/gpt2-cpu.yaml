@@ -2,6 +2,7 @@
 version: 1
 name: gpt2-cpu
 question: Does training on Countdown's search traces help a model on 3-SAT?
+checkpoint: last
 data: ../recipes/gpt2-cpu.yaml
 seeds: 3
 device: cpu

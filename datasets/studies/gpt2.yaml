@@ -1,7 +1,8 @@
-# Figures 2 and 3 of the paper, at its scale. It needs a GPU. docs/studies.md explains each key.
+# Figures 2 and 3 of the paper, at its scale. It needs a GPU. docs/reference.md explains each key.
 version: 1
 name: gpt2
 question: Does training on Countdown's search traces help a model on 3-SAT?
+checkpoint: last
 data: ../recipes/gpt2.yaml
 seeds: 3
 device: cuda

@@ -3,6 +3,7 @@
 version: 1
 name: omega-small
 question: Does mixing GCD into RL help a small GPT on Comp, which ends in a GCD?
+checkpoint: last
 seeds: 5
 
 tasks:

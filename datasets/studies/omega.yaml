@@ -3,6 +3,7 @@
 version: 1
 name: omega
 question: Does mixing GCD into RL help Qwen2.5-7B-Instruct on Comp?
+checkpoint: last
 data: ../recipes/omega.yaml
 
 defaults:

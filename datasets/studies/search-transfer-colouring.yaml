@@ -2,6 +2,7 @@
 version: 1
 name: search-transfer-colouring
 question: Do the traces that were tuned for 3-SAT teach a model to backtrack on graph colouring?
+checkpoint: last
 data: ../recipes/search-transfer.yaml
 seeds: 4
 device: cpu
@@ -43,13 +44,13 @@ conditions:
     description: Pretrained on colouring descents that never backtrack, and on Countdown's whole searches.
   with-dfs/colouring-only:
     stages: [with-dfs, colouring]
-    description: The same, then RL on colouring.
+    description: Pretrained on colouring descents that never backtrack, and on Countdown's whole searches. Then RL on colouring.
   diverse/zero-shot:
     stages: [diverse]
-    description: Pretrained on those descents, and on whole searches of seven other families.
+    description: Pretrained on descents that never backtrack, and on whole searches of seven other families.
   diverse/colouring-only:
     stages: [diverse, colouring]
-    description: The same, then RL on colouring.
+    description: Pretrained on descents that never backtrack, and on whole searches of seven other families. Then RL on colouring.
 
 evaluations:
   colouring-hard: { config: colouring-trace-hard }

@@ -2,6 +2,7 @@
 version: 1
 name: search-transfer-controls
 question: What must the other searches have for backtracking to reach 3-SAT?
+checkpoint: last
 data: ../recipes/search-transfer.yaml
 seeds: 3
 device: cpu
@@ -45,25 +46,25 @@ conditions:
     description: Pretrained on 3-SAT descents that never backtrack, and on whole searches of seven other families.
   diverse/sat-only:
     stages: [diverse, sat]
-    description: The same, then RL on 3-SAT.
+    description: Pretrained on 3-SAT descents that never backtrack, and on whole searches of seven other families. Then RL on 3-SAT.
   own-symbols/zero-shot:
     stages: [own-symbols]
     description: As diverse, but no other family is spelled as 3-SAT is.
   own-symbols/sat-only:
     stages: [own-symbols, sat]
-    description: The same, then RL on 3-SAT.
+    description: As diverse, but no other family is spelled as 3-SAT is. Then RL on 3-SAT.
   one-family/zero-shot:
     stages: [one-family]
     description: As diverse, but with the searches of one family alone.
   one-family/sat-only:
     stages: [one-family, sat]
-    description: The same, then RL on 3-SAT.
+    description: As diverse, but with the searches of one family alone. Then RL on 3-SAT.
   dose/zero-shot:
     stages: [dose]
     description: As no-dfs, with 300 full 3-SAT traces. It is the only arm that sees any.
   dose/sat-only:
     stages: [dose, sat]
-    description: The same, then RL on 3-SAT.
+    description: As no-dfs, with 300 full 3-SAT traces. It is the only arm that sees any. Then RL on 3-SAT.
 
 evaluations:
   sat-misleading:

@@ -2,6 +2,7 @@
 version: 1
 name: search-transfer-tuning
 question: Do traces of unrelated searches teach a model to backtrack on 3-SAT?
+checkpoint: last
 data: ../recipes/search-transfer.yaml
 # Run it with `--seed 100,101,102`: seeds 0 to 9 belong to the final study.
 device: cpu
@@ -42,7 +43,7 @@ conditions:
     description: Pretrained on 3-SAT descents that never backtrack and on whole searches of seven other families, with no RL.
   diverse/sat-only:
     stages: [diverse, sat]
-    description: The same, then RL on 3-SAT.
+    description: Pretrained on 3-SAT descents that never backtrack and on whole searches of seven other families. Then RL on 3-SAT.
 
 evaluations:
   sat-misleading: { config: sat-trace-misleading }

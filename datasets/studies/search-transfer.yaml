@@ -3,6 +3,7 @@
 version: 1
 name: search-transfer
 question: Do traces of unrelated searches teach a model to backtrack on 3-SAT?
+checkpoint: last
 data: ../recipes/search-transfer.yaml
 seeds: 10
 device: cpu
@@ -45,19 +46,19 @@ conditions:
     description: Pretrained on descents of 3-SAT and of Countdown that never backtrack.
   no-dfs/sat-only:
     stages: [no-dfs, sat]
-    description: The same, then RL on 3-SAT.
+    description: Pretrained on descents of 3-SAT and of Countdown that never backtrack. Then RL on 3-SAT.
   with-dfs/zero-shot:
     stages: [with-dfs]
-    description: Pretrained on those descents, and on Countdown's whole searches, as in the paper.
+    description: Pretrained on descents that never backtrack, and on Countdown's whole searches, as in the paper.
   with-dfs/sat-only:
     stages: [with-dfs, sat]
-    description: The same, then RL on 3-SAT.
+    description: Pretrained on descents that never backtrack, and on Countdown's whole searches, as in the paper. Then RL on 3-SAT.
   diverse/zero-shot:
     stages: [diverse]
     description: Pretrained on 3-SAT descents that never backtrack, and on whole searches of seven other families.
   diverse/sat-only:
     stages: [diverse, sat]
-    description: The same, then RL on 3-SAT.
+    description: Pretrained on 3-SAT descents that never backtrack, and on whole searches of seven other families. Then RL on 3-SAT.
 
 evaluations:
   sat-misleading:

@@ -2,6 +2,7 @@
 version: 1
 name: smoke
 question: Does every kind of stage run on this machine?
+checkpoint: last
 data: ../recipes/smoke.yaml
 jobs: 2
 

@@ -1,6 +1,7 @@
 # Four ways to choose the difficulty of RL's problems, at equal rollouts. The base has mostly seen short numbers.
 name: adaptive
 question: Does difficulty that adapts beat a fixed one, on sums of 3 to 9 digits?
+checkpoint: last
 plugins: [digit-ladder.ts]
 seeds: 5
 

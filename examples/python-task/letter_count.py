@@ -14,4 +14,4 @@ def generate(random: Random, length: int) -> dict[str, Any]:
 
 
 def score(answer: str, problem: dict[str, Any]) -> bool:
-    return int(answer) == int(problem["answer"])
+    return float(answer) == int(problem["answer"])

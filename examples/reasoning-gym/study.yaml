@@ -3,6 +3,7 @@ name: reasoning-gym
 model: HuggingFaceTB/SmolLM2-135M-Instruct
 target: sums
 auxiliaries: [products]
+seeds: 1
 
 tasks:
   sums:

@@ -23,7 +23,9 @@ const digitSum: Task<string, { number: Range }> = {
   score(groundTruth, completion, options) {
     const answer = extractAnswer(completion, options, { unmarked: /\d+/g });
     if ("reason" in answer) return answer;
-    return answer.text === groundTruth ? accept(answer.end) : reject("wrong_answer", answer.start);
+    return Number(answer.text) === Number(groundTruth)
+      ? accept(answer.end)
+      : reject("wrong_answer", answer.start);
   },
 };
 

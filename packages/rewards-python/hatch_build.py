@@ -10,12 +10,13 @@ from typing import Any
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 BUNDLE = "rewards-embedded.js"
-ENTRY = "packages/rewards/src/embedded.ts"
+ENTRY = "packages/tasks/rewards/src/embedded.ts"
 
 
 def is_current(bundle: Path, root: Path) -> bool:
     """The npm package has no TypeScript, so its bundle always is."""
-    sources = (file for file in root.glob("packages/*/src/**/*.ts") if not file.name.endswith(".test.ts"))
+    files = root.glob("packages/tasks/*/src/**/*.ts")
+    sources = (file for file in files if not file.name.endswith(".test.ts"))
     return bundle.is_file() and all(file.stat().st_mtime <= bundle.stat().st_mtime for file in sources)
 
 
@@ -32,7 +33,7 @@ def build_bundle(root: Path, out: Path) -> None:
     esbuild = f"esbuild@{lock['packages']['node_modules/esbuild']['version']}"
     aliases = [
         f"--alias:@crosstrain/{index.parts[-3]}=./{index.relative_to(root).as_posix()}"
-        for index in root.glob("packages/*/src/index.ts")
+        for index in root.glob("packages/tasks/*/src/index.ts")
     ]
     flags = ["--bundle", "--format=iife", "--platform=browser", "--target=es2022", f"--outfile={out}"]
     command = [npm, "exec", "--yes", f"--package={esbuild}", "--", "esbuild", ENTRY, *flags, *aliases]

@@ -1,5 +1,4 @@
 import { spawnSync } from "node:child_process";
-import { join } from "node:path";
 import { showFigure } from "./measure.ts";
 
 const REPORT_USAGE = `data:text/javascript,import { isMainThread } from "node:worker_threads";
@@ -9,15 +8,13 @@ interface Options {
   targets?: { seconds?: string; memory?: string };
   /** A cap on the JavaScript heap, past which the command dies. */
   heapMegabytes?: number;
-  /** The folder of a built checkout. Default: this one. */
-  build?: string;
 }
 
 /** Runs `crosstrain`, and shows its wall time, CPU time and peak memory. */
 export function measureCommand(
   name: string,
   args: string[],
-  { targets = {}, heapMegabytes, build = "." }: Options = {},
+  { targets = {}, heapMegabytes }: Options = {},
 ): { seconds: number; cpuSeconds: number; megabytes: number } {
   const flags = [
     "--import",
@@ -25,12 +22,13 @@ export function measureCommand(
     ...(heapMegabytes ? [`--max-old-space-size=${heapMegabytes}`] : []),
   ];
   const start = performance.now();
-  const { status, stderr } = spawnSync(process.execPath, [...flags, join(build, "dist/cli.js"), ...args], {
+  const { status, stderr } = spawnSync(process.execPath, [...flags, "dist/cli.js", ...args], {
     encoding: "utf8",
     stdio: ["ignore", "ignore", "pipe"],
   });
   if (status !== 0) throw new Error(stderr);
-  const usage = JSON.parse(stderr.trim().split("\n").at(-1)!) as NodeJS.ResourceUsage;
+  // A supervised command reports twice, and the one that did the work ends first.
+  const usage = JSON.parse(/^\{"userCPUTime.*/m.exec(stderr)![0]) as NodeJS.ResourceUsage;
   const [seconds, megabytes] = [(performance.now() - start) / 1000, usage.maxRSS / 1000];
   const cpuSeconds = (usage.userCPUTime + usage.systemCPUTime) / 1e6;
   showFigure(`${name}, wall time`, seconds, "s", targets.seconds);

@@ -5,12 +5,15 @@ import random
 import statistics
 import time
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import Any
 
 import math_verify
 import reasoning_gym
 
 from crosstrain_rewards import score, score_batch
+from crosstrain_rewards.host_pool import ask_host
+from crosstrain_rewards.hosting import answer
 
 ROUNDS = 3
 # More than SymPy's cache holds. No row shares its neighbour's ground truth, so ours never hits either.
@@ -68,6 +71,25 @@ def boxed_integers() -> dict[str, float]:
     )
 
 
+def added_by_limits() -> float:
+    """The median microseconds on the clock that the watched process adds to a plug-in's verdict."""
+    path = str(Path("examples/python-task/letter_count.py").resolve())
+    loaded = json.loads(answer(json.dumps({"action": "load", "path": path})))["value"]
+    task = {"task": loaded["id"], "path": path, "digest": loaded["digest"]}
+    request = json.dumps({"action": "score", **task, "entry": "3", "spellings": ["3"]})
+
+    def microseconds(ask: Callable[[str], str]) -> float:
+        start = time.perf_counter()
+        reply = ask(request)
+        elapsed = time.perf_counter() - start
+        if json.loads(reply) != {"value": 1}:
+            raise RuntimeError(reply)
+        return 1e6 * elapsed
+
+    return statistics.median(microseconds(ask_host) - microseconds(answer) for _ in range(2 * ROWS))
+
+
 if __name__ == "__main__":
     easy = countdown(min_numbers=3, max_numbers=3, max_value=50, min_target=1, max_target=99)
-    print(json.dumps({"countdownEasy": easy, "countdownGym": countdown(), "boxed": boxed_integers()}))
+    rates = {"countdownEasy": easy, "countdownGym": countdown(), "boxed": boxed_integers()}
+    print(json.dumps({**rates, "limits": added_by_limits()}))

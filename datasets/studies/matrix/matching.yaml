@@ -14,6 +14,8 @@ auxiliaries:
   - { name: plans, task: asynchow/graph, difficulty: 0 }
 shares: [0.5]
 seeds: 3
+checkpoint: last
+filler: false
 defaults:
   small-gpt: { model: { context: 1024 } }
   sft: { steps: 2000, validate: [] }

@@ -27,6 +27,8 @@ auxiliaries:
   - { name: sat, task: sat/trace, difficulty: 2 }
 shares: [0.5]
 seeds: 3
+checkpoint: last
+filler: false
 defaults:
   small-gpt: { model: { context: 1024 } }
   sft: { steps: 2000, validate: [] }

@@ -9,7 +9,7 @@ const bytesOf = ({ splits }: ManifestConfig): number =>
     .flatMap(({ files }) => files)
     .reduce((sum, { bytes }) => sum + bytes, 0);
 
-/** The no-skill rule that does best on the whole test split. */
+/** The baseline that does best on the whole test split. */
 function bestBaseline({ splits: { test } }: ManifestConfig): string {
   const accuracy = new Map<string, number>();
   for (const { baselines, rows } of test?.parts ?? []) {
@@ -25,7 +25,7 @@ export async function printDataset(manifest: Manifest, folder: string): Promise<
   const { importWarnings, manifestEntries } = await import("@crosstrain/dataset");
   const configs = Object.entries(manifest.configs);
   await printTable(
-    ["config", ...SPLITS, "     size", "best no-skill rule on test"],
+    ["config", ...SPLITS, "     size", "best baseline on test"],
     configs.map(([name, config]) => [
       name,
       ...SPLITS.map((split) => config.splits[split]?.rows ?? 0),

@@ -1,4 +1,4 @@
-import { execFileSync, spawnSync } from "node:child_process";
+import { spawnSync } from "node:child_process";
 import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { CLI, ROOT, runCli, tempFolder } from "@crosstrain/testing";
@@ -6,6 +6,7 @@ import { expect, test } from "vitest";
 
 const PAGES = [
   "README.md",
+  "CHANGELOG.md",
   ...readdirSync(join(ROOT, "docs"))
     .filter((name) => name.endsWith(".md"))
     .map((name) => `docs/${name}`),
@@ -25,7 +26,7 @@ test("the example of a user's own task type-checks, and prints what the page say
   const folder = tempFolder();
   mkdirSync(join(folder, "node_modules"));
   symlinkSync(ROOT, join(folder, "node_modules/crosstrain"));
-  writeFileSync(join(folder, "sum.mts"), blocks("docs/own-tasks.md", "ts")[0]);
+  writeFileSync(join(folder, "sum.mts"), blocks("docs/rewards.md", "ts")[0]);
   run(
     [
       join(ROOT, "node_modules/typescript/bin/tsc"),
@@ -39,7 +40,7 @@ test("the example of a user's own task type-checks, and prints what the page say
     ],
     folder,
   );
-  expect(run(["sum.mjs"], folder)).toBe(blocks("docs/own-tasks.md", "text")[0]);
+  expect(run(["sum.mjs"], folder)).toBe(blocks("docs/rewards.md", "text")[0]);
 });
 
 test("the example recipe builds", () => {
@@ -50,32 +51,37 @@ test("the example recipe builds", () => {
   );
 });
 
-test("the walk-through's quick commands run", () => {
+test("the manual's commands for advice and reports run", () => {
   const folder = tempFolder();
   symlinkSync(join(ROOT, "datasets"), join(folder, "datasets"));
-  const commands = blocks("docs/walkthrough.md", "sh").flatMap((block) => block.trim().split("\n"));
-  const printed = commands.map((line) => run([CLI, ...line.split(" ").slice(2)], folder)).join("");
-  expect(printed).toMatch(/countdown\/trace +helps.*\nomega\/gcd +unrelated/);
+  const printed = [
+    ["docs/paper.md", "advise"],
+    ["docs/verdicts.md", "report"],
+  ].map(([page, command]) => {
+    const [, line] = new RegExp(`^crosstrain (${command} .*)$`, "m").exec(read(page));
+    return run([CLI, ...line.split(" ")], folder);
+  });
+  expect(printed[0]).toMatch(/countdown\/trace +meets-criteria.*\nomega\/gcd +unrelated/);
   expect(existsSync(join(folder, "report.html"))).toBe(true);
 });
 
-test("the walk-through and the README show the example's files as they are", () => {
-  expect(blocks("docs/walkthrough.md", "python")).toEqual([read("examples/sweep/reverse.py")]);
-  for (const page of ["docs/walkthrough.md", "README.md"])
-    expect(blocks(page, "yaml")).toEqual([read("examples/sweep/spelling.yaml")]);
+test.each([
+  ["README.md", "yaml", "examples/inflection/study.yaml"],
+  ["docs/studies.md", "yaml", "examples/sweep/spelling.yaml"],
+  ["docs/rewards.md", "python", "examples/python-task/letter_count.py"],
+])("%s shows its example as it is", (page, language, file) => {
+  expect(blocks(page, language)).toContain(read(file));
 });
 
 test("the short study file for a language model becomes eight conditions", () => {
   const folder = tempFolder();
-  writeFileSync(join(folder, "my.yaml"), blocks("docs/language-models.md", "yaml")[0]);
+  writeFileSync(join(folder, "my.yaml"), blocks("docs/models.md", "yaml")[0]);
   const args = ["export", "verl", "my.yaml", "--out", "export", "--data", "omega", "--json"];
   expect(JSON.parse(run([CLI, ...args], folder)).conditions).toHaveLength(8);
 });
 
-test("the gallery of tasks is current", () => {
-  expect(() =>
-    execFileSync(process.execPath, ["--import", "tsx", "tools/gallery.ts", "--check"], { cwd: ROOT }),
-  ).not.toThrow();
+test.each(["gallery", "reference"])("the %s is current", (tool) => {
+  run(["--import", "tsx", `tools/${tool}.ts`, "--check"], ROOT);
 });
 
 const anchorsOf = (page) =>

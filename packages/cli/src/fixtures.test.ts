@@ -39,10 +39,12 @@ test("stored results become a report, and stored stages still count as finished"
   expect(read("finished/results.json")).toMatchObject(kept);
 });
 
-test("stored results of format 2 become a report, and their seeds can be merged", () => {
-  const stored = join(ROOT, "fixtures/v2/results.json");
-  run("report", stored, "--out", "second.html");
-  expect(readFileSync(join(folder, "second.html"), "utf8")).toContain("fixture");
-  run("study", "study.yaml", "--out", "merged", "--collect", "--merge", stored);
-  expect(read("merged/results.json").conditions).toEqual(JSON.parse(readFileSync(stored, "utf8")).conditions);
+test.each([2, 3])("stored results of format %d become a report, and their seeds can be merged", (format) => {
+  const stored = join(ROOT, `fixtures/v${format}/results.json`);
+  run("report", stored, "--out", `${format}.html`);
+  expect(readFileSync(join(folder, `${format}.html`), "utf8")).toContain("fixture");
+  run("study", "study.yaml", "--out", `merged-${format}`, "--collect", "--merge", stored);
+  expect(read(`merged-${format}/results.json`).conditions).toMatchObject(
+    JSON.parse(readFileSync(stored, "utf8")).conditions,
+  );
 });

@@ -2,8 +2,7 @@
 import { FailureError, InputError } from "@crosstrain/core";
 import { explainSystemError } from "@crosstrain/files";
 import { CommanderError } from "commander";
-import { runUnderCap, unmetMemoryCap } from "./memory-cap.ts";
-import { createProgram } from "./program.ts";
+import { runCommand } from "./stop-supervisor.ts";
 import { note } from "./terminal.ts";
 
 /** Gives an error that the user can mend its message and exit status. Any other is our own fault, and keeps its stack. */
@@ -38,5 +37,5 @@ process.stderr.on("error", () => undefined);
 // Unhandled, a limit on file size kills the process. Handled, it is an error that we can explain.
 process.on("SIGXFSZ", () => undefined);
 
-const cap = unmetMemoryCap();
-await (cap === undefined ? createProgram().parseAsync() : runUnderCap(cap)).catch(report);
+// A supervisor has no use for the commands' code.
+await runCommand(async () => (await import("./program.ts")).createProgram().parseAsync()).catch(report);

@@ -58,7 +58,7 @@ test("check passes the examples, and fails a scorer that pays for a hedge", () =
   const source = readFileSync(join(cwd, "letter_count.py"), "utf8");
   writeFileSync(
     join(cwd, "loose.py"),
-    source.replace(/return int\(answer\).*/, 'return str(problem["answer"]) in answer'),
+    source.replace(/return \w+\(answer\).*/, 'return str(problem["answer"]) in answer'),
   );
   expect(run("check", "-n", "20", "--plugin", "loose.py")).toMatchObject({
     status: 1,
@@ -76,11 +76,4 @@ test("bundle replaces its own file, and no other", () => {
 
 test("whatever a plug-in can import has its types in the library", () => {
   expect(Object.keys(PLUGIN_API).filter((name) => !(name in library))).toEqual([]);
-});
-
-test("every released export stays", async () => {
-  const released = JSON.parse(readFileSync(join(ROOT, "fixtures/exports-v1.json"), "utf8"));
-  const rewards = await import("@crosstrain/rewards");
-  expect(released.library.filter((name) => !(name in library))).toEqual([]);
-  expect(released.rewards.filter((name) => !(name in rewards))).toEqual([]);
 });

@@ -4,9 +4,11 @@ import { addAdvise } from "./commands/advise.ts";
 import { addBuild } from "./commands/build.ts";
 import { addBundle } from "./commands/bundle.ts";
 import { addCheck } from "./commands/check.ts";
+import { addCompare } from "./commands/compare.ts";
 import { addEval } from "./commands/eval.ts";
 import { addExport } from "./commands/export.ts";
 import { addImport } from "./commands/import.ts";
+import { addMix } from "./commands/mix.ts";
 import { addPack } from "./commands/pack.ts";
 import { addPublish } from "./commands/publish.ts";
 import { addReport } from "./commands/report.ts";
@@ -27,6 +29,8 @@ const COMMANDS = [
   addScore,
   addEval,
   addStudy,
+  addCompare,
+  addMix,
   addPack,
   addExport,
   addAdvise,

@@ -4,13 +4,12 @@ import { ROOT, runCli, tempFolder } from "@crosstrain/testing";
 import { expect, test } from "vitest";
 
 const EXAMPLE = join(ROOT, "examples/search-family/queens.ts");
-const page = readFileSync(join(ROOT, "docs/searches.md"), "utf8");
+const page = readFileSync(join(ROOT, "docs/paper.md"), "utf8");
 const cwd = tempFolder("file");
 cpSync(EXAMPLE, join(cwd, "queens.ts"));
 
-test("the page shows the example as it is, and its commands run", () => {
-  expect(page).toContain(readFileSync(EXAMPLE, "utf8"));
-  const printed = Array.from(page.matchAll(/^npx crosstrain (.*queens.*)$/gm), ([, command]) => {
+test("the manual's commands run on the example", () => {
+  const printed = Array.from(page.matchAll(/^crosstrain (.*queens.*)$/gm), ([, command]) => {
     const { status, stdout, stderr } = runCli(command.split(" "), { cwd });
     expect(status, stdout + stderr).toBe(0);
     return stdout;

@@ -60,8 +60,8 @@ test("a busy build keeps its lock fresh, stops on a signal, and is followed at o
   expect(existsSync(lock)).toBe(false);
 });
 
-test("a command that tidies up on a signal still ends when it is too busy to", async () => {
-  const study = fileWith(
+const stuckStudy = () =>
+  fileWith(
     "study.yaml",
     `name: stuck
 data: ${JSON.stringify(fileWith("stuck.yaml", STUCK_DATA))}
@@ -69,11 +69,20 @@ bases: {base: {kind: model, model: ${JSON.stringify(tempFolder())}}}
 conditions: {base: [base]}
 evaluations: {a: {config: a}}`,
   );
-  const child = await stuck("study", study, "--out", tempFolder());
+
+test("a command that tidies up on a signal still ends when it is too busy to", async () => {
+  const child = await stuck("study", stuckStudy(), "--out", tempFolder());
   const [said, ended] = [once(child.stderr, "data"), once(child, "exit")];
   child.kill("SIGTERM");
   expect(String(await said)).toContain("Stopped");
   expect(await ended).not.toEqual([0, null]);
+});
+
+test("a supervised command does not outlive its supervisor", async () => {
+  const child = await stuck("study", stuckStudy(), "--out", tempFolder());
+  child.kill("SIGKILL");
+  // The busy process holds this pipe too.
+  await once(child.stderr, "close");
 });
 
 onLinux("a full standard output gets a message", () => {

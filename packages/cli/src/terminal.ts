@@ -2,6 +2,7 @@ import { once } from "node:events";
 import type { OnProgress } from "@crosstrain/core";
 import { Presets, SingleBar } from "cli-progress";
 import Table from "cli-table3";
+import { progressEvents } from "./events.ts";
 
 /** Users' and models' text must not steer the terminal. */
 function printable(text: string): string {
@@ -45,6 +46,8 @@ export function printTable(head: string[], rows: (string | number)[][]): Promise
 
 /** Draws a progress bar while a job runs, if standard error is a terminal. */
 export async function withProgress<T>(job: (onProgress: OnProgress) => Promise<T>): Promise<T> {
+  const send = progressEvents();
+  if (send) return job((progress) => send({ ...progress, label: printable(progress.label) }));
   const bar = new SingleBar(
     {
       format: "{bar} {percentage}% | {eta_formatted} left | {label}",

@@ -1,4 +1,5 @@
-import { FailureError, InputError } from "@crosstrain/core";
+import { join } from "node:path";
+import { InputError } from "@crosstrain/core";
 import { type EnvironmentSpec, OLDEST_MINOR, packageOf } from "./catalog.ts";
 import { run } from "./run.ts";
 
@@ -8,20 +9,36 @@ export interface Interpreter {
   /** Such as `3.12.1`. */
   version: string;
   missingModules: string[];
+  /** Of the modules that it has, where a package of the same name gives them. */
+  versions: Record<string, string>;
+}
+
+export interface PythonEnvironment {
+  executable: string;
+  /** Such as `3.12.1`. */
+  version: string;
+  /** Pass this to `spawn`: the caller's variables, with our Python packages importable from source. */
+  env: NodeJS.ProcessEnv;
 }
 
 // Runs on Python 2 as well, so that an old interpreter is called old and not broken.
 // It looks for modules without importing them, since torch takes seconds to load.
 const PROBE = `
 import json, sys
-missing = []
-if sys.version_info >= (3, 4):
+missing, versions = [], {}
+if sys.version_info >= (3, 8):
+    from importlib.metadata import distributions
     from importlib.util import find_spec
     sys.path = [entry for entry in sys.path if entry]
     missing = [name for name in sys.argv[1:] if find_spec(name) is None]
+    versions = {name: each.version for name in sys.argv[1:] for each in list(distributions(name=name))[:1]}
 version = "%d.%d.%d" % sys.version_info[:3]
-print("\\n" + json.dumps({"executable": sys.executable, "version": version, "missingModules": missing}))
+print("\\n" + json.dumps({"executable": sys.executable, "version": version, "missingModules": missing, "versions": versions}))
 `;
+
+export function programIn(venv: string, name: string): string {
+  return join(venv, process.platform === "win32" ? `Scripts/${name}.exe` : `bin/${name}`);
+}
 
 /** Undefined unless the program is a working Python. */
 export async function probe(
@@ -61,35 +78,18 @@ export async function checkNamedInterpreter(
     const packages = found.missingModules.map(packageOf);
     throw new InputError(
       `${program} lacks ${found.missingModules.join(", ")}. ` +
-        `Run "${found.executable} -m pip install ${packages.join(" ")}", ${otherwise}.`,
+        `Run "pip install ${packages.join(" ")}" or "uv pip install" in its environment, ${otherwise}.`,
     );
   }
   return found;
 }
 
-/** A Python from which the lock can be installed: on the PATH, or else one that uv manages. */
-export async function findBaseInterpreter(
-  { name, newestMinor }: EnvironmentSpec,
-  env: NodeJS.ProcessEnv,
-): Promise<Interpreter> {
-  const candidates = ["python3", "python"];
-  for (let minor = OLDEST_MINOR; minor <= newestMinor; minor++) candidates.push(`python3.${minor}`);
-  const unfit = new Set<string>();
-  for (const candidate of candidates) {
-    const found = await probe(candidate, env);
-    if (!found) continue;
-    if (minorOf(found) >= OLDEST_MINOR && minorOf(found) <= newestMinor) return found;
-    unfit.add(found.version);
-  }
-
-  const range = `>=3.${OLDEST_MINOR},<3.${newestMinor + 1}`;
-  const managed = await run("uv", ["python", "find", "--no-project", range], { env });
-  const found = managed.ok ? await probe(managed.stdout.trim(), env) : undefined;
-  if (found) return found;
-  throw new FailureError(
-    `The ${name} environment needs Python 3.${OLDEST_MINOR} to 3.${newestMinor}, and the PATH has ` +
-      `${unfit.size > 0 ? `only Python ${[...unfit].join(" and ")}` : "no Python"}. ` +
-      `Install one (from python.org, or with "uv python install 3.12"), ` +
-      `or set CROSSTRAIN_PYTHON to an interpreter that already has the packages.`,
-  );
+/**
+ * What uv should make an environment from: the PATH's own Python if it fits, since uv passes over one in a virtual or
+ * conda environment, or else a range of versions for uv to find or fetch.
+ */
+export async function basePython({ newestMinor }: EnvironmentSpec, env: NodeJS.ProcessEnv): Promise<string> {
+  const found = await probe("python3", env);
+  const fits = found && minorOf(found) >= OLDEST_MINOR && minorOf(found) <= newestMinor;
+  return fits ? found.executable : `>=3.${OLDEST_MINOR},<3.${newestMinor + 1}`;
 }

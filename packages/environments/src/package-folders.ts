@@ -4,23 +4,29 @@
  */
 import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
-import { mkdtemp, readFile, rename, rm } from "node:fs/promises";
-import { tmpdir } from "node:os";
+import { readFile, rename } from "node:fs/promises";
 import { join } from "node:path";
 import { FailureError, InputError, quote } from "@crosstrain/core";
-import { cachePath, productPath, withFolderLock } from "@crosstrain/files";
-import { pythonIn } from "./install.ts";
-import type { PythonEnvironment } from "./python-environment.ts";
-import { type Outcome, run } from "./run.ts";
+import { cachePath, productPath } from "@crosstrain/files";
+import type { PythonEnvironment } from "./interpreter.ts";
+import { makeOnce } from "./make-once.ts";
+import { runUv } from "./uv.ts";
 
 export const PACKAGES_VARIABLE = "CROSSTRAIN_PACKAGES";
-export const REASONING_GYM_LOCK = "packages/environments/locks/reasoning-gym.txt";
-const WAIT_SECONDS = 60 * 60;
 
 export interface PackageNeeds {
   /** As pip writes them, such as `sympy>=1.13`. */
   requirements: readonly string[];
   reasoningGym: boolean;
+  mathVerify?: boolean;
+}
+
+/** The locks of the libraries that are needed, by name, as paths for `productPath`. */
+export function locksOf({ reasoningGym, mathVerify }: PackageNeeds): Record<string, string> {
+  return {
+    ...(reasoningGym && { "reasoning-gym": "packages/environments/locks/reasoning-gym.txt" }),
+    ...(mathVerify && { "Math-Verify": "packages/environments/locks/math-verify.txt" }),
+  };
 }
 
 interface PackageSet {
@@ -30,27 +36,7 @@ interface PackageSet {
   pipArguments: string[];
 }
 
-async function pipInstall(
-  python: string,
-  args: string[],
-  options: { env: NodeJS.ProcessEnv },
-): Promise<Outcome> {
-  if ((await run("uv", ["--version"], options)).ok) {
-    return run("uv", ["pip", "install", "--python", python, ...args], options);
-  }
-  const pip = ["-m", "pip", "install", "--no-compile", "--no-user", ...args];
-  if ((await run(python, ["-m", "pip", "--version"], options)).ok) return run(python, pip, options);
-  // An environment that uv made has no pip, and may be the user's own, so the pip of a passing one does the work.
-  const venv = await mkdtemp(join(tmpdir(), "crosstrain-pip-"));
-  try {
-    const made = await run(python, ["-m", "venv", venv], options);
-    return made.ok ? await run(pythonIn(venv), pip, options) : made;
-  } finally {
-    await rm(venv, { recursive: true, force: true });
-  }
-}
-
-async function install(
+export async function installFolder(
   { title, content, pipArguments }: PackageSet,
   { executable, version, env }: PythonEnvironment,
   onNotice: (message: string) => void,
@@ -61,52 +47,40 @@ async function install(
     .digest("hex");
   const home = cachePath("packages", key.slice(0, 16));
   const folder = join(home, "installed");
-  if (existsSync(folder)) return folder;
-  await withFolderLock(
+  return makeOnce(
     home,
-    async () => {
-      if (existsSync(folder)) return;
+    () => (existsSync(folder) ? folder : undefined),
+    async (attempt) => {
       onNotice(`Installing ${title} in ${home}. This is done once.`);
-      const attempt = await mkdtemp(join(home, "attempt-"));
-      const { ok, stdout, complaint } = await pipInstall(
-        executable,
-        ["--quiet", "--target", attempt, ...pipArguments],
-        {
-          env: { ...env, PYTHONPATH: undefined },
-        },
-      );
-      if (ok) return rename(attempt, folder);
-      await rm(attempt, { recursive: true, force: true });
-      throw new FailureError(`Could not install ${title}.\n${complaint || stdout.trim()}`);
+      const args = ["pip", "install", "--python", executable, "--target", attempt, ...pipArguments];
+      const { ok, complaint } = await runUv(args, { env, onNotice });
+      if (!ok) throw new FailureError(`Could not install ${title}.\n${complaint}`);
+      await rename(attempt, folder);
+      return folder;
     },
-    { waitSeconds: WAIT_SECONDS },
   );
-  return folder;
 }
 
 /** The folders that hold these packages, built for this interpreter. The first call installs them. */
 export async function packageFolders(
-  { requirements, reasoningGym }: PackageNeeds,
+  needs: PackageNeeds,
   python: PythonEnvironment,
   onNotice: (message: string) => void = (message) => process.stderr.write(`${message}\n`),
 ): Promise<string[]> {
+  const { requirements } = needs;
   const flag = requirements.find((requirement) => requirement.trimStart().startsWith("-"));
   if (flag)
     throw new InputError(`The requirement ${quote(flag)} is an option. Name a package, as in "sympy>=1.13".`);
   const sets: PackageSet[] = [];
-  if (reasoningGym) {
-    const lock = productPath(REASONING_GYM_LOCK);
-    sets.push({
-      title: "reasoning-gym",
-      content: await readFile(lock, "utf8"),
-      pipArguments: ["--no-deps", "-r", lock],
-    });
+  for (const [title, path] of Object.entries(locksOf(needs))) {
+    const lock = productPath(path);
+    sets.push({ title, content: await readFile(lock, "utf8"), pipArguments: ["--no-deps", "-r", lock] });
   }
   if (requirements.length > 0) {
     const names = [...new Set(requirements)].sort();
     sets.push({ title: names.join(", "), content: names.join("\n"), pipArguments: names });
   }
   const folders: string[] = [];
-  for (const set of sets) folders.push(await install(set, python, onNotice));
+  for (const set of sets) folders.push(await installFolder(set, python, onNotice));
   return folders;
 }

@@ -1,24 +1,18 @@
 import { delimiter, dirname } from "node:path";
 import { productPath } from "@crosstrain/files";
 import { type EnvironmentName, specOf } from "./catalog.ts";
+import { hostInterpreter, LENT_MODULE, lockedVersion } from "./host-interpreter.ts";
 import { installOnce } from "./install.ts";
-import { checkNamedInterpreter } from "./interpreter.ts";
+import { checkNamedInterpreter, type PythonEnvironment } from "./interpreter.ts";
+import { installFolder } from "./package-folders.ts";
 
 const OUR_PACKAGES = ["packages/rewards-python/src", "packages/trainer/src"];
 
 export interface PythonOptions {
-  /** An interpreter to check and use as it is. Default: `CROSSTRAIN_PYTHON`, or else our locked environment. */
+  /** An interpreter to check and use as it is. Default: `CROSSTRAIN_PYTHON`, or else the host Python or our locked environment. */
   python?: string;
   /** Told before an install, which can take minutes. Default: a line on standard error. */
   onNotice?: (message: string) => void;
-}
-
-export interface PythonEnvironment {
-  executable: string;
-  /** Such as `3.12.1`. */
-  version: string;
-  /** Pass this to `spawn`: the caller's variables, with our Python packages importable from source. */
-  env: NodeJS.ProcessEnv;
 }
 
 function prepend(entries: string[], list: string | undefined): string {
@@ -35,13 +29,22 @@ export async function pythonEnvironment(
 ): Promise<PythonEnvironment> {
   const sources = OUR_PACKAGES.map((folder) => productPath(folder));
   const env: NodeJS.ProcessEnv = { ...process.env, PYTHONPATH: prepend(sources, process.env.PYTHONPATH) };
-  if (!python) {
+  const host = python ? undefined : await hostInterpreter(name, onNotice);
+  if (!python && !host) {
     delete env.PYTHONHOME;
     // Our installs compile nothing ahead, so with this set every run would compile torch afresh.
     delete env.PYTHONDONTWRITEBYTECODE;
   }
   const { executable, version } = python
     ? await checkNamedInterpreter(python, specOf(name), env)
-    : await installOnce(specOf(name), { env, onNotice });
+    : (host ?? (await installOnce(specOf(name), { env, onNotice })));
+  if (host?.missingModules.includes(LENT_MODULE)) {
+    const title = `${LENT_MODULE}==${await lockedVersion(LENT_MODULE, specOf(name).lockFile)}`;
+    const set = { title, content: `${title} alone`, pipArguments: ["--no-deps", title] };
+    env.PYTHONPATH = prepend(
+      [await installFolder(set, { executable, version, env }, onNotice)],
+      env.PYTHONPATH,
+    );
+  }
   return { executable, version, env: { ...env, PATH: prepend([dirname(executable)], env.PATH) } };
 }

@@ -80,7 +80,7 @@ def test_a_rung_whose_rows_are_refused_gives_way_and_is_never_climbed():
         (lambda: Curriculum("mine/climb", start=6), "goes from 0 to 5"),
         (lambda: Curriculum("mine/climb", window=0), "window is 0"),
         (lambda: Curriculum("mine/climb", threshold=90), "such as 0.9"),
-        (lambda: Curriculum("mine/climb", keep=lambda _: False).draw(1), "refused on the lowest rung"),
+        (lambda: Curriculum("mine/climb", keep=lambda _: False).draw(1), "refused on the lowest level"),
         (lambda: Curriculum("mine/climb").record(sample("mine/climb"), [1.1]), "not a reward"),
         (lambda: Curriculum("mine/climb").record(sample("mine/climb"), [1, 0]), "1 rows and 2 accuracies"),
         (lambda: Curriculum("mine/climb").load_state_dict(Curriculum("omega/gcd").state_dict()), "of omega"),

@@ -6,10 +6,7 @@ from support import case_of, full_marks
 from crosstrain_rewards import RewardError, compute_mixed_score
 
 MODULE = """
-seen = []
-
 def echo(data_source, solution_str, ground_truth, extra_info=None):
-    seen.append((data_source, ground_truth, extra_info))
     return eval(solution_str)
 
 async def later(**arguments):
@@ -41,11 +38,13 @@ def test_partial_credit_is_a_score_but_not_a_solved_problem(own, returned, score
 
 
 def test_a_reward_gets_its_own_rows_values(own):
-    own("1", {"prompt": "?", "answer": 10**30, "hint": [1]})
-    own("1", {"data_source": "gsm", "reward_model": {"ground_truth": "7"}, "extra_info": {"a": 1}})
-    from users_marks import seen
+    def is_handed(row, *expected):
+        return own(f"(data_source, ground_truth, extra_info) == {expected!r}", row)["acc"] == 1
 
-    assert seen[-2:] == [("mine", 10**30, {"answer": 10**30, "hint": [1]}), ("gsm", "7", {"a": 1})]
+    plain = {"answer": 10**30, "hint": [1]}
+    assert is_handed({"prompt": "?", **plain}, "mine", 10**30, plain)
+    nested = {"data_source": "gsm", "reward_model": {"ground_truth": "7"}, "extra_info": {"a": 1}}
+    assert is_handed(nested, "gsm", "7", {"a": 1})
     assert own("", function="users_marks:later")["score"] == 1
 
 
@@ -60,6 +59,7 @@ def test_our_tasks_score_beside_it_with_the_same_keys(own, rows):
     ("returned", "function", "message"),
     [
         ("1 / 0", "users_marks:echo", "raised ZeroDivisionError"),
+        ("100", "users_marks:echo", "must score from 0 to 1"),
         ("None", "users_marks:echo", "gave None"),
         ("float('nan')", "users_marks:echo", "gave nan"),
         ("{'reward': 1}", "users_marks:echo", "under `score`"),

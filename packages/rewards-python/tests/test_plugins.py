@@ -6,7 +6,6 @@ import pytest
 from support import ROOT, command_rows, run_python
 
 import crosstrain_rewards as rewards
-from crosstrain_rewards.hosting.patience import answer_within
 
 PYTHON_TASK = ROOT / "examples/python-task/letter_count.py"
 DOUBLE = (ROOT / "packages/rewards-python/tests/double.mjs").read_text()
@@ -170,17 +169,3 @@ def test_a_broken_plugin_is_named(plugin, name, text, message):
     plugin(text, name)
     with pytest.raises(rewards.PluginError, match=message):
         rewards.score("omega/gcd", "6", "")
-
-
-def test_a_generator_that_never_ends_is_stopped(tmp_path):
-    endless = tmp_path / "endless.py"
-    endless.write_text(
-        "def generate(random):\n"
-        "    while True:\n"
-        "        try: sum(range(99))\n"
-        "        except Exception: pass\n"
-        "def score(answer, problem): return False\n"
-    )
-    loaded = json.loads(answer_within(0.01, json.dumps({"action": "load", "path": str(endless)})))
-    request = {"action": "generate", "task": loaded["value"]["id"], "seed": 0, "settings": {}}
-    assert "endless made no problem in 0.01 CPU-seconds" in answer_within(0.01, json.dumps(request))

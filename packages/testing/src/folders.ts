@@ -1,7 +1,13 @@
 import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
-import { afterAll, onTestFinished } from "vitest";
+import { afterAll, inject, onTestFinished } from "vitest";
+
+declare module "vitest" {
+  interface ProvidedContext {
+    runFolder: string;
+  }
+}
 
 export const ROOT = resolve(import.meta.dirname, "../../..");
 
@@ -16,8 +22,12 @@ export function sharedPath(name: string): string | undefined {
   return undefined;
 }
 
-/** An empty folder, removed after this test or, when made at the top of a file, after its last test. */
-export function tempFolder(scope: "test" | "file" = "test"): string {
+/**
+ * An empty folder, removed after this test or, when made at the top of a file, after its last test. One that lasts
+ * the run is for a module that several files import.
+ */
+export function tempFolder(scope: "test" | "file" | "run" = "test"): string {
+  if (scope === "run") return mkdtempSync(join(inject("runFolder"), "part-"));
   const folder = mkdtempSync(join(tmpdir(), "crosstrain-"));
   (scope === "test" ? onTestFinished : afterAll)(() => rmSync(folder, { recursive: true, force: true }));
   return folder;

@@ -6,8 +6,10 @@ coin-flip task each token is nearly certain or an even choice, so no line comes 
 
 import dataclasses
 import runpy
+import sys
 
 import numpy as np
+import torch.distributed as dist
 
 from crosstrain_trainer.gpt.decoding import GREEDY
 from crosstrain_trainer.gpt.sampler import Sampler
@@ -23,4 +25,11 @@ def batch_with_clear_draws(sampler, requests):
 
 if __name__ == "__main__":
     Sampler._batch = batch_with_clear_draws
-    runpy.run_module("crosstrain_trainer", run_name="__main__")
+    # Ranks take seconds to start, so one group serves every spec, and the last one ends it.
+    *earlier, last = sys.argv[1:]
+    start, end = dist.init_process_group, dist.destroy_process_group
+    dist.init_process_group = lambda *args, **keys: dist.is_initialized() or start(*args, **keys)
+    for spec in *earlier, last:
+        dist.destroy_process_group = end if spec == last else lambda: None
+        sys.argv = ["crosstrain_trainer", spec]
+        runpy.run_module("crosstrain_trainer", run_name="__main__")

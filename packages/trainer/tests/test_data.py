@@ -7,8 +7,9 @@ import torch
 
 from crosstrain_trainer.checks import toy
 from crosstrain_trainer.gpt.corpus import read_corpus
+from crosstrain_trainer.gpt.mixer import ProblemMix
 from crosstrain_trainer.gpt.packing import pack
-from crosstrain_trainer.gpt.problems import ProblemMix, read_problems
+from crosstrain_trainer.gpt.problems import read_problems
 from crosstrain_trainer.gpt.spec import ProblemSet
 from crosstrain_trainer.gpt.vocabulary import PAD, START, read_vocabulary
 
@@ -74,7 +75,7 @@ def test_problems_are_chosen_by_level_and_limit(data):
 
 
 def test_a_mix_keeps_its_weights_and_repeats_nothing_early():
-    mix = ProblemMix(["abcdef", "XY"], [3, 1], 48, seed=0)
+    mix = ProblemMix(["abcdef", "XY"], [3, 1], steps=12, rows_a_step=4, seed=0)
     drawn = [mix[index] for index in range(48)]
     for start in range(0, 48, 8):
         assert sorted(drawn[start : start + 8]) == sorted("abcdefXY")

@@ -41,7 +41,7 @@ def written_alone(problem, seed):
 
 @pytest.fixture(scope="module")
 def expected():
-    rollouts = [written_alone(*request) for request in REQUESTS]
+    rollouts = [written_alone(request.problem, request.seed) for request in REQUESTS]
     assert len(set(rollouts)) > 15 and any(tokens[-1] == 3 for tokens in rollouts)
     return rollouts
 

@@ -9,7 +9,7 @@ from trl.trainer.utils import add_fused_lm_head
 
 from crosstrain_trainer.open_models.shared_prefixes import (
     MODEL_TYPES,
-    score_completions_alone,
+    score_labels_alone,
     share_prefixes,
 )
 
@@ -48,7 +48,7 @@ def test_training_gets_the_same_probabilities_and_gradients(pair):
     plain, sharing, shapes = pair
     add_fused_lm_head(plain)
     add_fused_lm_head(sharing)
-    score_completions_alone(sharing)
+    score_labels_alone(sharing)
     ids = torch.cat([PROMPTS, COMPLETIONS], 1)
     labels = torch.cat([torch.full_like(PROMPTS, -100), COMPLETIONS.masked_fill(COMPLETIONS == 0, -100)], 1)
     scored = []
@@ -57,7 +57,7 @@ def test_training_gets_the_same_probabilities_and_gradients(pair):
             model(input_ids=ids, attention_mask=ids > 0, labels=labels, fused_lm_head=True).log_probs
         )
         (scored[-1] * torch.arange(6)[:, None]).sum().backward()
-    torch.testing.assert_close(scored[1], scored[0][:, -3:], atol=1e-4, rtol=1e-4)
+    torch.testing.assert_close(scored[1], scored[0], atol=1e-4, rtol=1e-4)
     for ours, theirs in zip(sharing.parameters(), plain.parameters(), strict=True):
         torch.testing.assert_close(ours.grad, theirs.grad, atol=1e-3, rtol=1e-3)
     assert shapes == [(1, 17)]

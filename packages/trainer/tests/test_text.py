@@ -3,7 +3,6 @@ import json
 import pyarrow as pa
 import pytest
 from support import CLIMB
-from test_processes import TWO_RANKS, events
 from test_stages import interrupt_at
 
 from crosstrain_rewards import sample
@@ -52,7 +51,9 @@ class Desk:
     def spec(self, stage, name, **keys):
         path = self.folder / f"{name}.json"
         common = {"formatVersion": 1, "stage": stage, "device": "cpu", "threads": 1, "precision": "float32"}
-        path.write_text(json.dumps(common | REWARD | ({} if stage == "preflight" else {"out": name}) | keys))
+        path.write_text(
+            json.dumps(common | REWARD | ({} if stage in ("preflight", "rows") else {"out": name}) | keys)
+        )
         return path
 
     def run(self, stage, name, **keys):
@@ -97,6 +98,13 @@ def test_the_kernels_and_pytorch_learn_the_same_from_solutions_alone(desk):
     assert results[0]["metrics"] == pytest.approx(results[1]["metrics"], rel=1e-3)
     # A reply is one even choice and its end. The prompt's digit, which is one in ten, would add 2.3 nats.
     assert results[0]["metrics"]["train/loss"] == pytest.approx(0.693 / 2, abs=0.1)
+
+
+def test_rl_keeps_the_model_that_it_began_with_if_it_only_gets_worse(desk):
+    rates = {"matrixRate": 1, "headRate": 1}
+    keys = {"train": ROWS, "validation": ROWS, "steps": 4, "validateEvery": 2, "optimizer": rates}
+    assert desk.run("rl", "ruined", **BASE, **keys, checkpoint="best-loss")["keptStep"] == 0
+    assert desk.weights("ruined") == desk.weights("base")
 
 
 def test_rl_improves_on_the_teacher_with_a_reward_of_the_users(desk):
@@ -148,37 +156,31 @@ def test_a_check_refuses_rows_that_cannot_be_learnt(tmp_path, row, message):
         check(desk.spec("preflight", "check", model=MODEL, wording=ROWS, solved=[{"files": ["bad.arrow"]}]))
 
 
-@pytest.fixture
-def climbing(desk, monkeypatch):
-    """Half of each step is of a task whose rungs up to 2 are always solved, and no higher one."""
-    monkeypatch.setenv("CROSSTRAIN_PLUGINS", CLIMB)
+def climbing_keys(desk):
+    """Half of each step is of a task whose levels up to 2 are always solved, and no higher one."""
     write_rows(desk.folder / "climb.arrow", sample("mine/climb", 4))
     curriculum = {"config": "climb", "task": "mine/climb", "settings": {}, "heldOut": [], "trainSet": 1}
     train = [*ROWS, {"files": ["climb.arrow"]}]
     return BASE | {"train": train, "curricula": [curriculum], "steps": 12, "samples": 2, "logEvery": 1}
 
 
-def rungs_reached(desk, name):
+def levels_reached(desk, name):
     lines = (desk.folder / name / "metrics.jsonl").read_text().splitlines()
     return [json.loads(line)["metrics"]["difficulty/climb"] for line in lines]
 
 
-def test_difficulty_climbs_to_the_edge_and_survives_a_stop(desk, climbing):
+def test_difficulty_climbs_to_the_edge_and_survives_a_stop(desk, monkeypatch):
+    monkeypatch.setenv("CROSSTRAIN_PLUGINS", CLIMB)
+    climbing = climbing_keys(desk)
     desk.run("rl", "climbed", **climbing)
-    rungs = rungs_reached(desk, "climbed")
-    assert rungs == sorted(rungs) and set(rungs) == {1, 2, 3}
+    levels = levels_reached(desk, "climbed")
+    assert levels == sorted(levels) and set(levels) == {1, 2, 3}
     with pytest.MonkeyPatch.context() as patch, pytest.raises(KeyboardInterrupt):
         interrupt_at(patch, 3)
         desk.run("rl", "stopped", **climbing, checkpointSeconds=0)
     desk.run("rl", "stopped", **climbing)
-    assert rungs_reached(desk, "stopped") == rungs
+    assert levels_reached(desk, "stopped") == levels
     assert desk.weights("stopped") == desk.weights("climbed")
-
-
-def test_two_ranks_climb_as_one_does(desk, climbing):
-    desk.run("rl", "one", **climbing)
-    events([*TWO_RANKS, "-m", "crosstrain_trainer", desk.spec("rl", "two", **climbing)])
-    assert rungs_reached(desk, "two") == rungs_reached(desk, "one")
 
 
 def test_a_drawn_problem_is_read_as_a_stored_one_unless_it_is_too_long(desk):

@@ -24,7 +24,7 @@ export interface ProbeFlags
   json?: boolean;
 }
 
-export const PROBE_NAMES = `With --probe, a task, with a level or difficulty or without: omega/gcd:easy, omega/gcd:2.
+export const PROBE_NAMES = `With --probe, a file of rows, or a task, with a level or difficulty or without: omega/gcd:easy, omega/gcd:2.
   Or a study's keys for one: "{ task: omega/comp, difficulty: 0, rows: { train: 1000 } }".`;
 
 const LABEL_FLAGS = [
@@ -45,7 +45,7 @@ function probeOnlyOptions(): Option[] {
     new Option(flags, description).argParser(wholeNumber(1));
   return [
     new Option("--model <id>", "probe with this Hugging Face model or folder (default: small-gpt)"),
-    counting("--steps <n>", "steps of the study to predict (default: 2000, or 100 with --model)"),
+    counting("--steps <n>", "steps of each run (default: 2000, or 100 with --model)"),
     counting("--max-new-tokens <n>", "the longest reply of --model (default: 256)"),
     new Option("--runs <dir>", "where to keep the probe's work (default: runs/probe)"),
     new Option("--device <device>", "auto, cpu or cuda").argParser(oneOf(["auto", "cpu", "cuda"])),
@@ -58,7 +58,9 @@ function probeOnlyOptions(): Option[] {
 export function addProbeOptions(command: Command): void {
   command.optionsGroup("Probing:");
   command.addOption(
-    new Option("--probe", "measure each candidate's effect in short training runs").conflicts(LABEL_FLAGS),
+    new Option("--probe", "train once with each candidate: the screening round of crosstrain mix").conflicts(
+      LABEL_FLAGS,
+    ),
   );
   for (const option of probeOnlyOptions()) command.addOption(option);
   command.optionsGroup("");
@@ -71,39 +73,31 @@ export function refuseStrayProbeFlags(flags: ProbeFlags): void {
 
 async function printProbeAdvice(advice: ProbeAdvice): Promise<void> {
   const { signedAmount, signedInterval } = await import("@crosstrain/results");
-  const { nextStepInWords, predictionInWords } = await import("@crosstrain/advisor");
-  const { target, candidates, record, confirmWith } = advice;
+  const { confirmingCommand, nextStepInWords, predictionInWords } = await import("@crosstrain/advisor");
+  const { target, candidates, record } = advice;
   const { alone } = candidates[0]!.reading;
   const hasModel = candidates.some(({ solvability }) => solvability);
   await print(`${predictionInWords(advice)}\n`);
   await printTable(
-    [
-      "Candidate",
-      "Verdict",
-      "Change (95% interval)",
-      "Accuracy",
-      "Loss",
-      ...(hasModel ? ["Its own pass@1"] : []),
-    ],
+    ["Candidate", "Verdict", "Change (95% interval)", "Accuracy", ...(hasModel ? ["Its own pass@1"] : [])],
     candidates.map(({ task, verdict, change, reading: { mixed }, solvability }) => [
       task,
       verdict.replace("-", " "),
       `${signedAmount(change.mean)} (${signedInterval(change)})`,
       percent(mixed.accuracy),
-      mixed.loss.toFixed(2),
       ...(solvability ? [rateText(solvability)] : []),
     ]),
   );
   await print(
     [
-      `\nAccuracy and loss are the probe's own, on ${counted(target.problems, "validation problem")}. ` +
-        `The target alone reached ${percent(alone.accuracy)} and ${alone.loss.toFixed(2)}. Loss is in nats a solution, and lower is better.`,
+      `\nAccuracy is on ${counted(target.problems, "validation problem")}. ` +
+        `The target alone reached ${percent(alone.accuracy)}.`,
       ...candidates.map(({ task, reason }) => `${task}: ${reason}`),
       "",
       ...record,
       "",
       nextStepInWords(advice),
-      `To confirm the first choice: crosstrain study ${/^[\w./-]+$/.test(confirmWith) ? confirmWith : JSON.stringify(confirmWith)}`,
+      `To find the best mix from these runs on, and confirm it: ${confirmingCommand(advice)}`,
     ].join("\n"),
   );
 }

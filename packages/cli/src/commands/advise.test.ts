@@ -100,7 +100,7 @@ describe.each([
       const [candidate] = advise(
         `${base} --target ${sat} --trained-on ${noDfs} --candidate ${traces}`,
       ).candidates;
-      expect(candidate).toMatchObject({ verdict: "helps", solvability: { status: "unmeasured" } });
+      expect(candidate).toMatchObject({ verdict: "meets-criteria", solvability: { status: "unmeasured" } });
       const filled = candidate.coverage.candidateOnly.transitions.map(({ from, to }) => `${from} ${to}`);
       expect(filled).toEqual(expect.arrayContaining(["res:valid end", "res:invalid backtrack"]));
       expect(candidate.coverage.regime).toBe("joint-dominance");
@@ -113,7 +113,7 @@ describe.each([
 
     test("GCD helps Comp at a high pass rate, and is out of reach at a low one", () => {
       const advice = advise(`${base} --target ${comp} --candidate ${hard} ${easy} --rollouts rollouts.jsonl`);
-      expect(verdicts(advice)).toEqual([`${easy} helps`, `${hard} out-of-reach`]);
+      expect(verdicts(advice)).toEqual([`${easy} meets-criteria`, `${hard} out-of-reach`]);
       expect(advice.candidates.map(({ solvability }) => solvability)).toMatchObject([
         { passAt1: 0.65, problems: 200, rollouts: 800, gradientShare: 0.4 },
         { passAt1: 0.35, problems: 200, rollouts: 800, gradientShare: 0.4 },
@@ -130,7 +130,10 @@ describe.each([
 
 test("ranks every other task's configs when none is named", () => {
   const advice = advise("--data data --target sat/trace --trained-on no-dfs -n 100");
-  expect(verdicts(advice).slice(0, 2).sort()).toEqual(["countdown helps", "with-dfs helps"]);
+  expect(verdicts(advice).slice(0, 2).sort()).toEqual([
+    "countdown meets-criteria",
+    "with-dfs meets-criteria",
+  ]);
   expect(verdicts(advice).slice(2)).toEqual(
     ["comp", "gcd-easy", "gcd-hard", "plans"].map((name) => `${name} unrelated`),
   );
@@ -138,17 +141,18 @@ test("ranks every other task's configs when none is named", () => {
 });
 
 test("saved evidence gives the same advice, and `report` reads that advice", () => {
-  const advice = advise("--data data --target comp --rollouts rollouts.jsonl --save-evidence saved.jsonl");
-  expect(advise("--target comp --evidence saved.jsonl")).toEqual(advice);
+  const advice = advise(
+    "--data data --target comp --rollouts rollouts.jsonl -n 20 --save-evidence saved.jsonl",
+  );
+  expect(advise("--target comp --evidence saved.jsonl --out written.html")).toEqual(advice);
   writeFileSync(join(cwd, "advice.json"), JSON.stringify(advice));
   expect(runCli(["report", "advice.json", "--out", "read.html"], { cwd }).status).toBe(0);
-  expect(run("--target comp --evidence saved.jsonl --out written.html").status).toBe(0);
   expect(readFileSync(join(cwd, "written.html"), "utf8")).toContain("gcd-hard");
 });
 
 test("prints the ranking, the evidence and the threshold's thin basis", () => {
   const { stdout, stderr } = run("--data data --target comp --candidate gcd-easy --rollouts rollouts.jsonl");
-  expect(stdout).toMatch(/gcd-easy +helps +\d+ of \d+ +\d+ of \d+ +65\.0% \(/);
+  expect(stdout).toMatch(/gcd-easy +meets-criteria +\d+ of \d+ +\d+ of \d+ +65\.0% \(/);
   expect(stdout).toContain("40.0% of rollout groups carry a gradient.");
   expect(stdout).toMatch(/thin basis.*65\.0%.*36\.8%/);
   expect(stderr).toContain('Left out 800 rollouts of no candidate\'s problems: "omega/gcd:hard".');

@@ -31,6 +31,7 @@ interface Flags extends ProbeFlags {
 const NAMES = `
 Names:
   A task or corpus source, with a level or without: sat/trace, omega/gcd:easy, sat/snippet.
+  A data file, such as data/mine.jsonl, which can be judged only by --rollouts.
   With --data, also a config, or one source within it: no-dfs, with-dfs:countdown/trace.
   With --evidence, whatever its lines call their tasks.
   ${PROBE_NAMES}`;
@@ -65,6 +66,8 @@ async function labelAdvice(flags: Flags): Promise<Advice> {
     await printJson(advice);
   } else {
     await printAdvice(advice, advisor.SOLVABILITY_THRESHOLD_BASIS);
+    if (advice.candidates[0]!.verdict === "meets-criteria")
+      await print(`\n${advisor.CRITERIA_ARE_NO_EFFECT}`);
     await print(["", ...advisor.labelRecordOf(advisor.shippedMatrix())].join("\n"));
   }
   return advice;

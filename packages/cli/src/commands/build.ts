@@ -3,7 +3,7 @@ import type { Command } from "commander";
 import { examples, formatList, positiveNumber, wholeNumber } from "../arguments.ts";
 import { printDataset } from "../dataset-summary.ts";
 import { catalogFromFlags, type PluginFlags, pluginOption } from "../plugin-option.ts";
-import { printJson, withProgress } from "../terminal.ts";
+import { note, printJson, withProgress } from "../terminal.ts";
 
 interface Flags extends PluginFlags {
   out: string;
@@ -40,7 +40,7 @@ export function addBuild(program: Command): void {
       "any of arrow,parquet,jsonl,csv (default: the recipe's, or arrow,parquet)",
       formatList,
     )
-    .option("--input <dir>", "the folder of the files that the recipe imports, in place of a download")
+    .option("--input <dir>", "the folder of the files that the recipe reads, in place of a download")
     .addOption(pluginOption())
     .option("--json", "print the manifest")
     .addHelpText(
@@ -56,7 +56,7 @@ export function addBuild(program: Command): void {
       const { buildDataset } = await import("@crosstrain/dataset");
       const catalog = await catalogFromFlags(flags);
       const manifest = await withProgress((onProgress) =>
-        buildDataset({ ...flags, recipe, catalog, formats: format, onProgress }),
+        buildDataset({ ...flags, recipe, catalog, formats: format, onProgress, onNotice: note }),
       );
       await (json ? printJson(manifest) : printDataset(manifest, flags.out));
     });

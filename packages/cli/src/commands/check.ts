@@ -67,7 +67,7 @@ export function addCheck(program: Command): void {
     .command("check")
     .summary("test a task: its solutions, its seeds, and what its reward pays for no skill")
     .description(
-      "Draws problems and tests the task on them. Exits 1 if a law is broken, or a hedge, a fragment or an empty answer is paid in full.",
+      "Draws problems and tests the task on them. Exits 1 if a law is broken, or an answer that needs no skill is paid.",
     )
     .argument(
       "[tasks...]",

@@ -1,14 +1,16 @@
 import { InputError, LEVELS, SPLITS } from "@crosstrain/core";
 import type { EvalOptions } from "@crosstrain/study";
 import { type Command, InvalidArgumentError } from "commander";
+import { parse } from "yaml";
 import { commaList, examples, oneOf, positiveNumber, wholeNumber } from "../arguments.ts";
 import { catalogFromFlags, type PluginFlags, pluginOption } from "../plugin-option.ts";
 import { settingsOption } from "../settings-option.ts";
 import { withStopSignal } from "../stop-signal.ts";
-import { note, printJson, withProgress } from "../terminal.ts";
+import { note, printJson, printTable, withProgress } from "../terminal.ts";
 import { printSummaries } from "./score-tables.ts";
 
 interface Flags extends EvalOptions, PluginFlags {
+  task: string;
   url?: string;
   apiKeyVariable?: string;
   concurrency?: number;
@@ -28,6 +30,16 @@ function jsonFields(text: string): Record<string, unknown> {
   }
 }
 
+function sourceKeys(text: string): EvalOptions["task"] {
+  try {
+    return parse(text);
+  } catch {
+    throw new InputError(
+      "--task begins with a brace, and is not YAML. Write it as '{ file: rows.csv, scorer: exact }'.",
+    );
+  }
+}
+
 async function run({ url, apiKeyVariable, concurrency, request, json, ...flags }: Flags): Promise<void> {
   if (url === undefined && (apiKeyVariable ?? concurrency ?? request) !== undefined)
     throw new InputError(
@@ -36,14 +48,20 @@ async function run({ url, apiKeyVariable, concurrency, request, json, ...flags }
   const { evaluateModel } = await import("@crosstrain/study");
   const options = {
     ...flags,
+    task: flags.task.trimStart().startsWith("{") ? sourceKeys(flags.task) : flags.task,
     catalog: await catalogFromFlags(flags),
     endpoint: url === undefined ? undefined : { url, apiKeyVariable, concurrency, request },
     onNotice: note,
   };
-  const { summaries, rolloutsFile, warnings } = await withStopSignal(STOPPED, (signal) =>
+  const { summaries, loss, rolloutsFile, warnings } = await withStopSignal(STOPPED, (signal) =>
     withProgress((onProgress) => evaluateModel({ ...options, signal, onProgress })),
   );
-  if (json) for (const summary of summaries) await printJson(summary);
+  if (json) for (const summary of loss ? [loss] : summaries) await printJson(summary);
+  else if (loss)
+    await printTable(
+      ["Task", "Rows", "Bits per byte"],
+      [[loss.task, loss.rows, loss.bitsPerByte.toFixed(3)]],
+    );
   else await printSummaries(summaries, flags.k);
   for (const warning of warnings) note(`Warning: ${warning}`);
   note(`Wrote ${rolloutsFile}`);
@@ -53,7 +71,15 @@ export function addEval(program: Command): void {
   program
     .command("eval")
     .description("Measure a model on a task, and write its rollouts")
-    .requiredOption("--task <task>", "such as omega/gcd, reasoning-gym/chain_sum or a plug-in's")
+    .requiredOption(
+      "--task <task>",
+      "such as omega/gcd or reasoning-gym/chain_sum, a file of rows, or a source's keys in braces",
+    )
+    .option(
+      "--metric <metric>",
+      "accuracy or loss (default: loss where no answer can be checked)",
+      oneOf(["accuracy", "loss"]),
+    )
     .requiredOption(
       "--model <model>",
       "a Hugging Face id or folder, an adapter, a study's stage folder, or the name that --url serves",
@@ -61,7 +87,7 @@ export function addEval(program: Command): void {
     .option("--level <level>", `${LEVELS.join(" or ")} (default: both)`, oneOf(LEVELS))
     .option(
       "--difficulty <list>",
-      "rungs of the task's ladder, such as 0,2,4, in place of levels",
+      "difficulty levels, such as 0,2,4, in place of easy and hard",
       commaList(wholeNumber(0)),
     )
     .option("-n, --problems <n>", "problems of each level (default: 50)", wholeNumber(1))
@@ -69,7 +95,11 @@ export function addEval(program: Command): void {
     .option("--temperature <t>", "0 is greedy (default: 1)", temperature)
     .option("--max-new-tokens <n>", "where a rollout is cut off (default: 1024)", wholeNumber(1))
     .option("-k, --k <list>", "the k of pass@k (default: the samples)", commaList(wholeNumber(1)))
-    .option("--split <split>", `${SPLITS.join(", ")} (default: validation)`, oneOf(SPLITS))
+    .option(
+      "--split <split>",
+      `${SPLITS.join(", ")}, or all of a file (default: validation)`,
+      oneOf([...SPLITS, "all"]),
+    )
     .option("--seed <n>", "of the problems and the samples (default: 0)", wholeNumber(0))
     .addOption(settingsOption())
     .addOption(pluginOption())
@@ -89,6 +119,7 @@ export function addEval(program: Command): void {
       "after",
       examples(
         "crosstrain eval --task omega/gcd --model Qwen/Qwen2.5-1.5B-Instruct --out gcd.jsonl",
+        "crosstrain eval --task data/test.jsonl --model HuggingFaceTB/SmolLM2-135M-Instruct",
         "crosstrain eval --task sat/trace --model runs/gpt2-cpu/seed-0/<stage> --temperature 0",
         "crosstrain eval --task mine/sum --plugin sum.ts --model my-model --url http://localhost:8000/v1",
       ),

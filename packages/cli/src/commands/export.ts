@@ -3,15 +3,18 @@ import type { Command } from "commander";
 import { examples, wholeNumber } from "../arguments.ts";
 import { type PluginFlags, pluginOption } from "../plugin-option.ts";
 import { note, printJson, printTable } from "../terminal.ts";
+import { addExportMix } from "./export-mix.ts";
 
 interface Flags extends Omit<VerlExportOptions, "study">, PluginFlags {
   json?: boolean;
 }
 
 export function addExport(program: Command): void {
-  program
+  const command = program
     .command("export")
-    .description("Write a study for another trainer")
+    .description("Write a study, or the mix that it recommends, for another trainer");
+  addExportMix(command);
+  command
     .command("verl")
     .description("Write each condition's data, verl configuration and launch script")
     .argument("<study>", "a study file, or one of ours by name, such as omega or asynchow")

@@ -49,6 +49,7 @@ export function addPack(program: Command): void {
     .option("--python <path>", "fetch the Python packages with this interpreter")
     .addOption(pluginOption())
     .option("--reasoning-gym", "carry reasoning-gym, for its tasks")
+    .option("--math-verify", "carry Math-Verify, for the scorer of maths")
     .option(
       "--python-version <version>",
       "the node's Python, for the packages that tasks import (default: 3.12)",

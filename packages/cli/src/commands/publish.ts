@@ -13,6 +13,7 @@ interface Flags extends PluginFlags {
   private?: boolean;
   revision?: string;
   createPr?: boolean;
+  overwrite?: boolean;
   allowImported?: boolean;
   license?: string;
   title?: string;
@@ -106,14 +107,18 @@ export function addPublish(program: Command): void {
     .argument("<repo>", "OWNER/NAME; it is made if need be")
     .option(
       "--config <names>",
-      "only these configs, with commas or repeated; others published before are deleted",
+      "only these configs, with commas or repeated; others published before stay",
       (text, earlier: string[] = []) => [...earlier, ...names(text)],
     )
     .addOption(pluginOption())
     .option("--private", "make a new repository private, and refuse a public one")
     .option("--revision <branch>", "commit to this branch, made if need be")
     .option("--create-pr", "open a pull request")
-    .option("--allow-imported", "also publish imported data, whose licence is not ours")
+    .option(
+      "--overwrite",
+      "replace the README and any file in the way, and delete the configs that are not sent",
+    )
+    .option("--allow-imported", "also publish imported data or rows from files, whose licence is not ours")
     .option("--license <id>", "for the card (default: apache-2.0, or other with imported data)")
     .option("--title <text>", "for the card (default: made from the tasks, or the study's question)")
     .option("--link <url>", "for the card: where readers find the code and any plug-ins")

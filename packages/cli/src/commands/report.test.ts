@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { runCli, tempFolder } from "@crosstrain/testing";
 import { runTheory } from "@crosstrain/theory";
@@ -44,6 +44,20 @@ test.each([
   expect(readdirSync(join(cwd, "site")).sort()).toEqual(files);
 });
 
+test.each([
+  ["y.html", []],
+  ["regimes.svg", ["--out", "."]],
+])("keeps the user's own %s and writes nothing, but replaces its own", (name, flags) => {
+  const cwd = folderWith("y.json", THEORY);
+  const report = () => runCli(["report", "y.json", ...flags], { cwd });
+  writeFileSync(join(cwd, name), "<svg>mine</svg>");
+  expect(report()).toMatchObject({ status: 2, stderr: expect.stringContaining(`${name} exists`) });
+  expect(readdirSync(cwd)).toHaveLength(2);
+  expect(readFileSync(join(cwd, name), "utf8")).toBe("<svg>mine</svg>");
+  rmSync(join(cwd, name));
+  if (flags.length > 0) expect([report().status, report().status]).toEqual([0, 0]);
+});
+
 test("never writes over its source", () => {
   const cwd = folderWith("y.json", THEORY);
   expect(runCli(["report", "y.json", "--out", "y.json"], { cwd }).status).toBe(2);
@@ -55,7 +69,7 @@ test.each([
   [".", "", "holds neither results.json nor manifest.json"],
   ["in.json", '{"format":', "in.json: cut short or not JSON"],
   ["in.json", "null", "not something that a report can be made from"],
-  ["in.json", JSON.stringify({ ...STUDY, formatVersion: 3 }), "Upgrade crosstrain"],
+  ["in.json", JSON.stringify({ ...STUDY, formatVersion: 99 }), "Upgrade crosstrain"],
   ["in.json", JSON.stringify({ ...STUDY, seeds: ["one"] }), 'in.json: seeds[0] is "one"'],
 ])("refuses bad input with its cause: %#", (source, text, message) => {
   const cwd = folderWith("in.json", text);

@@ -10,6 +10,12 @@ interface ReportFlags extends PluginFlags {
   json?: boolean;
 }
 
+/** `--out` is the page, or a folder for the page and the figures. */
+export function reportOutput(out?: string, figures?: string): { html?: string; figures?: string } {
+  const isFolder = out !== undefined && !/\.html?$/i.test(out);
+  return isFolder ? { html: join(out, "report.html"), figures: figures ?? out } : { html: out, figures };
+}
+
 export function addReport(program: Command): void {
   program
     .command("report")
@@ -42,11 +48,7 @@ export function addReport(program: Command): void {
       const catalog = await catalogFromFlags(plugins);
       for (const source of sources.filter((each) => isVerlExport(each)))
         await collectVerlResults(source, { onNotice: note });
-      const isFolder = out !== undefined && !/\.html?$/i.test(out);
-      const output = isFolder
-        ? { html: join(out, "report.html"), figures: figures ?? out }
-        : { html: out, figures };
-      const files = await writeReport(sources, { ...output, catalog, onNotice: note });
+      const files = await writeReport(sources, { ...reportOutput(out, figures), catalog, onNotice: note });
       if (json) return printJson({ files });
       for (const file of files) await print(file);
     });

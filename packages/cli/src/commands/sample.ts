@@ -34,7 +34,7 @@ export function addSample(program: Command): void {
     .argument("<task>", "such as countdown/trace, sat/answer, omega/gcd or asynchow/nl")
     .option("-n, --count <n>", "how many rows", wholeNumber(0), 1)
     .option("--level <level>", `${LEVELS.join(" or ")} (default: easy)`, oneOf(LEVELS))
-    .option("--difficulty <n>", "a rung of the task's ladder, from 0, in place of a level", wholeNumber(0))
+    .option("--difficulty <n>", "a difficulty level from 0, in place of easy or hard", wholeNumber(0))
     .option("--split <split>", SPLITS.join(", "), oneOf(SPLITS), "train")
     .option("--seed <n>", "the seed", wholeNumber(0), 0)
     .addOption(settingsOption())

@@ -1,9 +1,9 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { writeFileSync } from "node:fs";
+import { readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
-import { CLI, runCli, tempFolder } from "@crosstrain/testing";
+import { CLI, ROOT, runCli, tempFolder } from "@crosstrain/testing";
 import { expect, it } from "vitest";
 
 const gcd = (id: string | undefined, completion: string) => ({
@@ -29,6 +29,12 @@ const parsed = ({ stdout }: { stdout: string }) =>
     .trim()
     .split("\n")
     .map((line) => JSON.parse(line));
+
+it("reads lm-eval's log, which has each reply once for each filter", () => {
+  const folder = join(ROOT, "packages/data/logs/fixtures/lm-eval/dummy");
+  const log = readdirSync(folder).find((name) => name.startsWith("samples_gcd_2"));
+  expect(runCli(["score", join(folder, log), "--task", "omega/gcd"]).stdout).toMatch(/gcd +- +4 +4 +75.0%/);
+});
 
 it("sums up by task and level", () => {
   const { status, stdout, stderr } = run(

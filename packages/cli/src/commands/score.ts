@@ -51,9 +51,10 @@ function noteGrouping(summaries: ScoreSummary[]): void {
 
 async function run(file: string, flags: Flags): Promise<void> {
   const { json, summary, explain, k, task, encoding, lenient, strict, terminationBonus } = flags;
-  const [{ RolloutSummarizer }, { gradeRolloutFile }, catalog] = await Promise.all([
+  const [{ RolloutSummarizer }, { gradeRolloutFile }, { loggedRollouts }, catalog] = await Promise.all([
     import("@crosstrain/rewards"),
     import("@crosstrain/importers"),
+    import("@crosstrain/logs"),
     catalogFromFlags(flags),
   ]);
   const summarizer = json && !summary ? undefined : new RolloutSummarizer({ catalog });
@@ -65,7 +66,8 @@ async function run(file: string, flags: Flags): Promise<void> {
   const faults = new RepeatedNotes();
   let lines = 0;
   let badLines = 0;
-  for await (const entry of gradeRolloutFile(file, { task, encoding, explain, scoring, onWarning: note })) {
+  const options = { task, encoding, explain, scoring, onWarning: note, records: await loggedRollouts(file) };
+  for await (const entry of gradeRolloutFile(file, options)) {
     const { line } = entry;
     lines++;
     if ("fault" in entry) {
@@ -96,7 +98,7 @@ export function addScore(program: Command): void {
     .description("Score rollouts, and sum them up by task and level")
     .argument(
       "[file]",
-      "rows with data_source, ground_truth and completion, as JSON Lines, JSON, CSV, Parquet or Arrow; - is standard input",
+      "rows with data_source, ground_truth and completion, as JSON Lines, JSON, CSV, Parquet or Arrow, or a log of lm-eval, Inspect or lighteval; - is standard input",
       STANDARD_INPUT,
     )
     .option("--task <id>", "the task of rows that name none, as in verl's default dump")

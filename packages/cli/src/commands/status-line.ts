@@ -1,4 +1,5 @@
 import type { StudyOptions, StudyProgress } from "@crosstrain/study";
+import { progressEvents } from "../events.ts";
 import { note } from "../terminal.ts";
 import { duration } from "./study-forecast.ts";
 
@@ -16,6 +17,7 @@ function describe({ done, total, running, secondsLeft, untimed }: StudyProgress)
 /** In a terminal, one line that is redrawn beneath the notices. In a log, a line now and then. */
 export function statusLine(): Required<Pick<StudyOptions, "onNotice" | "onProgress">> & { clear(): void } {
   const { stderr } = process;
+  const send = progressEvents();
   let loggedAt = Date.now();
   const clear = (): void => void (stderr.isTTY && stderr.write("\r\u001B[K"));
   return {
@@ -26,7 +28,9 @@ export function statusLine(): Required<Pick<StudyOptions, "onNotice" | "onProgre
     },
     onProgress(progress) {
       clear();
-      if (stderr.isTTY) {
+      if (send) {
+        send({ label: describe(progress), done: progress.done, total: progress.total });
+      } else if (stderr.isTTY) {
         stderr.write(describe(progress).slice(0, (stderr.columns || 80) - 1));
       } else if (Date.now() - loggedAt >= LOG_EVERY_MS) {
         loggedAt = Date.now();

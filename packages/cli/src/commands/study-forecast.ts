@@ -1,6 +1,7 @@
 import { counted } from "@crosstrain/core";
 import type { Cost, StudyForecast } from "@crosstrain/study";
 import { print, printTable } from "../terminal.ts";
+import { sourceLines } from "./study-sources.ts";
 
 const compact = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 2 });
 
@@ -20,7 +21,9 @@ const seedsText = (count: number): string => counted(count, "seed");
 function inWords({ tokens, bytes, seconds }: Required<Cost>, untimed: string[]): string {
   const time =
     seconds > 0 ? [`${untimed.length > 0 ? "more than" : "about"} ${duration(seconds)} on this machine`] : [];
-  return [`about ${compact.format(tokens)} tokens`, `${size(bytes)} of disk`, ...time].join(", ");
+  const amounts =
+    tokens + bytes > 0 ? [`about ${compact.format(tokens)} tokens`, `${size(bytes)} of disk`] : [];
+  return [...amounts, ...time].join(", ") || "an unknown time";
 }
 
 export function forecastLines({
@@ -32,6 +35,7 @@ export function forecastLines({
   untimed,
   freeBytes = Infinity,
   budget,
+  seedsForVerdict,
   detectable,
 }: StudyForecast): string[] {
   const count = stages.reduce((sum, { seedsLeft }) => sum + seedsLeft.length, 0);
@@ -48,24 +52,27 @@ export function forecastLines({
   if (budget) {
     const hours = budget.hours === undefined ? "" : ` or ${budget.hours} hours of stages`;
     lines.push(
-      `Then seeds are added until the study is settled, up to ${budget.seeds}${hours}. Each takes ${inWords(perSeed, untimed)}.`,
+      `Then seeds are added until the study is settled, up to ${budget.seeds}${hours}. Each takes ${inWords(perSeed, untimed)}, or less once conditions are dropped.`,
     );
   }
   for (const { seeds: count, effect } of detectable) {
     const finding =
-      Number.isFinite(effect) && effect <= 1
-        ? `can detect a difference of ${points(effect)}`
-        : "cannot show that a difference would hold for another seed";
+      count < seedsForVerdict
+        ? `can give no verdict, which takes ${seedsForVerdict} in this study`
+        : effect === undefined
+          ? "leave room for a verdict though some disagree"
+          : `can detect a difference of ${points(effect)} in accuracy`;
     lines.push(`${seedsText(count)} ${finding}.`);
   }
-  const spread = detectable.find(({ effect }) => effect <= 1)?.spread;
+  const spread = detectable.find(({ effect = Infinity }) => effect <= 1)?.spread;
   if (spread)
     lines.push(
       `That is four times in five, if the difference varies by ${points(spread)} from seed to seed.`,
     );
-  if (budget && detectable.length > 0 && detectable.every(({ effect }) => effect > budget.smallestEffect))
+  const smallest = budget?.smallestEffect;
+  if (smallest && detectable.length > 0 && detectable.every(({ effect = 0 }) => effect > smallest))
     lines.push(
-      `So an effect near your smallestEffect, ${points(budget.smallestEffect)}, will probably stay unclear. More seeds in the budget, more held-out problems or fewer comparisons would help.`,
+      `So an effect near your smallestEffect, ${points(smallest)}, will probably stay unclear. More seeds in the budget, more held-out problems or fewer comparisons would help.`,
     );
   return lines;
 }
@@ -84,6 +91,7 @@ export async function printForecast(forecast: StudyForecast): Promise<void> {
     show(bytes || undefined, size),
     show(seconds, duration),
   ]);
+  await print(sourceLines(forecast.sources).join("\n"));
   await printTable(["Stage", "Kind", "Id", "State", "Tokens a seed", "Disk", "Time"], rows);
   await print(`\n${forecastLines(forecast).join("\n")}`);
 }

@@ -4,10 +4,12 @@ import { type Command, Option } from "commander";
 import { commaList, examples, oneOf, wholeNumber } from "../arguments.ts";
 import { type PluginFlags, pluginOption } from "../plugin-option.ts";
 import { addExecutorOptions, type ExecutorFlags, withExecutor } from "./executor-options.ts";
+import { printStudyTables } from "./report-tables.ts";
 import { statusLine } from "./status-line.ts";
 import { forecastLines, printForecast } from "./study-forecast.ts";
+import { sourceLines } from "./study-sources.ts";
 import { withStopSignal } from "../stop-signal.ts";
-import { note, print, printJson, printTable } from "../terminal.ts";
+import { note, printJson } from "../terminal.ts";
 
 interface Flags extends Omit<StudyOptions, "study" | "executor">, PluginFlags, ExecutorFlags {
   seed?: number[];
@@ -21,18 +23,7 @@ async function printResults(
   { results, resultsFile, reportFile }: FinishedStudy,
   json = false,
 ): Promise<void> {
-  const { studyTables } = await import("@crosstrain/results");
-  const { tables, notes, conclusion } = studyTables(results);
-  if (json) {
-    await printJson(results);
-  } else {
-    for (const { title, head, rows } of tables) {
-      await print(title);
-      await printTable(head, rows);
-      await print("");
-    }
-    await print([...notes, "", ...conclusion].join("\n").trimEnd());
-  }
+  await (json ? printJson(results) : printStudyTables(results));
   note(`Wrote ${resultsFile} and ${reportFile}`);
 }
 
@@ -49,7 +40,7 @@ async function study(file: string, allFlags: Flags): Promise<void> {
     if (dryRun) {
       const forecast = await forecastStudy({ ...chosen, executor, onNotice: note });
       if (!json) return printForecast(forecast);
-      note(forecastLines(forecast).join("\n"));
+      note([...sourceLines(forecast.sources), ...forecastLines(forecast)].join("\n"));
       return printJson(forecast.stages);
     }
     if (stage === undefined) return printResults(await stoppable(runStudy), json);
@@ -65,6 +56,7 @@ export function addStudy(program: Command): void {
     .argument("<file>", "a study file, or one of ours by name, such as smoke, gpt2-cpu or gpt2")
     .option("--out <dir>", "where to keep the data, stages and results (default: runs/<name>)")
     .option("--data <path>", "a dataset folder or a recipe, in place of the file's own")
+    .option("--input <dir>", "a folder that holds the files which the study would download")
     .option("--seeds <n>", "run just seeds 0 to n - 1 (default: as the file says)", wholeNumber(1))
     .addOption(
       new Option("--seed <list>", "run just these seeds")

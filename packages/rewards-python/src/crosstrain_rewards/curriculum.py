@@ -9,23 +9,23 @@ from crosstrain_rewards.sampling import ladder, sample
 
 Row = dict[str, Any]
 
-TRIES_A_RUNG = 16
+TRIES_A_LEVEL = 16
 
 
 class Curriculum:
-    """Draws fresh problems of one task from the top rungs that the model has reached on its ladder.
+    """Draws fresh problems of one task from the top levels that the model has reached on its ladder.
 
     What it draws depends on its arguments and its state alone. So ranks agree as long as each draws every
     problem of a step, and records every result.
 
     Args:
-        start: The top rung at first.
-        window: How many rungs to draw from, evenly: the top one and those below it.
-        threshold: The mean accuracy on the top rung at which it climbs by one.
-        evidence: How many prompts of the top rung it takes to decide. After a decision it counts afresh.
-        settings: Changes to every rung's settings, as in `sample`.
-        keep: Says whether a row may be trained on, such as one that fits the model's context. A rung whose
-            rows it keeps refusing gives way to the rung below, and so the climb ends there.
+        start: The top level at first.
+        window: How many levels to draw from, evenly: the top one and those below it.
+        threshold: The mean accuracy on the top level at which it climbs by one.
+        evidence: How many prompts of the top level it takes to decide. After a decision it counts afresh.
+        settings: Changes to every level's settings, as in `sample`.
+        keep: Says whether a row may be trained on, such as one that fits the model's context. A level whose
+            rows it keeps refusing gives way to the level below, and so the climb ends there.
     """
 
     def __init__(
@@ -40,9 +40,11 @@ class Curriculum:
         settings: Mapping[str, Any] | None = None,
         keep: Callable[[Row], bool] | None = None,
     ) -> None:
-        self.rungs = range(len(ladder(task)))
-        if not isinstance(start, int) or start not in self.rungs:
-            raise ValueError(f"start is {start!r}, and the ladder of {task} goes from 0 to {self.rungs[-1]}.")
+        self.levels = range(len(ladder(task)))
+        if not isinstance(start, int) or start not in self.levels:
+            raise ValueError(
+                f"start is {start!r}, and the ladder of {task} goes from 0 to {self.levels[-1]}."
+            )
         for name, count in {"window": window, "evidence": evidence}.items():
             if not isinstance(count, int) or count < 1:
                 raise ValueError(f"{name} is {count!r}. Give a whole number of 1 or more.")
@@ -63,17 +65,19 @@ class Curriculum:
         return rows
 
     def _row_at(self, index: int) -> Row:
-        """One at a time, since a low rung may hold fewer problems than a step takes."""
+        """One at a time, since a low level may hold fewer problems than a step takes."""
         random = Random(f"{self.seed}/{self.task}/{index}")
-        chosen = random.choice(self.rungs[: self.difficulty + 1][-self.window :])
-        for rung in range(chosen, -1, -1):
-            for _ in range(TRIES_A_RUNG):
+        chosen = random.choice(self.levels[: self.difficulty + 1][-self.window :])
+        for level in range(chosen, -1, -1):
+            for _ in range(TRIES_A_LEVEL):
                 [row] = sample(
-                    self.task, seed=random.getrandbits(52), difficulty=rung, settings=self.settings
+                    self.task, seed=random.getrandbits(52), difficulty=level, settings=self.settings
                 )
                 if self.keep is None or self.keep(row):
                     return row
-        raise ValueError(f"{TRIES_A_RUNG} problems in a row were refused on the lowest rung of {self.task}.")
+        raise ValueError(
+            f"{TRIES_A_LEVEL} problems in a row were refused on the lowest level of {self.task}."
+        )
 
     def record(self, rows: Iterable[Mapping[str, Any]], accuracies: Iterable[float]) -> None:
         """Takes a step's rows, and for each the share of its rollouts that solved it."""
@@ -93,7 +97,7 @@ class Curriculum:
             return
         # Rounded, or nine in ten could fall just short of 0.9.
         if round(fmean(self._accuracies), 6) >= self.threshold:
-            self.difficulty = min(self.difficulty + 1, self.rungs[-1])
+            self.difficulty = min(self.difficulty + 1, self.levels[-1])
         self._accuracies = []
 
     def state_dict(self) -> dict[str, Any]:
@@ -106,7 +110,7 @@ class Curriculum:
         }
 
     def load_state_dict(self, state: Mapping[str, Any]) -> None:
-        if state["task"] != self.task or state["difficulty"] not in self.rungs:
+        if state["task"] != self.task or state["difficulty"] not in self.levels:
             raise ValueError(
                 f"This state is of {state['task']} at difficulty {state['difficulty']}, which is not on "
                 f"the ladder of {self.task}."

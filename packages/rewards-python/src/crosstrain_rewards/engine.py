@@ -15,6 +15,7 @@ from typing import Any
 # The `quickjs` wrapper starts a thread on import, which we have no use for and which makes forks unsafe.
 import _quickjs
 
+from crosstrain_rewards.host_pool import ask_host
 from crosstrain_rewards.plugin_files import PLUGINS_VARIABLE, PluginError, plugin_paths, run_javascript
 
 BUNDLE_NAME = "rewards-embedded.js"
@@ -48,13 +49,18 @@ class _ThreadState(threading.local):
 
 
 _state = _ThreadState()
+_answer: Callable[[str], str] = ask_host
+
+
+def answer_here(answer: Callable[[str], str]) -> None:
+    """For a process that is itself under the watchdog."""
+    global _answer
+    _answer = answer
 
 
 def _call_python(request: str) -> str:
-    from crosstrain_rewards.hosting import answer
-
     try:
-        return answer(request)
+        return _answer(request)
     except KeyboardInterrupt as interrupt:
         # The engine would turn it into an error of its own.
         _state.interrupt = interrupt
@@ -88,12 +94,16 @@ def _start(plugins: str | None) -> dict[str, Callable[..., str]]:
     return functions
 
 
-def call(name: str, *arguments: str) -> str:
-    """Runs a function of `packages/rewards/src/embedded.ts`. No argument may hold a lone surrogate."""
+def start() -> dict[str, Callable[..., str]]:
+    """This thread's engine, with the plug-ins loaded."""
     plugins = os.environ.get(PLUGINS_VARIABLE)
-    functions = _state.functions if plugins == _state.plugins else None
+    return (plugins == _state.plugins and _state.functions) or _start(plugins)
+
+
+def call(name: str, *arguments: str) -> str:
+    """Runs a function of `packages/tasks/rewards/src/embedded.ts`. No argument may hold a lone surrogate."""
     try:
-        reply = (functions or _start(plugins))[name](*arguments)
+        reply = start()[name](*arguments)
     except _quickjs.JSException as error:
         _state.functions = None
         raise EngineError(f"The verifier failed, which is a fault in crosstrain: {error}") from error

@@ -21,7 +21,7 @@ def sample(
 ) -> list[dict[str, Any]]:
     """The rows that `crosstrain sample --json` prints, ready for `datasets.Dataset.from_list`.
 
-    Give `level`, which is "easy" by default, or `difficulty`, a rung of the task's `ladder`.
+    Give `level`, which is "easy" by default, or `difficulty`, a level of the task's `ladder`.
 
     Raises:
         ValueError: An argument or a setting is bad, or the task has fewer than `n` problems in that split.
@@ -46,10 +46,10 @@ def ladder(task: str) -> list[dict[str, Any]]:
     Raises:
         ValueError: The task is unknown, or has no ladder.
     """
-    rungs: list[dict[str, Any]] = engine.request("ladder", task)
-    if not rungs:
+    levels: list[dict[str, Any]] = engine.request("ladder", task)
+    if not levels:
         raise ValueError(f"{task} has no ladder of difficulties. Sample it by level, or give it a ladder.")
-    return rungs
+    return levels
 
 
 def task_ids() -> list[str]:

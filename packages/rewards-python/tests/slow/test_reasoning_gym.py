@@ -7,8 +7,7 @@ import reasoning_gym
 from support import ROOT, command_rows
 
 import crosstrain_rewards as rewards
-from crosstrain_rewards.hosting.evaluated_text import EVALUATED
-from crosstrain_rewards.hosting.gym_task import PINNED_VERSION
+from crosstrain_rewards.hosting.gym_library import PINNED_VERSION
 
 
 def verdict(row, completion):
@@ -55,31 +54,59 @@ def test_a_solution_earns_full_marks(name):
         assert verdict(row, f"<think>{row['solution']}</think>")["score"] == 0
 
 
-def test_partial_credit_is_the_librarys_and_is_not_accuracy():
+def test_what_the_library_pays_in_part_earns_nothing():
     [row] = rewards.sample("reasoning-gym/spell_backward")
     entry = json.loads(row["reward_model"]["ground_truth"])
     near = entry["answer"][:-1] + "9"
-    expected = reasoning_gym.get_score_answer_fn("spell_backward")(near, entry)
-    assert 0 < expected < 1
-    assert (
-        verdict(row, f"<answer>{near}</answer>")["score"],
-        verdict(row, f"<answer>{near}</answer>")["acc"],
-    ) == (expected, 0)
+    assert reasoning_gym.get_score_answer_fn("spell_backward")(near, entry) > 0
+    assert verdict(row, f"<answer>{near}</answer>")["score"] == 0
 
 
-@pytest.mark.parametrize("name", EVALUATED)
-def test_no_text_is_run_as_code(name, tmp_path):
-    code = f"open({str(tmp_path / 'ran')!r}, 'w')"
-    [row] = rewards.sample(f"reasoning-gym/{name}")
-    assert verdict(row, row["solution"])["acc"] == 1
-    for answer in (code, f"[{code}]", f"sin({code!r})", "9**9**9**9"):
-        assert verdict(row, f"<answer>{answer}</answer>")["acc"] == 0
-    if key := EVALUATED[name].stored:
-        entry = json.loads(row["reward_model"]["ground_truth"])
-        (entry if key == "answer" else entry["metadata"])[key] = code
-        with pytest.raises(ValueError, match="Bad ground truth"):
-            rewards.score(row["data_source"], json.dumps(entry), row["solution"])
-    assert not list(tmp_path.iterdir())
+@pytest.mark.parametrize(
+    ("name", "label", "integrand", "right", "wrong"),
+    [
+        ("simple_integration", "", "1/x", ["ln(abs(x)) + C", "log(2*x)"], ["log(x) + x/10**20", "x", "C"]),
+        ("intermediate_integration", "", "-8*sqrt(2 - 8*x)", ["2*(2 - 8*x)^1.5/3"], ["0.667*(2 - 8*x)**1.5"]),
+        (
+            "polynomial_multiplication",
+            "x**2 - 1",
+            "",
+            ["-1 + x^2"],
+            ["(x + 1)*(x - 1)", "(x + 1)*x - (x + 1)"],
+        ),
+    ],
+)
+def test_a_formula_is_judged_by_its_value(name, label, integrand, right, wrong):
+    truth = json.dumps(
+        {"question": "", "answer": label, "metadata": {"variable": "x", "integrand": integrand}}
+    )
+    scores = [
+        rewards.score(f"reasoning-gym/{name}", truth, f"<answer>{each}</answer>") for each in right + wrong
+    ]
+    assert [each["acc"] for each in scores] == [1] * len(right) + [0] * len(wrong)
+
+
+def test_a_label_of_another_kind_is_an_error():
+    truth = json.dumps({"question": "", "answer": "open('a')", "metadata": {}})
+    with pytest.raises(ValueError, match="Bad ground truth"):
+        rewards.score("reasoning-gym/number_sorting", truth, "<answer>[1]</answer>")
+
+
+def test_a_task_that_cannot_be_mended_is_refused():
+    with pytest.raises(ValueError, match="tautology"):
+        rewards.sample("reasoning-gym/propositional_logic")
+
+
+def test_a_row_with_a_false_label_is_passed_over():
+    for row in rewards.sample("reasoning-gym/simple_geometry", 20):
+        assert int(json.loads(row["reward_model"]["ground_truth"])["answer"]) < 180
+
+
+@pytest.mark.parametrize("name", ["string_insertion", "modulo_grid"])
+def test_a_copy_of_the_input_is_often_wrong(name):
+    rows = rewards.sample(f"reasoning-gym/{name}", 30)
+    entries = [json.loads(row["reward_model"]["ground_truth"]) for row in rows]
+    assert sum(entry["answer"] in entry["question"].replace("❔", "❌") for entry in entries) <= 20
 
 
 def test_each_of_our_tasks_is_a_dataset_there():

@@ -1,7 +1,1 @@
 """Trains a small GPT-2 from crosstrain's Arrow files: `python -m crosstrain_trainer SPEC.json`."""
-
-import sys
-
-from .flat_names import FlatNames
-
-sys.meta_path.append(FlatNames())

@@ -1,4 +1,4 @@
-"""Calls the generators and scorers of Python tasks, for `packages/catalog/src/python-tasks.ts`."""
+"""Calls the generators and scorers of Python tasks, for `packages/tasks/catalog/src/python-tasks.ts`."""
 
 from crosstrain_rewards.hosting.requests import answer
 

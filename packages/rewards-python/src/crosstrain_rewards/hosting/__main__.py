@@ -1,30 +1,20 @@
-"""Answers the `crosstrain` command's requests, a line each, until its input ends."""
+"""Answers requests, a line each, until its input ends."""
 
 import os
-import signal
 import sys
-import threading
-import time
 
-from crosstrain_rewards.hosting.patience import answer_within
+from crosstrain_rewards import engine
+from crosstrain_rewards.hosting import answer, watchdog
 
-CPU_SECONDS_FOR_A_PROBLEM = 30
-
-
-def _end_with(parent: int) -> None:
-    """A task that is stuck would never see its input end."""
-    while os.getppid() == parent:
-        time.sleep(0.5)
-    os._exit(1)
-
-
-threading.Thread(target=_end_with, args=(os.getppid(),), daemon=True).start()
-# Ctrl-C reaches the command too, which says all that needs saying.
-signal.signal(signal.SIGINT, signal.SIG_DFL)
-replies = os.fdopen(os.dup(sys.stdout.fileno()), "w", buffering=1)
-# What a task prints must not be taken for a reply.
-os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
-for line in sys.stdin.buffer:
-    reply = answer_within(CPU_SECONDS_FOR_A_PROBLEM, line.decode())
-    sys.stdout.flush()
-    print(reply, file=replies)
+requests, replies = os.dup(0), os.dup(1)
+# A task must not take a request for its input, and what it prints must not be taken for a reply.
+os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+os.dup2(2, 1)
+engine.answer_here(answer)
+watchdog.fork_watched_worker(requests, replies)
+with os.fdopen(requests, "rb") as lines, os.fdopen(replies, "w", buffering=1) as out:
+    for line in lines:
+        reply = answer(line.decode())
+        sys.stdout.flush()
+        watchdog.begin(watchdog.IDLE)
+        out.write(f"{reply}\n")

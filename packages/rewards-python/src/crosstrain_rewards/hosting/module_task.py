@@ -14,6 +14,9 @@ from typing import Any, SupportsFloat
 
 from crosstrain_rewards.hosting.entries import Entry, read_entry, write_entry
 from crosstrain_rewards.hosting.hosted import BadInputError, Description, Problem, TaskError, problem_of
+from crosstrain_rewards.hosting.user_files import DECLARE, UndeclaredFileError, UserFiles
+
+SCALE = "must score from 0 to 1, with 1 for a solved problem, and gave {:g}. Divide by the top mark."
 
 
 def _cause(error: BaseException, path: Path) -> str:
@@ -26,11 +29,14 @@ def _cause(error: BaseException, path: Path) -> str:
             ". Name its package under `requirements:` in the recipe or study, or with --requirement. "
             "A Python of your own must have it installed."
         )
+    elif isinstance(error, EOFError):
+        advice = ". A task has no input to read."
+    elif isinstance(error, FileNotFoundError):
+        advice = f". If it stands beside the plug-in, it was not copied along. {DECLARE}"
     return f"{type(error).__name__}{f' at line {lines[-1]}' if lines else ''}: {error}{advice}"
 
 
-def _import(path: Path) -> tuple[ModuleType, list[Path]]:
-    """The module, and the files beside it that it imports."""
+def _import(path: Path) -> ModuleType:
     name = f"crosstrain_plugin_{hashlib.sha256(bytes(path)).hexdigest()[:12]}"
     spec = importlib.util.spec_from_file_location(name, path)
     assert spec and spec.loader
@@ -42,34 +48,28 @@ def _import(path: Path) -> tuple[ModuleType, list[Path]]:
         spec.loader.exec_module(module)
     except (Exception, SystemExit) as error:
         raise BadInputError(f'The plug-in "{path.name}" threw as it loaded: {_cause(error, path)}') from error
-
-    def is_neighbour(module_name: str, file: Path) -> bool:
-        top = path.parent / module_name.partition(".")[0]
-        return file != path and (file == top.with_suffix(".py") or file.is_relative_to(top))
-
-    files = ((key, getattr(each, "__dict__", {}).get("__file__")) for key, each in list(sys.modules.items()))
-    return module, sorted({Path(file) for key, file in files if file and is_neighbour(key, Path(file))})
+    return module
 
 
 class ModuleTask:
     def __init__(self, path: Path) -> None:
         self.path = path
-        self.module, neighbours = _import(path)
+        self.files = UserFiles(path, path.parent)
+        with self.files.loading():
+            self.module = _import(path)
         for name in ("generate", "score"):
             if not callable(getattr(self.module, name, None)):
                 raise BadInputError(
                     f'The plug-in "{path.name}" has no function {name}. '
                     "It needs generate(random, **settings) and score(answer, problem)."
                 )
-        files = [path, *neighbours]
-        code = b"\0".join(file.read_bytes().replace(b"\r\n", b"\n") for file in files)
         levels = getattr(self.module, "LEVELS", {})
         if not isinstance(levels, Mapping) or not levels.keys() <= {"easy", "hard"}:
             raise BadInputError(
                 f'LEVELS in the plug-in "{path.name}" must be a dict with the keys easy and hard.'
             )
         ladder = getattr(self.module, "LADDER", [])
-        if not isinstance(ladder, list | tuple) or not all(isinstance(rung, Mapping) for rung in ladder):
+        if not isinstance(ladder, list | tuple) or not all(isinstance(level, Mapping) for level in ladder):
             raise BadInputError(
                 f'LADDER in the plug-in "{path.name}" must be a list of dicts of settings, the easiest first.'
             )
@@ -82,11 +82,11 @@ class ModuleTask:
             "instruction": getattr(self.module, "INSTRUCTION", None),
             "settings": list(dict.fromkeys([*named, *keys])),
             "levels": {level: dict(levels.get(level, levels.get("easy", {}))) for level in ("easy", "hard")},
-            "ladder": [dict(rung) for rung in ladder],
+            "ladder": [dict(level) for level in ladder],
             "baselines": list(getattr(self.module, "BASELINES", {})),
             "revision": 1,
-            "digest": hashlib.sha256(code).hexdigest()[:16],
-            "files": [str(file) for file in files],
+            "digest": self.files.digest(),
+            "files": list(self.files.places()),
         }
 
     def _fault(self, what: str) -> TaskError:
@@ -94,7 +94,12 @@ class ModuleTask:
 
     def _call(self, name: str, function: Callable[[], Any]) -> Any:
         try:
-            return function()
+            with self.files.running():
+                return function()
+        except UndeclaredFileError as error:
+            raise self._fault(str(error)) from error
+        except MemoryError:
+            raise
         except (Exception, SystemExit) as error:
             raise self._fault(f"failed in {name}: {_cause(error, self.path)}") from error
 
@@ -131,6 +136,8 @@ class ModuleTask:
             return None
         if not isinstance(reward, SupportsFloat) or not math.isfinite(reward):
             raise self._fault(f"must score an answer with True, False or a number, not {reward!r:.60}.")
+        if float(reward) > 1:
+            raise self._fault(SCALE.format(float(reward)))
         return float(reward)
 
     def baseline(self, name: str, entry: Entry, seed: int) -> str:

@@ -79,7 +79,7 @@ def _run(arguments: argparse.Namespace) -> bool:
         if arguments.data:
             report.add_figures(time_stages(arguments.data, runtime.device.type, deadline))
         if deadline - time.monotonic() < BENCHMARK_SECONDS:
-            print("No time is left for the benchmark. Run python -m crosstrain_trainer.benchmark.")
+            print("No time is left for the benchmark. Run python -m crosstrain_trainer.checks.speed.")
         elif not arguments.quick:
             torch.compiler.reset()
             torch.set_num_threads(1)

@@ -30,6 +30,7 @@ from ..gpt.vocabulary import PAD, START
 from ..protocol.hardware import Hardware
 from ..protocol.runtime import Runtime, start_runtime
 from . import toy
+from .sft_speed import sft_contenders
 
 SIZE = ModelSize()
 BATCH_TOKENS = {"cuda": 262_144, "cpu": 4096}
@@ -70,14 +71,14 @@ def _steps(runtime: Runtime) -> int:
     return 10 if runtime.on_gpu else 1
 
 
-def _their_model(runtime: Runtime) -> Any:
+def _their_model(size: ModelSize, runtime: Runtime) -> Any:
     transformers = importlib.import_module("transformers")
     config = transformers.GPT2Config(
-        vocab_size=SIZE.vocabulary,
-        n_positions=SIZE.context,
-        n_embd=SIZE.width,
-        n_layer=SIZE.layers,
-        n_head=SIZE.heads,
+        vocab_size=size.vocabulary,
+        n_positions=size.context,
+        n_embd=size.width,
+        n_layer=size.layers,
+        n_head=size.heads,
         resid_pdrop=0.0,
         embd_pdrop=0.0,
         attn_pdrop=0.0,
@@ -92,7 +93,7 @@ def _their_training(documents: list[list[int]], runtime: Runtime) -> Work:
     batch_tokens = BATCH_TOKENS[runtime.device.type]
     stream = [token for document in documents for token in (START, *document)]
     rows = torch.tensor(stream[:batch_tokens], device=runtime.device).view(-1, SIZE.context)
-    model = _their_model(runtime).train()
+    model = _their_model(SIZE, runtime).train()
     optimizer = torch.optim.AdamW(model.parameters(), fused=True)
     forward = torch.compile(model) if runtime.compile else model
 
@@ -133,7 +134,7 @@ def _our_sampling(problems: list[Problem], runtime: Runtime) -> Work:
 
 
 def _their_sampling(problems: list[Problem], runtime: Runtime) -> Work:
-    model = _their_model(runtime).to(runtime.precision).eval()
+    model = _their_model(SIZE, runtime).to(runtime.precision).eval()
     prompts = torch.from_numpy(np.stack([problem.prompt for problem in problems])).to(runtime.device)
     options = {"do_sample": True, "top_k": 0, "num_return_sequences": SAMPLES}
 
@@ -169,6 +170,13 @@ def _compare(
     return figures
 
 
+def compare_sft(runtime: Runtime, rounds: int) -> list[Figure]:
+    has_peer = importlib.util.find_spec("transformers") is not None
+    with tempfile.TemporaryDirectory() as folder:
+        ours, theirs = sft_contenders(Path(folder), runtime, _their_model if has_peer else None)
+    return _compare("sft", {"short rows": ours}, {THEIRS: theirs} if theirs else {}, runtime, rounds)
+
+
 def run_benchmark(runtime: Runtime, rounds: int) -> list[Figure]:
     has_peer = importlib.util.find_spec("transformers") is not None
     documents = toy.random_documents(20_000, SIZE.vocabulary, SIZE.context)
@@ -188,12 +196,17 @@ def run_benchmark(runtime: Runtime, rounds: int) -> list[Figure]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(prog="python -m crosstrain_trainer.benchmark", description=__doc__)
+    parser = argparse.ArgumentParser(prog="python -m crosstrain_trainer.checks.speed", description=__doc__)
     parser.add_argument("--device", choices=["auto", "cpu", "cuda"], default="cpu")
     parser.add_argument(
         "--compile", action=argparse.BooleanOptionalAction, default=True, help="compile both sides"
     )
     arguments = parser.parse_args()
     with start_runtime(Hardware(device=arguments.device, compile=arguments.compile, threads=1)) as runtime:
-        for figure in run_benchmark(runtime, rounds=5):
+        # Enough rounds of SFT for the median to be that of a model which has learnt its task.
+        for figure in [*run_benchmark(runtime, rounds=5), *compare_sft(runtime, rounds=15)]:
             print(json.dumps(figure))
+
+
+if __name__ == "__main__":
+    main()

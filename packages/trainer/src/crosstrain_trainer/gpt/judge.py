@@ -21,7 +21,7 @@ from ..protocol.errors import InputError, StageError
 from .arrow_files import Integers
 from .problems import Problem
 from .spec import RolloutSettings
-from .vocabulary import Vocabulary, reads_any_text
+from .vocabulary import Vocabulary
 
 UNFINISHED = "unfinished"
 FULL_MARKS = "correct"
@@ -95,7 +95,7 @@ class Judge:
         """`follows_along` keeps, from batch to batch, what was found of each task."""
         known = {} if follows_along is None else follows_along
         # Only a trace's tokens can be matched with a verdict's place in the text.
-        may_cut = settings.cut_at_verdict and not reads_any_text(vocabulary.tokens)
+        may_cut = settings.cut_at_verdict and not vocabulary.reads_any_text
         for problem in problems:
             if problem.task not in known:
                 known[problem.task] = may_cut and scorer([problem], [""])[0]["reason"] == UNFINISHED

@@ -1,5 +1,6 @@
 """The training loop that every training stage shares: schedule, metrics, checkpoints and resuming."""
 
+import copy
 import math
 import time
 from typing import Any, Protocol
@@ -7,15 +8,18 @@ from typing import Any, Protocol
 import torch
 from torch import Tensor
 
+from ..protocol.best_step import best_step
 from ..protocol.errors import InputError, StageError
 from ..protocol.metrics import MetricsLog
 from ..protocol.progress import Progress
 from ..protocol.run_folder import CHECKPOINT_FILE, MODEL_FILE
 from ..protocol.runtime import Runtime
+from .early_stopping import EarlyStopping
 from .model import Gpt
 from .native.network import native_network
 from .optimizer import Optimizer
 from .spec import PretrainSpec, RlSpec, SftSpec
+from .to_transformers import TRANSFORMERS_FOLDER, write_for_transformers
 from .weights import read_tensors, write_model, write_tensors
 
 
@@ -29,7 +33,7 @@ class Objective(Protocol):
     def describe(self, totals: list[float]) -> dict[str, float]:
         """The metrics for the totals of one or more steps."""
 
-    def validate(self) -> dict[str, float]: ...
+    def validate(self, *, loss_only: bool = False) -> dict[str, float]: ...
 
 
 class Stateful(Protocol):
@@ -48,8 +52,13 @@ class Training:
         objective: Objective,
         runtime: Runtime,
         extra: Stateful | None = None,
+        stopping: EarlyStopping | None = None,
     ) -> None:
         self.extra = extra
+        self.stopping = stopping
+        self.rule = "last" if isinstance(spec, PretrainSpec) else spec.checkpoint
+        self.starts_untrained = model.is_untrained()
+        self.best = {} if self.rule == "last" else copy.deepcopy(model.state_dict())
         self.spec = spec
         self.model = model
         self.objective = objective
@@ -71,28 +80,52 @@ class Training:
     def run(self) -> dict[str, Any]:
         spec, runtime = self.spec, self.runtime
         progress = Progress(spec.stage, self.step, spec.steps, runtime.device.type, silent=runtime.silent)
-        if self.step == 0 and (metrics := self.objective.validate()):
+        if self.step == 0 and (metrics := self._validate()):
             self.log.add(0, time.monotonic() - self.began, metrics)
         saved_at = time.monotonic()
         while self.step < spec.steps:
             self.unlogged.append(take_step(self.model, self.objective, self.optimizer, runtime, self.step))
             self.step += 1
-            validates = self.step % spec.validate_every == 0 or self.step == spec.steps
+            validates = self._is_regular_check() or bool(self.stopping and self.step in self.stopping.checks)
             if validates or self.step % spec.log_every == 0:
                 self._record(validates)
+            if validates and self.stopping and self.stopping.is_past_best(self.log.rows):
+                break
             if runtime.leads and time.monotonic() - saved_at >= spec.checkpoint_seconds:
                 self._save()
                 saved_at = time.monotonic()
             progress.show(self.step, self.log.latest)
+        kept = {}
+        if (step := self._best_step()) is not None:
+            self.model.load_state_dict(self.best)
+            kept = {"keptStep": step}
         if runtime.leads:
             write_model(spec.out / MODEL_FILE, self.model)
+            write_for_transformers(self.model, spec.out / TRANSFORMERS_FOLDER)
         return {
             "steps": self.step,
+            **kept,
             "tokens": self.tokens,
             "metrics": self.log.latest,
             "seconds": self.earlier_seconds,
             "cpuSeconds": self.earlier_cpu_seconds,
         }
+
+    def _best_step(self) -> int | None:
+        if self.rule == "last":
+            return None
+        return best_step(
+            self.log.rows, by_accuracy=self.rule == "best", starts_untrained=self.starts_untrained
+        )
+
+    def _is_regular_check(self) -> bool:
+        return self.step % self.spec.validate_every == 0 or self.step == self.spec.steps
+
+    def _validate(self) -> dict[str, float]:
+        metrics = self.objective.validate(loss_only=self.rule == "best-loss" and not self._is_regular_check())
+        if not all(map(math.isfinite, metrics.values())):
+            raise self._diverged("The validation loss", self.step)
+        return metrics
 
     def _checked_totals(self) -> list[list[float]]:
         totals: list[list[float]] = torch.stack(self.unlogged).tolist() if self.unlogged else []
@@ -118,14 +151,15 @@ class Training:
         totals = [sum(column) for column in zip(*self._checked_totals(), strict=True)]
         self.unlogged = []
         self.tokens += round(totals[1])
-        metrics = self.objective.describe(totals) | (self.objective.validate() if validates else {})
-        if not all(map(math.isfinite, metrics.values())):
-            raise self._diverged("The validation loss", self.step)
+        metrics = self.objective.describe(totals) | (self._validate() if validates else {})
         self.log.add(self.step, time.monotonic() - self.began, metrics)
+        if validates and self._best_step() == self.step:
+            self.best = copy.deepcopy(self.model.state_dict())
 
     def _tensors(self) -> dict[str, Tensor]:
+        groups = {"optimizer": self.optimizer.state, "best": self.best}
         return self.model.state_dict() | {
-            f"optimizer.{name}": value for name, value in self.optimizer.state.items()
+            f"{group}.{name}": value for group, tensors in groups.items() for name, value in tensors.items()
         }
 
     def _save(self) -> None:

@@ -8,6 +8,7 @@ rows and decoding from a cache run the same code.
 """
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import torch
 import torch.nn.functional as F
@@ -51,7 +52,8 @@ class Gpt(nn.Module):
 
     def __init__(self, size: ModelSize, vocabulary: Vocabulary) -> None:
         super().__init__()
-        self.size = size
+        # `size` has a longer context while a stage's rows need one.
+        self.size = self.stored_size = size
         self.vocabulary = vocabulary
         self.token_count = len(vocabulary)
         self.precision = torch.float32
@@ -59,10 +61,18 @@ class Gpt(nn.Module):
         self.embedding = nn.Parameter(torch.zeros(size.vocabulary, size.width))
         self.blocks = nn.ModuleList(Block(size.width) for _ in range(size.layers))
         self.head = nn.Parameter(torch.zeros(size.vocabulary, size.width))
+        self.lengthen(size.context)
+
+    def lengthen(self, context: int) -> None:
+        """Positions are rotary, so no weight depends on the context. Call it before making a decoder."""
+        size = self.size = replace(self.size, context=-(-context // ALIGNMENT) * ALIGNMENT)
         frequencies = ROTARY_BASE ** -(torch.arange(0, size.head_width, 2) / size.head_width)
         angles = torch.outer(torch.arange(size.context), frequencies)[:, None]
-        self.register_buffer("cos", torch.cat([angles.cos(), angles.cos()], -1), persistent=False)
-        self.register_buffer("sin", torch.cat([angles.sin(), -angles.sin()], -1), persistent=False)
+        for name, halves in ("cos", [angles.cos(), angles.cos()]), ("sin", [angles.sin(), -angles.sin()]):
+            self.register_buffer(name, torch.cat(halves, -1).to(self.head.device), persistent=False)
+
+    def is_untrained(self) -> bool:
+        return not any(weight.any() for name, weight in self.named_parameters() if name.endswith("contract"))
 
     @torch.no_grad()
     def initialize(self, seed: int) -> "Gpt":

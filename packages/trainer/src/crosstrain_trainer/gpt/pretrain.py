@@ -17,9 +17,8 @@ from .native import forest
 from .native.network import native_network
 from .packing import PackedCorpus, pack
 from .spec import PretrainSpec
-from .vocabulary import PAD, START
+from .vocabulary import IGNORED, PAD, START
 
-IGNORED = -100
 GPU_MICRO_BATCH_TOKENS = 262_144
 CPU_MICRO_BATCH_TOKENS = 4096
 # Parameters times tokens, above which torch.compile saves more time than it takes.
@@ -138,7 +137,7 @@ class Pretraining:
         return {"train/loss": loss / max(1, tokens)}
 
     @torch.no_grad()
-    def validate(self) -> dict[str, float]:
+    def validate(self, *, loss_only: bool = False) -> dict[str, float]:
         if self.validation is None:
             return {}
         totals = torch.zeros(2, device=self.runtime.device)

@@ -1,5 +1,4 @@
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -10,8 +9,9 @@ import pyarrow.compute as pc
 
 from ..protocol.errors import InputError
 from .arrow_files import Integers, mapped_table, require_values
-from .spec import ProblemSet
-from .vocabulary import START, Vocabulary, reads_any_text
+from .sequences import LabelledSequence
+from .spec import ProblemSet, Purpose
+from .vocabulary import START, Vocabulary
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -22,38 +22,29 @@ class Problem:
     level: str
     # With its start token.
     prompt: Integers
-    # With the token that ends it. Only supervised training reads it.
-    solution: Integers | None = None
+    # The next three as in `EncodedRow`. A trace problem has none of them.
+    sequences: tuple[LabelledSequence, ...] = ()
+    reply_tokens: int = 0
+    learnt_bytes: int = 0
+    is_scored: bool = True
+    # Its place among all the rows of its set's files.
+    row: int = 0
+    # It is a part of that row's long text.
+    is_piece: bool = False
 
+    @property
+    def tokens(self) -> int:
+        return sum(len(each.tokens) for each in self.sequences)
 
-class ProblemMix:
-    """The problems in training order. Each set keeps to its share, and repeats only once it is spent.
-
-    Open models get their order from `trainingTurns` in TypeScript. This one stays here, since a spec gives
-    weights and is also run with no Node, and a checkpoint resumes only into the same order.
-    """
-
-    def __init__(
-        self, sets: Sequence[Sequence[Problem]], weights: Sequence[float], count: int, seed: int
-    ) -> None:
-        self.sets = sets
-        random = np.random.default_rng(seed)
-        # A set's n-th problem is due at time (n + 1/2) / weight.
-        due = (np.arange(count) + 0.5) / np.array(weights)[:, None]
-        self.set_of, self.turn_of = np.divmod(np.argsort(due, axis=None, kind="stable")[:count], count)
-        self.orders: list[Integers] = [
-            np.concatenate([random.permutation(len(problems)) for _ in range(count // len(problems) + 1)])
-            for problems in sets
-        ]
-
-    def __getitem__(self, index: int) -> Problem:
-        chosen = int(self.set_of[index])
-        return self.sets[chosen][int(self.orders[chosen][self.turn_of[index]])]
+    @property
+    def is_plain_text(self) -> bool:
+        """Its prompt is the start and reply tokens alone."""
+        return len(self.prompt) == 2
 
 
 def problem_of_row(row: dict[str, Any], vocabulary: Vocabulary, context: int) -> Problem | None:
     """None unless the model can read the prompt, and has room to write the row's solution after it."""
-    if reads_any_text(vocabulary.tokens):
+    if vocabulary.reads_any_text:
         from .text_rows import encode_row
 
         prompt, needed = encode_row(row, vocabulary)
@@ -69,15 +60,25 @@ def problem_of_row(row: dict[str, Any], vocabulary: Vocabulary, context: int) ->
 
 
 def read_problems(
-    wanted: ProblemSet, vocabulary: Vocabulary, context: int, *, solved: bool = False
+    wanted: ProblemSet,
+    vocabulary: Vocabulary,
+    context: int,
+    purpose: Purpose = "answer",
+    max_context: int | None = None,
 ) -> list[Problem]:
-    """Checks every prompt now, so that none stops a run half way."""
+    """Checks every row now, so that none stops a run half way."""
+    if purpose == "measure" and not vocabulary.reads_any_text:
+        raise InputError("bad_spec", "Loss is measured for a model of text, and this one reads only traces.")
     taken: Counter[tuple[str, str]] = Counter()
-    problems = [
-        problem
-        for path in wanted.files
-        for problem in _read_file(path, wanted, taken, vocabulary, context, solved)
-    ]
+    problems: list[Problem] = []
+    first_row = 0
+    for path in wanted.files:
+        with mapped_table(path, "problem", ("data_source", "prompt", "reward_model", "extra_info")) as table:
+            if rows := _chosen_rows(table, path, wanted, taken):
+                fields = _fields(table.take(rows), path, rows, vocabulary, context, purpose, max_context)
+                for row, each in zip(rows, fields, strict=True):
+                    problems.append(Problem(*each, row=first_row + row))
+            first_row += len(table)
     missing = [level for level in wanted.levels or () if all(level != found for _, found in taken)]
     if missing or not problems:
         what = f"`{missing[0]}` problems" if missing else "problems"
@@ -85,46 +86,58 @@ def read_problems(
     return problems
 
 
-def _read_file(
+def _texts(table: pa.Table, name: str, path: Path) -> list[str]:
+    column, *fields = name.split(".")
+    values = pc.struct_field(table[column], fields) if fields else table[column]
+    return list(require_values(values, name, path).cast(pa.large_string()).to_pylist())
+
+
+def _chosen_rows(
+    table: pa.Table, path: Path, wanted: ProblemSet, taken: Counter[tuple[str, str]]
+) -> list[int]:
+    groups = zip(_texts(table, "data_source", path), _texts(table, "extra_info.level", path), strict=True)
+    rows = []
+    for row, group in enumerate(groups):
+        if (wanted.levels is None or group[1] in wanted.levels) and taken[group] != wanted.limit:
+            taken[group] += 1
+            rows.append(row)
+    return rows
+
+
+def _fields(
+    table: pa.Table,
     path: Path,
-    wanted: ProblemSet,
-    taken: Counter[tuple[str, str]],
+    rows: list[int],
     vocabulary: Vocabulary,
     context: int,
-    solved: bool,
-) -> list[Problem]:
-    with mapped_table(path, "problem", ("data_source", "prompt", "reward_model", "extra_info")) as table:
+    purpose: Purpose,
+    max_context: int | None,
+) -> list[tuple[str, str, str, str, Integers, tuple[LabelledSequence, ...], int, int, bool]]:
+    """Those of each row's `Problem`, up to `is_scored`."""
+    names = ("data_source", "reward_model.ground_truth", "extra_info.id", "extra_info.level")
+    tasks, truths, ids, levels = (_texts(table, name, path) for name in names)
+    labels = list(zip(tasks, truths, ids, levels, strict=True))
+    if not vocabulary.reads_any_text:
+        prompts = require_values(
+            pc.struct_field(pc.list_element(table["prompt"], 0), "content"), "prompt", path
+        )
+        encoded = _encode(prompts.cast(pa.large_string()).combine_chunks(), rows, vocabulary, context, path)
+        return [(*label, prompt, (), 0, 0, True) for label, prompt in zip(labels, encoded, strict=True)]
+    from .text_rows import encode_rows
 
-        def texts(column: pa.ChunkedArray, name: str) -> pa.ChunkedArray:
-            return require_values(column, name, path).cast(pa.large_string())
-
-        tasks = texts(table["data_source"], "data_source").to_pylist()
-        levels = texts(pc.struct_field(table["extra_info"], "level"), "extra_info.level").to_pylist()
-        rows = []
-        for row, group in enumerate(zip(tasks, levels, strict=True)):
-            if (wanted.levels is None or group[1] in wanted.levels) and taken[group] != wanted.limit:
-                taken[group] += 1
-                rows.append(row)
-        if not rows:
-            return []
-        kept = table.take(rows)
-        ids = texts(pc.struct_field(kept["extra_info"], "id"), "extra_info.id").to_pylist()
-        truths = texts(
-            pc.struct_field(kept["reward_model"], "ground_truth"), "reward_model.ground_truth"
-        ).to_pylist()
-        if reads_any_text(vocabulary.tokens):
-            from .text_rows import encode_rows
-
-            encoded = encode_rows(kept, vocabulary, context, path, solved=solved)
-        else:
-            prompts = texts(pc.struct_field(pc.list_element(kept["prompt"], 0), "content"), "prompt")
-            encoded = [
-                (ids, None) for ids in _encode(prompts.combine_chunks(), rows, vocabulary, context, path)
-            ]
-    return [
-        Problem(tasks[row], truth, problem_id, levels[row], *tokens)
-        for row, truth, problem_id, tokens in zip(rows, truths, ids, encoded, strict=True)
+    scored = [reward.get("style") != "none" for reward in table["reward_model"].to_pylist()]
+    if purpose == "answer" and not all(scored):
+        raise InputError(
+            "no_answer",
+            f"{scored.count(False)} of the {len(scored)} rows of {tasks[scored.index(False)]} have no "
+            "checkable answer, so no reply can be scored. Give the source a scorer, or train on it with sft "
+            "and measure it by loss.",
+        )
+    purposes: list[Purpose] = [
+        ("answer" if each else "measure") if purpose == "validate" else purpose for each in scored
     ]
+    texts = encode_rows(table, path, vocabulary, purposes, context, max_context)
+    return [(*label, *text, each) for label, text, each in zip(labels, texts, scored, strict=True)]
 
 
 def _encode(

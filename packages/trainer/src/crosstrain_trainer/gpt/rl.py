@@ -3,20 +3,24 @@
 loop.py takes the steps, sampler.py writes the rollouts and policy_gradient.py turns them into a gradient.
 """
 
+from itertools import chain
+
 import numpy as np
 import torch
 from torch import Tensor
 
 from ..protocol.errors import InputError
 from ..protocol.runtime import Runtime
-from .climbing import ClimbingMix
-from .evaluate import read_held_out, validation_metrics
+from .curriculum_mix import CurriculumMix
+from .evaluate import read_sets, sampler_for
 from .judge import Scorer
+from .losses import SequenceLoss
+from .mixer import ProblemMix
 from .model import Gpt
 from .policy_gradient import advantages, reinforce
-from .problems import ProblemMix, read_problems
-from .sampler import Request, Sampler
+from .sampler import Request
 from .spec import RlSpec
+from .validation import Validation
 
 MICRO_BATCH_TOKENS = {"cuda": 65_536, "cpu": 1024}
 # With fewer steps, compiling the GPU's decoder takes longer than it saves.
@@ -32,13 +36,21 @@ class Reinforcement:
         self.spec = spec
         self.model = model
         self.runtime = runtime
-        sets = [read_problems(wanted, model.vocabulary, model.size.context) for wanted in spec.train]
+        sets = read_sets(spec.train, spec, model, "answer")
         weights = [wanted.weight for wanted in spec.train]
-        self.mix = ClimbingMix(ProblemMix(sets, weights, spec.steps * spec.prompts, spec.seed), spec, model)
-        self.validation = read_held_out(spec.validation, model)
-        rows = len(runtime.share_of(spec.prompts)) * spec.samples
-        long_lived = spec.steps >= STEPS_WORTH_COMPILING
-        self.sampler = Sampler(model, spec, runtime, rows=rows, scorer=scorer, long_lived=long_lived)
+        self.mix = CurriculumMix(ProblemMix(sets, weights, spec.steps, spec.prompts, spec.seed), spec, model)
+        held_out = read_sets(spec.validation, spec, model, "validate")
+        self.sampler = sampler_for(
+            chain(*held_out, *sets),
+            spec,
+            model,
+            runtime,
+            rows=len(runtime.share_of(spec.prompts)) * spec.samples,
+            scorer=scorer,
+            long_lived=spec.steps >= STEPS_WORTH_COMPILING,
+        )
+        loss = SequenceLoss(model, self.sampler.network, runtime, spec.micro_batch_tokens)
+        self.validation = Validation(held_out, spec.validation_names, self.sampler, loss, runtime)
 
     def accumulate(self, step: int) -> Tensor:
         spec, runtime = self.spec, self.runtime
@@ -89,5 +101,5 @@ class Reinforcement:
             **self.mix.metrics(),
         }
 
-    def validate(self) -> dict[str, float]:
-        return validation_metrics(self.sampler, self.validation, self.runtime)
+    def validate(self, *, loss_only: bool = False) -> dict[str, float]:
+        return self.validation.metrics(loss_only=loss_only)

@@ -26,6 +26,8 @@ class Request(NamedTuple):
     problem: Problem
     # Seeds this rollout alone, so that it is the same in any batch and on any rank. None is greedy.
     seed: tuple[int, ...] | None
+    # A lower limit than the settings', for this rollout.
+    max_new_tokens: int | None = None
 
 
 class Sampler:
@@ -91,5 +93,6 @@ class Sampler:
             if request.seed is not None:
                 np.random.default_rng(request.seed).random(dtype=np.float32, out=row)
         positions = lengths[sources] - 1
-        limits = np.minimum(positions + (self.settings.max_new_tokens or context), context - 1)
+        own = np.array([request.max_new_tokens or context for request in requests])
+        limits = np.minimum(positions + own.clip(max=self.settings.max_new_tokens or context), context - 1)
         return Batch(padded[sources], positions, limits, draws, padded[:, : lengths.max()].copy(), sources)

@@ -1,4 +1,4 @@
-"""What a stage is asked to do. docs/trainer.md explains each key."""
+"""What a stage is asked to do. docs/models.md explains each key."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,6 +13,10 @@ from ..protocol.spec_file import read_stage_spec
 # Fused attention kernels on a GPU want sizes and strides in multiples of this.
 ALIGNMENT = 16
 
+Checkpoint = Literal["last", "best", "best-loss"]
+# What is done with a row. To validate is to answer one that has a checkable answer, and else to measure it.
+Purpose = Literal["learn", "measure", "answer", "validate"]
+
 
 @dataclass(frozen=True, kw_only=True)
 class ModelSize:
@@ -26,10 +30,10 @@ class ModelSize:
     def __post_init__(self) -> None:
         if self.width % (8 * self.heads):
             raise SchemaError(
-                f"model.width ({self.width}) must be a multiple of 8 times model.heads ({self.heads})"
+                f"({self.width}) must be a multiple of 8 times model.heads ({self.heads})", ("model", "width")
             )
         if self.context % ALIGNMENT:
-            raise SchemaError(f"model.context ({self.context}) must be a multiple of {ALIGNMENT}")
+            raise SchemaError(f"({self.context}) must be a multiple of {ALIGNMENT}", ("model", "context"))
 
     @property
     def head_width(self) -> int:
@@ -94,6 +98,10 @@ class RolloutSettings:
     strict: bool = False
     rewards: tuple[OwnReward, ...] = ()
     reward_folder: Path | None = None
+    # A model of text lengthens its context up to this, for rows that need it.
+    max_context: Count | None = None
+    # Raises `max_new_tokens` to what the longest solution takes.
+    fit_solutions: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -124,7 +132,7 @@ class PretrainSpec(TrainingSpec):
     def check_batch(self, context: int) -> None:
         if self.batch_tokens % context:
             raise SchemaError(
-                f"batchTokens ({self.batch_tokens}) must be a multiple of model.context ({context})"
+                f"({self.batch_tokens}) must be a multiple of model.context ({context})", ("batchTokens",)
             )
 
 
@@ -142,10 +150,14 @@ class SftSpec(TrainingSpec, RolloutSettings):
     train: tuple[ProblemSet, ...]
     wording: tuple[ProblemSet, ...] = ()
     validation: tuple[ProblemSet, ...] = ()
+    # For each set of `validation`. It names the curves of sets that share a task.
+    validation_names: tuple[str, ...] = ()
     steps: Whole = 500
     batch_tokens: Count = 1024
     logit_penalty: Amount = 0.001
     validate_every: Count = 100
+    checkpoint: Checkpoint = "last"
+    stop_early: bool = True
     optimizer: OptimizerSettings = SFT_OPTIMIZER
 
     def __post_init__(self) -> None:
@@ -168,12 +180,15 @@ class RlSpec(TrainingSpec, RolloutSettings):
     from_: Path
     train: tuple[ProblemSet, ...]
     validation: tuple[ProblemSet, ...] = ()
+    # For each set of `validation`. It names the curves of sets that share a task.
+    validation_names: tuple[str, ...] = ()
     curricula: tuple[AdaptiveSet, ...] = ()
     steps: Count = 750
     prompts: Count = 16
     samples: Count = 16
     entropy_bonus: Amount = 0
     validate_every: Count = 50
+    checkpoint: Checkpoint = "last"
     optimizer: OptimizerSettings = RL_OPTIMIZER
 
     def __post_init__(self) -> None:
@@ -184,7 +199,7 @@ class RlSpec(TrainingSpec, RolloutSettings):
             )
         if self.samples < 2:
             raise SchemaError(
-                "samples must be 2 or more, since a rollout is judged against its prompt's others"
+                "must be 2 or more, since a rollout is judged against its prompt's others", ("samples",)
             )
 
 
@@ -196,23 +211,52 @@ class EvaluateSpec(StageSpec, RolloutSettings):
     samples: Whole = 4
     probes: Path | None = None
     solution_losses: bool = False
+    # `loss` writes each row's bits and bytes, and no rollouts.
+    metric: Literal["accuracy", "loss"] = "accuracy"
 
     def __post_init__(self) -> None:
         _require_some(self.problems, "problems")
 
 
 @dataclass(frozen=True, kw_only=True)
-class PreflightSpec(Hardware, RolloutSettings):
-    """For `--check` alone: what a stage will read, before the model that it starts from exists."""
+class UnmadeModelSpec(Hardware, RolloutSettings):
+    """For `--check` alone, before the model that a stage starts from exists."""
 
-    stage: Literal["preflight"] = "preflight"
     # Without one, a vocabulary is fitted to `wording`.
     tokenizer: Path | None = None
     wording: tuple[ProblemSet, ...] = ()
     model: ModelSize = ModelSize()
-    solved: tuple[ProblemSet, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class PreflightSpec(UnmadeModelSpec):
+    stage: Literal["preflight"] = "preflight"
     corpus: tuple[Path, ...] = ()
+    # Sets to learn, to answer, to measure the loss on, and to validate on.
+    solved: tuple[ProblemSet, ...] = ()
     problems: tuple[ProblemSet, ...] = ()
+    measured: tuple[ProblemSet, ...] = ()
+    validation: tuple[ProblemSet, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class RowsSpec(UnmadeModelSpec):
+    """Writes to `report` what a stage reads, and each row of its first `listed_steps`."""
+
+    stage: Literal["rows"] = "rows"
+    report: Path
+    method: Literal["sft", "rl"]
+    train: tuple[ProblemSet, ...]
+    steps: Whole
+    batch_tokens: Count = SftSpec.batch_tokens
+    prompts: Count = RlSpec.prompts
+    seed: Whole = 0
+    listed_steps: Whole = 0
+
+    def __post_init__(self) -> None:
+        _require_some(self.train, "train")
+        if self.listed_steps > self.steps:
+            raise SchemaError(f"must be at most {self.steps}, the stage's steps", ("listedSteps",))
 
 
 Spec = PretrainSpec | SftSpec | RlSpec | EvaluateSpec

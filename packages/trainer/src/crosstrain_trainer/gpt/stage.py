@@ -10,15 +10,16 @@ from ..protocol.files import versioned, write_atomic
 from ..protocol.run_folder import CHECKPOINT_FILE, RESULT_FILE, claim_folder
 from ..protocol.runtime import Runtime, is_out_of_memory, start_runtime
 from ..protocol.schema import to_json
+from .early_stopping import EarlyStopping
 from .evaluate import evaluate
 from .loop import Training
 from .model import Gpt
 from .precision import with_fastest_precision
 from .pretrain import Pretraining
 from .rl import Reinforcement
-from .sft import Imitation
+from .sft import Sft
 from .spec import ALIGNMENT, EvaluateSpec, ModelSize, PretrainSpec, RlSpec, SftSpec, Spec
-from .vocabulary import read_vocabulary, reads_any_text
+from .vocabulary import read_vocabulary
 from .weights import new_model, read_model
 
 
@@ -39,11 +40,11 @@ def run_stage(spec: Spec, *, silent: bool = False) -> None:
             (spec.out / CHECKPOINT_FILE).unlink(missing_ok=True)
 
 
-def _first_model(spec: Spec, runtime: Runtime) -> Gpt:
+def first_model(spec: Spec, runtime: Runtime) -> Gpt:
     vocabulary = read_vocabulary(spec.tokenizer) if spec.tokenizer else None
     if spec.from_:
         model = read_model(spec.from_, vocabulary)
-        if isinstance(spec, SftSpec) and not reads_any_text(model.vocabulary.tokens):
+        if isinstance(spec, SftSpec) and not model.vocabulary.reads_any_text:
             raise InputError(
                 "vocabulary_mismatch", f"{spec.from_} reads only traces. Go on from it with pretrain."
             )
@@ -63,7 +64,7 @@ def _first_model(spec: Spec, runtime: Runtime) -> Gpt:
 
 def _work(spec: Spec, runtime: Runtime) -> dict[str, Any]:
     began = time.monotonic()
-    model = _first_model(spec, runtime)
+    model = first_model(spec, runtime)
     if spec.precision == "auto" and not runtime.on_gpu:
         runtime = with_fastest_precision(runtime, model)
     model = runtime.place(model)
@@ -75,7 +76,9 @@ def _work(spec: Spec, runtime: Runtime) -> dict[str, Any]:
         outcome = Training(spec, model, objective, runtime, objective.mix).run()
         outcome["rollouts"] = spec.steps * spec.prompts * spec.samples
     elif isinstance(spec, SftSpec):
-        outcome = Training(spec, model, Imitation(spec, model, runtime), runtime).run()
+        sft = Sft(spec, model, runtime)
+        stopping = None if spec.checkpoint == "last" else EarlyStopping(spec, sft.validation, sft.mix)
+        outcome = Training(spec, model, sft, runtime, stopping=stopping).run()
     else:
         outcome = Training(spec, model, Pretraining(spec, model, runtime), runtime).run()
     return {

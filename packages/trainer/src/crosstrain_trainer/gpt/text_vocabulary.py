@@ -8,9 +8,11 @@ fixed instruction becomes a few tokens, and everything else is spelt out.
 """
 
 import itertools
+import json
 import os
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 from tokenizers import Regex, Tokenizer, decoders, models, pre_tokenizers, trainers
 
@@ -29,8 +31,8 @@ FIRST_SYMBOL = 0xF0000
 _WORDS = pre_tokenizers.Split(Regex(r"\p{L}+|[\s\S]"), "isolated")
 _OUTSIDE_A_WORD = r"(?:(?<!\p{L})|(?!\p{L}))"
 
-# A prompt and its solution, which may be empty.
-Example = tuple[str, str]
+# Questions and replies in turn. The last reply may be empty.
+Example = tuple[str, ...]
 
 
 def _well_formed(text: str) -> str:
@@ -38,14 +40,26 @@ def _well_formed(text: str) -> str:
     return text if text.isascii() else text.encode(errors="replace").decode()
 
 
+def _longest_of(phrases: Sequence[str]) -> str:
+    """A pattern for sorted phrases, as a trie, so that a match does not try each in turn."""
+    branches = []
+    for _, group in itertools.groupby(filter(None, phrases), key=lambda phrase: phrase[0]):
+        alike = list(group)
+        stem = os.path.commonprefix(alike)  # noqa: RUF071
+        escaped = "".join(f"\\x{{{ord(char):x}}}" for char in stem)
+        branches.append(escaped + _longest_of([phrase[len(stem) :] for phrase in alike]))
+    return f"(?:{'|'.join(branches)}){'?' if '' in phrases else ''}" if branches else ""
+
+
 class TextVocabulary(Vocabulary):
     """The tokens alone settle how it reads, so a model's file needs to hold nothing more."""
 
+    reads_any_text = True
+
     def __init__(self, tokens: Sequence[str]) -> None:
         super().__init__(tokens)
-        phrases = sorted(self.tokens[len(FIXED_TEXT_TOKENS) :], key=len, reverse=True)
-        escaped = ("".join(f"\\x{{{ord(char):x}}}" for char in phrase) for phrase in phrases if phrase[1:])
-        known = f"{_OUTSIDE_A_WORD}(?:{'|'.join(escaped) or '(?!)'}){_OUTSIDE_A_WORD}"
+        phrases = sorted(phrase for phrase in self.tokens[len(FIXED_TEXT_TOKENS) :] if phrase[1:])
+        known = f"{_OUTSIDE_A_WORD}{_longest_of(phrases) or '(?!)'}{_OUTSIDE_A_WORD}"
         self.tokenizer = Tokenizer(models.BPE(self.ids, [], byte_fallback=True, ignore_merges=True))
         self.tokenizer.pre_tokenizer = pre_tokenizers.Split(Regex(rf"{known}|[\s\S]"), "isolated")
         self.tokenizer.decoder = decoders.Sequence([decoders.ByteFallback(), decoders.Fuse()])
@@ -60,6 +74,12 @@ class TextVocabulary(Vocabulary):
     def words(self, ids: Iterable[int]) -> list[str]:
         """The whole text as one word, since its tokens hold their own spaces."""
         return [self.tokenizer.decode([index for index in ids if index > REPLY])]
+
+    def tokenizer_json(self) -> dict[str, Any]:
+        return dict(json.loads(self.tokenizer.to_str()))
+
+    def spell(self, ids: Sequence[int]) -> str:
+        return str(self.tokenizer.decode(list(ids)))
 
 
 def _stands_alone(word: str) -> bool:

@@ -1,11 +1,14 @@
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import Any
 
 from ..protocol.errors import InputError
 from ..protocol.files import read_json_object
 
 PAD = 0
 START = 1
+# In place of a target, where no loss falls.
+IGNORED = -100
 SPECIAL_TOKENS = ("<|pad|>", "<|bos|>", "<|unk|>")
 # A vocabulary for any text begins with these. Bytes past ASCII are named as `tokenizers` names them.
 FIXED_TEXT_TOKENS = (
@@ -18,6 +21,8 @@ REPLY = 3
 
 
 class Vocabulary:
+    reads_any_text = False
+
     def __init__(self, tokens: Sequence[str]) -> None:
         self.tokens = list(tokens)
         self.ids = {token: index for index, token in enumerate(tokens)}
@@ -44,13 +49,17 @@ class Vocabulary:
         """A start token ends a rollout, and is no part of its text."""
         return [self.tokens[index] for index in ids if index != START]
 
+    def spell(self, ids: Sequence[int]) -> str:
+        """With the special tokens."""
+        return " ".join(self.tokens[index] for index in ids)
 
-def reads_any_text(tokens: Sequence[str]) -> bool:
-    return tuple(tokens[: len(FIXED_TEXT_TOKENS)]) == FIXED_TEXT_TOKENS
+    def tokenizer_json(self) -> dict[str, Any]:
+        model = {"type": "WordLevel", "vocab": self.ids, "unk_token": SPECIAL_TOKENS[-1]}
+        return {"version": "1.0", "pre_tokenizer": {"type": "WhitespaceSplit"}, "model": model}
 
 
 def vocabulary_of(tokens: Sequence[str]) -> Vocabulary:
-    if not reads_any_text(tokens):
+    if tuple(tokens[: len(FIXED_TEXT_TOKENS)]) != FIXED_TEXT_TOKENS:
         return Vocabulary(tokens)
     # A model of traces runs without the `tokenizers` library.
     from .text_vocabulary import TextVocabulary

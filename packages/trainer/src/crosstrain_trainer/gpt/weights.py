@@ -39,7 +39,7 @@ def read_tensors(path: Path) -> tuple[dict[str, Tensor], dict[str, Any]]:
 
 def write_model(path: Path, model: Gpt) -> None:
     write_tensors(
-        path, model.state_dict(), {"model": to_json(model.size), "vocabulary": model.vocabulary.tokens}
+        path, model.state_dict(), {"model": to_json(model.stored_size), "vocabulary": model.vocabulary.tokens}
     )
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from ..protocol.command import main
+from ..protocol.compilers import require_triton
 from ..protocol.device import require_gpu
 from ..protocol.errors import InputError
 from ..protocol.files import versioned, write_atomic
@@ -13,7 +14,13 @@ from ..protocol.run_folder import RESULT_FILE
 from .grading import Grader
 from .preflight import check_model
 from .rows import read_rows
-from .spec import Graded, GrpoSpec, PreflightSpec, Spec, read_spec
+from .spec import Graded, GrpoSpec, PreflightSpec, SftSpec, Spec, read_spec
+
+
+def _scores(spec: Graded) -> bool:
+    if isinstance(spec, PreflightSpec):
+        return spec.max_new_tokens is not None
+    return not isinstance(spec, SftSpec) and getattr(spec, "samples", None) != 0
 
 
 def _check(path: Path) -> Spec:
@@ -25,10 +32,12 @@ def _check(path: Path) -> Spec:
             'vllm is true, and this Python lacks vLLM. Install "trl[vllm]", peft and quickjs-ng in a Python '
             "of your own and name it with --python, or set vllm to false.",
         )
-    if isinstance(spec, Graded):
+    if isinstance(spec, Graded) and _scores(spec):
         Grader(spec).try_out(read_rows(spec.rows))
     if isinstance(spec, PreflightSpec):
         require_gpu(spec.device)
+        if spec.trains and spec.device == "cuda":
+            require_triton()
         check_model(spec)
     return spec
 

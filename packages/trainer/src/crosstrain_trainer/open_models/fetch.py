@@ -6,12 +6,12 @@ from typing import Any
 import psutil
 import torch
 from huggingface_hub import snapshot_download
-from transformers import AutoConfig, AutoModelForCausalLM, AutoTokenizer
+from transformers import AutoConfig, AutoModelForCausalLM
 
 from ..protocol.errors import InputError
 from ..protocol.files import versioned, write_atomic
 from ..protocol.runtime import Runtime, start_runtime
-from .finding import finding
+from .finding import finding, load_format
 from .models import device_name
 from .spec import FetchSpec
 
@@ -32,7 +32,7 @@ def _check_memory(model: str, parameters: int, runtime: Runtime) -> None:
 
 
 def run(spec: FetchSpec) -> dict[str, Any]:
-    with start_runtime(spec) as runtime, finding(spec.model):
+    with start_runtime(spec) as runtime, finding(spec.model, spec.revision):
         revision = spec.revision
         if not Path(spec.model).is_dir():
             # A snapshot's folder is named after its commit.
@@ -44,7 +44,7 @@ def run(spec: FetchSpec) -> dict[str, Any]:
                 AutoConfig.from_pretrained(spec.model, revision=revision)
             )
         _check_memory(spec.model, empty.num_parameters(), runtime)
-        AutoTokenizer.from_pretrained(spec.model, revision=revision)
+        load_format(spec.model, revision)
         AutoModelForCausalLM.from_pretrained(spec.model, revision=revision, dtype="auto")
     write_atomic(spec.out / BASE_FILE, versioned({"model": spec.model, "revision": revision}).encode())
     return {

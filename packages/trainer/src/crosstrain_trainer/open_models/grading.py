@@ -3,7 +3,7 @@ from collections.abc import Sequence
 from crosstrain_rewards import EngineError, RewardError, RowVerdict, compute_mixed_score
 
 from ..protocol.errors import InputError, StageError
-from .rows import Row
+from .rows import Row, is_scored
 from .spec import Graded
 
 ROLLOUTS_FILE = "rollouts.jsonl"
@@ -42,5 +42,5 @@ class Grader:
 
     def try_out(self, rows: Sequence[Row]) -> None:
         """A model will write nothing at some point, and a reward that cannot take it should fail now."""
-        for row in {row["data_source"]: row for row in rows}.values():
+        for row in {row["data_source"]: row for row in rows if is_scored(row)}.values():
             self.verdict(row, "")

@@ -1,4 +1,4 @@
-"""Loads a model with an earlier stage's adapter."""
+"""Loads a model with an earlier stage's adapter, and has it write."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,10 +9,9 @@ from peft import PeftModel
 from transformers import AutoModelForCausalLM, GenerationConfig
 
 from ..protocol.errors import StageError
-from ..protocol.files import check_version, read_json_object
 from ..protocol.runtime import Runtime, is_out_of_memory
-from .finding import finding
-from .prompts import end_of_turn, load_tokenizer, opened_reasoning
+from .chat_format import ChatFormat
+from .finding import finding, load_format, pinned
 from .shared_prefixes import share_prefixes
 from .spec import Adapted
 
@@ -21,23 +20,15 @@ def device_name(runtime: Runtime) -> str:
     return torch.cuda.get_device_name() if runtime.on_gpu else "cpu"
 
 
-def load(spec: Adapted, runtime: Runtime, *, trainable: bool) -> tuple[Any, Any]:
-    """The model and its tokenizer."""
-    base = read_json_object(spec.base)
-    check_version(base, spec.base)
-    # A model that was made in the run's folder is named from there, so that the folder can move.
-    name = str(spec.base.parent) if base["model"] == "." else base["model"]
-    with finding(name):
-        tokenizer = load_tokenizer(name, base["revision"])
-        model: Any = AutoModelForCausalLM.from_pretrained(
-            name, revision=base["revision"], dtype=runtime.precision
-        )
+def load(spec: Adapted, runtime: Runtime, *, trainable: bool) -> tuple[Any, ChatFormat]:
+    name, revision = pinned(spec.base)
+    _, chat = load_format(name, revision)
+    with finding(name, revision):
+        model: Any = AutoModelForCausalLM.from_pretrained(name, revision=revision, dtype=runtime.precision)
     # A model's own sampling defaults, such as Qwen's top-k and repetition penalty, would bias pass@1.
-    ends = model.generation_config.eos_token_id
-    ends = {tokenizer.eos_token_id, end_of_turn(tokenizer), *(ends if isinstance(ends, list) else [ends])} - {
-        None
-    }
-    model.generation_config = GenerationConfig(eos_token_id=sorted(ends), pad_token_id=tokenizer.pad_token_id)
+    model.generation_config = GenerationConfig(
+        eos_token_id=chat.ends, pad_token_id=chat.tokenizer.pad_token_id
+    )
     # Given a slice of the hidden states, matmul would copy the whole head once for each row.
     model.get_output_embeddings().register_forward_pre_hook(
         lambda _, inputs: (inputs[0].clone(memory_format=torch.contiguous_format),)
@@ -46,14 +37,23 @@ def load(spec: Adapted, runtime: Runtime, *, trainable: bool) -> tuple[Any, Any]
         share_prefixes(model)
     if spec.adapter:
         model = PeftModel.from_pretrained(model, spec.adapter, is_trainable=trainable)
-    return model, tokenizer
+        # It spares two products for each layer's one. In 16 bits, rounding would lose much of the adapter.
+        if not trainable and runtime.precision == torch.float32:
+            model = model.merge_and_unload()
+    return model, chat
 
 
-def reply_text(tokens: list[int], model: Any, tokenizer: Any) -> str:
-    """Other special tokens stay: some models mark their reasoning with them, and rewards leave that out."""
-    silent = {*model.generation_config.eos_token_id, tokenizer.pad_token_id}
-    text: str = tokenizer.decode([token for token in tokens if token not in silent])
-    return opened_reasoning(tokenizer) + text
+def complete(
+    model: Any, chat: ChatFormat, prompts: list[list[int]], max_new_tokens: int, temperature: float = 0
+) -> list[list[int]]:
+    """Each reply without its end token, so one of `max_new_tokens` was cut off."""
+    inputs = chat.tokenizer.pad({"input_ids": prompts}, return_tensors="pt").to(model.device)
+    sampling = {"do_sample": True, "temperature": temperature, "top_k": 0} if temperature else {}
+    written = model.generate(**inputs, max_new_tokens=max_new_tokens, use_cache=True, **sampling)
+    return [
+        tokens[: next((place for place, token in enumerate(tokens) if token in chat.ends), len(tokens))]
+        for tokens in written[:, inputs["input_ids"].size(1) :].tolist()
+    ]
 
 
 @contextmanager

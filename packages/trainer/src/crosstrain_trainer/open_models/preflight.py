@@ -2,33 +2,33 @@
 
 import functools
 import sys
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from .finding import finding
 from .rows import read_rows
 from .spec import PreflightSpec
 
+if TYPE_CHECKING:
+    from .chat_format import ChatFormat
+
 
 @functools.cache
-def _describe(model: str, revision: str | None) -> tuple[Any, Any]:
+def format_without_torch(model: str, revision: str | None) -> tuple[Any, "ChatFormat"]:
     # transformers loads PyTorch if it can find it, which takes most of its start.
     sys.modules.setdefault("torch", None)  # type: ignore[arg-type]
-    from transformers import AutoConfig
+    from .finding import load_format
 
-    from .prompts import load_tokenizer
-
-    with finding(model):
-        return AutoConfig.from_pretrained(model, revision=revision), load_tokenizer(model, revision)
+    return load_format(model, revision)
 
 
 def check_model(spec: PreflightSpec) -> None:
     if spec.model is None:
         return
-    config, tokenizer = _describe(spec.model, spec.revision)
-    from .prompts import encode_prompts, solution_tokens
+    config, chat = format_without_torch(spec.model, spec.revision)
+    from .prompts import encode_prompts, encode_solved
 
     rows = read_rows(spec.rows)
-    if rows and spec.max_new_tokens:
-        encode_prompts(rows, config, tokenizer, spec.max_new_tokens)
-    elif rows:
-        solution_tokens(rows, config, tokenizer)
+    if spec.max_new_tokens:
+        encode_prompts(rows, config, chat, spec.max_new_tokens)
+    else:
+        for row in rows:
+            encode_solved(row, config, chat)

@@ -11,3 +11,8 @@ def read_rows(path: Path) -> list[Row]:
         return []
     with path.open("rb") as lines:
         return [json.loads(line) for line in lines if line.endswith(b"\n")]
+
+
+def is_scored(row: Row) -> bool:
+    """Whether it has a checkable answer."""
+    return bool(row["reward_model"].get("style") != "none")

@@ -102,21 +102,25 @@ def share_prefixes(model: Any) -> None:
     backbone.forward = sharing
 
 
-def score_completions_alone(model: Any) -> None:
-    """Off a GPU, TRL's fused head multiplies out the vocabulary for prompts too, and then drops them."""
+def score_labels_alone(model: Any) -> None:
+    """Off a GPU, TRL's fused head multiplies out the vocabulary for prompts and padding too."""
     forward = model.forward
 
     @functools.wraps(forward)
     def trimming(*positional: Any, **given: Any) -> Any:
         if not given.get("fused_lm_head") or given.get("labels") is None:
             return forward(*positional, **given)
-        # The token before the first label is the one that predicts it.
-        start = max(int((given["labels"] >= 0).any(0).int().argmax()) - 1, 0)
+        labels = given["labels"][:, 1:]
+        counted = labels >= 0
 
         def trim(_module: Any, _inputs: Any, output: Any) -> None:
-            output.last_hidden_state = output.last_hidden_state[:, start:]
+            output.last_hidden_state = output.last_hidden_state[:, :-1][counted][None]
 
         with model.base_model.register_forward_hook(trim):
-            return forward(*positional, **given | {"labels": given["labels"][:, start:]})
+            output = forward(*positional, **given | {"shift_labels": labels[counted][None]})
+        for name, value in list(output.items()):
+            if value.dim() == 2:
+                output[name] = value.new_zeros(counted.shape).masked_scatter(counted, value)
+        return output
 
     model.forward = trimming

@@ -1,4 +1,4 @@
-"""docs/language-models.md explains the keys. Their defaults are the study runner's."""
+"""docs/reference.md explains the keys. Their defaults are the study runner's."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,11 +16,11 @@ class Graded:
     out: Path
     # JSON Lines of problem rows, in the order of their use.
     rows: Path
-    rewards: tuple[OwnReward, ...]
-    reward_folder: Path
-    lenient: bool
-    strict: bool
-    termination_bonus: Amount
+    rewards: tuple[OwnReward, ...] = ()
+    reward_folder: Path = Path()
+    lenient: bool = False
+    strict: bool = False
+    termination_bonus: Amount = 0.0
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,17 +37,12 @@ class Adapted(Hardware):
     base: Path
     adapter: Path | None = None
     seed: Whole
+    # Tells a folder that this wording of rows began from one that an earlier wording did.
+    chat_format: Literal[2] = 2
 
 
 @dataclass(frozen=True, kw_only=True)
-class Sampling(Adapted, Graded):
-    samples: Count
-    temperature: Amount
-    max_new_tokens: Count
-
-
-@dataclass(frozen=True, kw_only=True)
-class Training(Adapted):
+class Training(Adapted, Graded):
     steps: Count
     prompts: Count
     micro_batch: Count
@@ -55,11 +50,19 @@ class Training(Adapted):
     lora_rank: Count
     lora_alpha: Count
     checkpoint_steps: Count
+    # JSON Lines of held-out rows.
+    validation: Path | None = None
+    validate_every: Count = 10
+    checkpoint: Literal["last", "best", "best-loss"] = "last"
+    max_new_tokens: Count | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
-class GrpoSpec(Sampling, Training):
+class GrpoSpec(Training):
     stage: Literal["grpo"] = "grpo"
+    samples: Count
+    temperature: Amount
+    max_new_tokens: Count = 1024
     kl: Amount
     loss: Literal["token-mean", "sequence-mean"]
     vllm: bool
@@ -70,9 +73,6 @@ class GrpoSpec(Sampling, Training):
 @dataclass(frozen=True, kw_only=True)
 class SftSpec(Training):
     stage: Literal["sft"] = "sft"
-    out: Path
-    # JSON Lines of problem rows with their solutions, in the order of their use.
-    rows: Path
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -85,15 +85,29 @@ class PreflightSpec(Hardware, Graded):
     # Absent where the rows' solutions will follow their prompts.
     max_new_tokens: Count | None = None
     vllm: bool = False
-    # Any options show whether a reward runs.
-    lenient: bool = False
-    strict: bool = False
-    termination_bonus: Amount = 0.0
+    # TRL's trainers need more of a GPU's machine than an evaluation does.
+    trains: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
-class EvaluateSpec(Sampling):
+class DescribeSpec:
+    stage: Literal["describe"] = "describe"
+    out: Path
+    # JSON Lines of problem rows, each with the `config` that it is from.
+    rows: Path
+    model: str
+    revision: str | None = None
+    # Whether the rows' solutions follow their prompts.
+    solved: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class EvaluateSpec(Adapted, Graded):
     stage: Literal["evaluate"] = "evaluate"
+    # 0 measures the loss.
+    samples: Whole
+    temperature: Amount
+    max_new_tokens: Count
     batch: Count
     solution_losses: bool = False
 
@@ -105,12 +119,13 @@ class GradeSpec(Graded):
     completions: Path
 
 
-Spec = FetchSpec | GrpoSpec | SftSpec | PreflightSpec | EvaluateSpec | GradeSpec
+Spec = FetchSpec | GrpoSpec | SftSpec | PreflightSpec | DescribeSpec | EvaluateSpec | GradeSpec
 _STAGES: dict[str, type[Spec]] = {
     "fetch": FetchSpec,
     "grpo": GrpoSpec,
     "sft": SftSpec,
     "preflight": PreflightSpec,
+    "describe": DescribeSpec,
     "evaluate": EvaluateSpec,
     "grade": GradeSpec,
 }

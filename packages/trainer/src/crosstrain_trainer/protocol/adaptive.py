@@ -3,6 +3,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from crosstrain_rewards import Curriculum
+from crosstrain_rewards.held_out import is_held_out
 
 # Followed by the config's name. The report looks for it.
 DIFFICULTY_METRIC = "difficulty/"
@@ -24,5 +25,5 @@ class Adaptive:
             self.task,
             seed=seed,
             settings=self.settings,
-            keep=lambda row: row["extra_info"]["id"] not in held_out and fits(row),
+            keep=lambda row: row["extra_info"]["id"] not in held_out and not is_held_out(row) and fits(row),
         )

@@ -29,13 +29,31 @@ def _exit_with_parent() -> None:
     threading.Thread(target=watch, daemon=True).start()
 
 
-def _fail(error: StageError) -> NoReturn:
+def _report(error: StageError, **fields: str) -> None:
     with contextlib.suppress(OSError):
-        emit("error", code=error.code, message=str(error))
+        emit("error", code=error.code, message=str(error), key=error.key, detail=error.detail, **fields)
     with contextlib.suppress(OSError):
         print(error, file=sys.stderr, flush=True)
+
+
+def _fail(error: StageError) -> NoReturn:
+    _report(error)
     # An ordinary exit would wait for scoring threads, and for ranks that are in the middle of a step.
     os._exit(error.exit_status)
+
+
+def _check_each(paths: list[Path], check: Callable[[Path], object]) -> None:
+    faults = []
+    for path in paths:
+        try:
+            check(path)
+        except StageError as error:
+            faults.append((path, error))
+    # Not reported sooner, or a crash in a later check would pass for that spec's success.
+    for path, fault in faults:
+        _report(fault, spec=str(path))
+    if faults:
+        os._exit(faults[0][1].exit_status)
 
 
 def _run(path: Path, run: Callable[[Path], None]) -> None:
@@ -59,11 +77,10 @@ def main(module: str, check: Callable[[Path], object], run: Callable[[Path], Non
     if len(arguments.specs) > 1 and not arguments.check:
         parser.error("give one spec, or use --check")
     try:
-        for path in arguments.specs:
-            if arguments.check:
-                check(path)
-            else:
-                _run(path, run)
+        if arguments.check:
+            _check_each(arguments.specs, check)
+        else:
+            _run(arguments.specs[0], run)
     except StageError as error:
         _fail(error)
     except KeyboardInterrupt:

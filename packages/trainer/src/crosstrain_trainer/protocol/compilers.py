@@ -18,5 +18,11 @@ def triton_fault() -> str | None:
     return None
 
 
+def require_triton() -> None:
+    """TRL's loss is a Triton kernel on any GPU, and no setting turns that off."""
+    if fault := triton_fault():
+        raise StageError("system", f"TRL cannot train on this machine's GPU. {fault}.")
+
+
 def no_compiler(fault: str) -> StageError:
     return StageError("system", f'Compiling does not work here: {fault}. Or set "compile" to false.')

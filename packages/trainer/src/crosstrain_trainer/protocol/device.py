@@ -2,6 +2,7 @@
 
 import ctypes
 import os
+import re
 import sys
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
@@ -46,6 +47,18 @@ def require_gpu(wanted: str) -> None:
         )
 
 
+def _require_kernels(capability: tuple[int, int], built_for: list[str]) -> None:
+    """PyTorch calls a card that is older than all its kernels available, and fails at the first of them."""
+    oldest = min(map(int, re.findall(r"(?:sm|compute)_(\d+)", " ".join(built_for))), default=0)
+    if 10 * capability[0] + capability[1] < oldest:
+        raise InputError(
+            "no_gpu",
+            f"This GPU has compute capability {capability[0]}.{capability[1]}, and this PyTorch starts at "
+            f"{oldest / 10}. Install one for older cards (`uv pip install --torch-backend cu126 torch`) and "
+            "name that Python with --python, or use the device cpu.",
+        )
+
+
 def choose_device(wanted: str) -> "torch.device":
     """`auto` is the CPU only where there is no GPU, and never because PyTorch cannot use the one there is."""
     import torch
@@ -68,4 +81,5 @@ def choose_device(wanted: str) -> "torch.device":
         raise InputError(
             "no_gpu", f"There are more ranks on this machine than its {torch.cuda.device_count()} GPUs."
         )
+    _require_kernels(torch.cuda.get_device_capability(index), torch.cuda.get_arch_list())
     return torch.device("cuda", index)

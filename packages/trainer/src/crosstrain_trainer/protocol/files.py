@@ -50,7 +50,7 @@ def read_json_object(path: Path, code: str = "bad_file") -> dict[str, Any]:
 
 
 def cache_folder(name: str) -> Path:
-    """Beside the Python environments, as `cachePath` of packages/files places them."""
+    """Beside the Python environments, as `cachePath` of packages/data/files places them."""
     usual = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "crosstrain")
     folder = Path(os.environ.get("CROSSTRAIN_CACHE") or usual, name)
     folder.mkdir(parents=True, exist_ok=True)

@@ -1,5 +1,6 @@
 """Keeps one spec's work from being mistaken for another's, or from being done twice at once."""
 
+import errno
 import hashlib
 import json
 import os
@@ -37,6 +38,10 @@ def claim_folder(spec: Spec) -> Iterator[None]:
                 fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
             except BlockingIOError as error:
                 raise StageError("system", f"Another process is running the stage in {spec.out}.") from error
+            except OSError as error:
+                # Lustre without its flock option has no locks. A study's own lock on the folder needs none.
+                if error.errno not in (errno.ENOSYS, errno.ENOLCK, errno.EOPNOTSUPP):
+                    raise
         _record_claim(spec)
         yield
 

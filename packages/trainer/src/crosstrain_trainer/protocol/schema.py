@@ -13,6 +13,8 @@ from pydantic import BeforeValidator, ConfigDict, TypeAdapter, ValidationError
 from pydantic.alias_generators import to_camel
 from pydantic_core import ErrorDetails, PydanticCustomError
 
+from .errors import KeyPath
+
 T = TypeVar("T")
 
 
@@ -51,7 +53,13 @@ _WANTED = {
 
 
 class SchemaError(ValueError):
-    pass
+    """With a `key`, the sentence begins with it and `detail` is the rest."""
+
+    def __init__(self, detail: str, key: KeyPath = ()) -> None:
+        name = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in key)
+        super().__init__(f"{name.removeprefix('.')} {detail}".lstrip())
+        self.detail = detail
+        self.key = key
 
 
 def camel_case(name: str) -> str:
@@ -78,31 +86,30 @@ def from_json(kind: type[T], record: dict[str, Any], folder: Path = Path()) -> T
     except ValidationError as error:
         # A misspelt key explains why the right one is missing.
         first = min(error.errors(), key=lambda fault: fault["type"] != "unexpected_keyword_argument")
-        raise SchemaError(_explain(kind, first)) from None
+        raise _explain(kind, first) from None
 
 
-def _explain(kind: type, fault: ErrorDetails) -> str:
-    place = fault["loc"][1:]
-    key = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in place).removeprefix(".")
+def _explain(kind: type, fault: ErrorDetails) -> SchemaError:
+    key = fault["loc"][1:]
     match fault["type"]:
         case "value_error":
-            return str(fault["ctx"]["error"])
+            error = fault["ctx"]["error"]
+            return error if isinstance(error, SchemaError) else SchemaError(str(error))
         case "missing":
-            return f"{key} is missing"
+            return SchemaError("is missing", key)
         case "json_invalid":
-            return "it holds text that is not valid Unicode, or is nested too deeply"
+            return SchemaError("it holds text that is not valid Unicode, or is nested too deeply")
         case "unexpected_keyword_argument":
-            keys = _keys_at(kind, place[:-1])
-            near = difflib.get_close_matches(str(place[-1]), keys, n=1)
-            return f"{key} is not a key. " + (
-                f"Did you mean {near[0]}?" if near else f"The keys are {', '.join(keys)}"
-            )
+            keys = _keys_at(kind, key[:-1])
+            near = difflib.get_close_matches(str(key[-1]), keys, n=1)
+            advice = f"Did you mean {near[0]}?" if near else f"The keys are {', '.join(keys)}"
+            return SchemaError(f"is not a key. {advice}", key)
         case "literal_error":
             choices = re.split(", | or ", fault["ctx"]["expected"])
             wanted = "one of " + ", ".join(choices).replace("'", '"').lower()
         case other:
             wanted = _WANTED.get(other, fault["msg"].removeprefix("Input should be "))
-    return f"{key} must be {wanted}, not {json.dumps(fault['input'])}"
+    return SchemaError(f"must be {wanted}, not {json.dumps(fault['input'])}", key)
 
 
 def _keys_at(kind: Any, place: Sequence[int | str]) -> list[str]:

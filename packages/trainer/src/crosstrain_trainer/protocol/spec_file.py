@@ -19,4 +19,5 @@ def read_stage_spec(path: Path, stages: Mapping[str, type[T]]) -> T:
             raise SchemaError(f"stage must be one of {', '.join(stages)}")
         return from_json(kind, record, path.absolute().parent)
     except SchemaError as error:
-        raise InputError("bad_spec", f"{path}: {error}{'' if str(error).endswith('?') else '.'}") from error
+        end = "" if str(error).endswith("?") else "."
+        raise InputError("bad_spec", f"{path}: {error}{end}", error.key, error.detail + end) from error

@@ -9,9 +9,14 @@ from numpy.typing import NDArray
 
 from ..arrow_files import Integers
 from ..prefix_trees import Tree
-from ..vocabulary import PAD, START
+from ..sequences import LabelledSequence
+from ..vocabulary import IGNORED, PAD, START
 
 Indices = NDArray[np.int64]
+
+# Small trees stay in the cache and share out among threads. One ends when it has this many tokens, and this
+# many times those that the next must then read again.
+TREE_TOKENS, TREE_TO_PREFIX = 192, 8
 
 
 class Forest(NamedTuple):
@@ -55,6 +60,46 @@ def of_texts(texts: Sequence[Integers]) -> Forest:
     return Forest(
         np.concatenate(texts, dtype=np.int64), depths, ends - 1, nothing, nothing, np.empty(0, np.float32)
     )
+
+
+def _shared_prefixes(rows: Integers, lengths: Integers) -> Integers:
+    """How many tokens each row takes over from the one before it."""
+    shared: Integers = np.r_[0, np.minimum((rows[1:] == rows[:-1]).cumprod(1).sum(1), lengths[1:])]
+    size = 0
+    for row, (prefix, length) in enumerate(zip(shared.tolist(), lengths.tolist(), strict=True)):
+        if size >= max(TREE_TOKENS, TREE_TO_PREFIX * prefix):
+            shared[row] = prefix = size = 0
+        size += length - prefix
+    return shared
+
+
+def of_sequences(sequences: Sequence[LabelledSequence]) -> tuple[Forest, Indices]:
+    """As prefix trees, so that a shared instruction is read once.
+
+    It also returns the place among the forest's choices of each target, in the order that they were given.
+    """
+    order = sorted(range(len(sequences)), key=lambda index: sequences[index].tokens.tobytes())
+    lengths = np.array([len(sequences[index].tokens) for index in order])
+    columns = np.arange(lengths.max())
+    filled = columns < lengths[:, None]
+    rows = np.full(filled.shape, -1, np.int32)
+    rows[filled] = np.concatenate([sequences[index].tokens for index in order])
+    is_new = filled & (columns >= _shared_prefixes(rows, lengths)[:, None])
+    numbers = is_new.cumsum().reshape(filled.shape) - 1
+    # A shared token is the node of the nearest row above in which it was new.
+    nodes = np.maximum.accumulate(np.where(is_new, numbers, 0))
+    lasts = np.zeros(numbers[-1, -1] + 1, np.int64)
+    np.maximum.at(lasts, nodes[filled], np.repeat(numbers[:, -1], lengths))
+
+    given = np.argsort(order)
+    targets = np.concatenate([each.targets for each in sequences], dtype=np.int64)
+    sources, targets = nodes[given][filled[given]][targets != IGNORED], targets[targets != IGNORED]
+    choices = np.argsort(sources, kind="stable")
+    tokens, depths = rows[is_new].astype(np.int64), np.ascontiguousarray(is_new.nonzero()[1])
+    trees = Forest(
+        tokens, depths, lasts, sources[choices], targets[choices], np.ones(len(choices), np.float32)
+    )
+    return trees, np.argsort(choices)
 
 
 def of_trees(trees: Sequence[Tree]) -> Forest:

@@ -11,6 +11,8 @@ struct Forest {
   Index* likeliest;
   // If not null, the weight of a bonus for the entropy after each token. It shows only in the gradient.
   const float* bonuses;
+  // If not null, it gets each choice's log loss.
+  float* losses;
 };
 
 class Learner {
@@ -19,6 +21,8 @@ class Learner {
   Pass pass;
   ForestAttention attention;
   Buffer attention_weights, chances;
+  // The tokens of a pass whose logits something reads.
+  std::vector<int> wanted;
 
   // Returns the loss of the choices made at `token`, and replaces its logits with their gradient.
   float score(const Network& network, const Forest& forest, Index token, float* logits, float temperature, float penalty) {
@@ -37,7 +41,9 @@ class Learner {
     for (int column = 0; column < columns; column += LANES)
       store(change + column, load(change + column) * (share + bonus * (load(logits + column) - mean)));
     for (Index choice = first - forest.sources; choice < end - forest.sources; choice++) {
-      loss += forest.weights[choice] * (normalizer - logits[forest.targets[choice]] / temperature);
+      float surprise = normalizer - logits[forest.targets[choice]] / temperature;
+      if (forest.losses) forest.losses[choice] = surprise;
+      loss += forest.weights[choice] * surprise;
       change[forest.targets[choice]] -= forest.weights[choice];
     }
     for (int column = 0; column < columns; column += LANES) {
@@ -54,14 +60,21 @@ class Learner {
     double loss = 0;
     for (Index next = first; first < end; first = next) {
       while (next < end && next - first < PASS_TOKENS) next = forest.lasts[next] + 1;
+      wanted.clear();
+      for (Index token = first; token < next; token++)
+        if (forest.likeliest || (forest.bonuses && forest.bonuses[token] != 0) ||
+            std::binary_search(forest.sources, forest.sources + forest.choices, token))
+          wanted.push_back(token - first);
+      if (wanted.empty()) continue;
       attention.plan(forest.lasts + first, first, next - first);
       Rows weights{attention_weights.room(network.layers * attention.weight_count()), attention.weight_count()};
       pass.forward(network, forest.tokens + first, forest.depths + first, next - first, [&](int layer, Rows parts, Rows mixed) {
         attention.forward(parts, network.attention_scale, weights[layer], mixed);
-      });
+      }, &wanted);
       Rows logits = pass.read_logits();
-      for (Index token = first; token < next; token++) {
-        float* row = logits[token - first];
+      for (size_t place = 0; place < wanted.size(); place++) {
+        Index token = first + wanted[place];
+        float* row = logits[place];
         if (forest.likeliest) forest.likeliest[token] = std::max_element(row, row + network.token_count) - row;
         loss += score(network, forest, token, row, temperature, penalty);
       }

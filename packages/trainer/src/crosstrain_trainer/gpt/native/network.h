@@ -84,7 +84,9 @@ class Pass {
 
   const Network* network;
   const Index *tokens, *positions;
-  int count;
+  // Past the last attention, `count` is that of the `wanted` rows alone.
+  int count, all_tokens;
+  const std::vector<int>* wanted;
   std::vector<Layer> layers;
   Normed embedded, final;
   Table<WIDTH> stream, d_narrow;
@@ -158,11 +160,25 @@ class Pass {
     project_backward(expand, input, d_expanded, d_narrow.rows(), gradients);
   }
 
+  void gather_wanted(Rows x) {
+    for (int row = 0; row < count; row++)
+      if ((*wanted)[row] != row) std::copy_n(x[(*wanted)[row]], WIDTH, x[row]);
+  }
+
+  // The other rows get zeros.
+  void scatter_wanted(Rows x) {
+    for (int token = all_tokens - 1, row = count - 1; token > row; token--)
+      if (row >= 0 && (*wanted)[row] == token) std::copy_n(x[row--], WIDTH, x[token]);
+      else std::fill_n(x[token], WIDTH, 0.f);
+  }
+
  public:
-  // `attend(layer, parts, mixed)` is all that knows how the tokens form sequences.
+  // `attend(layer, parts, mixed)` is all that knows how the tokens form sequences. With `only`, which rises,
+  // just those tokens get logits, and the others skip all that follows the last attention.
   template <class Attend>
-  void forward(const Network& of, const Index* of_tokens, const Index* at, int how_many, Attend attend) {
-    network = &of, tokens = of_tokens, positions = at, count = how_many;
+  void forward(const Network& of, const Index* of_tokens, const Index* at, int how_many, Attend attend,
+               const std::vector<int>* only = nullptr) {
+    network = &of, tokens = of_tokens, positions = at, count = all_tokens = how_many, wanted = only;
     layers.resize(of.layers);
     Rows x = stream.rows(count);
     Rows start = norm_rows(embedded, [&](int row) { return of.embedding + tokens[row] * WIDTH; });
@@ -179,6 +195,7 @@ class Pass {
           rotate(part, of, positions[row], 1);
         }
       attend(index, parts, layer.mixed.rows(count));
+      if (wanted && index == of.layers - 1) count = wanted->size(), gather_wanted(x), gather_wanted(layer.mixed.rows());
       project(x, ADD, layer.mixed.rows(), matrices[ATTENTION_OUT].forward);
       project(layer.expanded.rows(count), SET, norm_stream(layer.before_expansion), matrices[EXPAND].forward);
       layer.active.find(layer.expanded.rows(), count);
@@ -208,7 +225,7 @@ class Pass {
   template <class AttendBackward>
   void backward(Rows d_logits, float* const* gradients, AttendBackward attend_backward) {
     int head = network->layers * MATRICES;
-    Rows d_x = stream.rows(), narrow = d_narrow.rows(count), wide = d_wide.rows(count);
+    Rows d_x = stream.rows(), narrow = d_narrow.rows(all_tokens), wide = d_wide.rows(all_tokens);
     project_backward(head, final.values.rows(), d_logits, narrow, gradients);
     norm_stream_backward(final, SET);
     for (int index = network->layers - 1; index >= 0; index--) {
@@ -219,6 +236,7 @@ class Pass {
       norm_stream_backward(layer.before_expansion, ADD);
 
       project_backward(first + ATTENTION_OUT, layer.mixed.rows(), d_x, narrow, gradients);
+      if (count < all_tokens) scatter_wanted(d_x), scatter_wanted(narrow), count = all_tokens;
       std::fill_n(d_parts.data, Index(count) * 3 * WIDTH, 0.f);
       attend_backward(index, parts, narrow, d_parts);
       for (int row = 0; row < count; row++)

@@ -39,6 +39,7 @@ class _Forest(ctypes.Structure):
         ("choices", c_int64),
         ("likeliest", c_void_p),
         ("bonuses", c_void_p),
+        ("losses", c_void_p),
     )
 
 
@@ -76,7 +77,7 @@ class Network:
         """The kernels keep the matrices in a layout of their own, so call this after each change."""
         model, size = self.model, self.model.size
         head = F.pad(model.head[: model.token_count], (0, 0, 0, -model.token_count % ALIGNMENT))
-        matrices = [*(weight.flatten(0, -2) for weight in model.blocks.parameters()), head]
+        matrices = [*(weight.flatten(0, -2) for weight in self.weights[:-2]), head]
         shapes = torch.tensor([matrix.shape for matrix in matrices])
         settings = _Settings(
             *(size.layers, model.token_count, size.context),
@@ -101,6 +102,7 @@ class Network:
         logit_penalty: float = 0,
         likeliest: Indices | None = None,
         entropy_bonuses: NDArray[np.float32] | None = None,
+        losses: NDArray[np.float32] | None = None,
     ) -> float:
         """The weighted sum of the choices' log losses. With gradients on, it adds to the model's."""
         self.read_weights()
@@ -111,11 +113,12 @@ class Network:
         arrays = _Forest(*(array.ctypes.data for array in forest), len(forest.sources))
         arrays.likeliest = None if likeliest is None else likeliest.ctypes.data
         arrays.bonuses = None if entropy_bonuses is None else entropy_bonuses.ctypes.data
-        losses = [c_double() for _ in shares]
+        arrays.losses = None if losses is None else losses.ctypes.data
+        sums = [c_double() for _ in shares]
 
         def call(index: int) -> Callable[[], bool]:
             gradients = _pointers(self.gradients[index]) if learns else None
-            options = (temperature, logit_penalty, gradients, byref(losses[index]))
+            options = (temperature, logit_penalty, gradients, byref(sums[index]))
             return lambda: self.kernels.learn(self.handle, byref(arrays), *shares[index], *options)
 
         self.run([call(index) for index in range(len(shares))])
@@ -125,7 +128,7 @@ class Network:
                     weight.grad = torch.zeros_like(weight)
                 weight.grad += gradient[: len(weight)]
                 gradient.zero_()
-        return sum(loss.value for loss in losses)
+        return sum(each.value for each in sums)
 
     def orthogonalize(self, matrices: Tensor, coefficients: Sequence[float], steps: int) -> Tensor:
         """In place, for a contiguous float32 stack of matrices that have the shape of one of the model's."""

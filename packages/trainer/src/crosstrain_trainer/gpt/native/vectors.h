@@ -171,17 +171,17 @@ void multiply_tile(Rows out, Mode mode, const Operand& left, const float* a, con
   Vector sums[ROWS][VECTORS];
 #pragma GCC unroll 8
   for (int row = 0; row < ROWS; row++)
-#pragma GCC unroll 3
+#pragma GCC unroll 4
     for (int v = 0; v < VECTORS; v++) sums[row][v] = mode == ADD ? out(row, v * LANES) : Vector{};
   for (int word = left.depth; word > 0; word--, a += left.depth_step, b += right.depth_step)
 #pragma GCC unroll 8
     for (int row = 0; row < ROWS; row++)
-#pragma GCC unroll 3
+#pragma GCC unroll 4
       for (int v = 0; v < VECTORS; v++)
         sums[row][v] = multiply_add(sums[row][v], splat(a[row * left.count_step]), load(b + v * LANES));
 #pragma GCC unroll 8
   for (int row = 0; row < ROWS; row++)
-#pragma GCC unroll 3
+#pragma GCC unroll 4
     for (int v = 0; v < VECTORS; v++) store(out[row] + v * LANES, sums[row][v]);
 }
 
@@ -194,6 +194,12 @@ void multiply_panel(Rows out, Mode mode, const Operand& left, const Operand& rig
 }
 
 inline void multiply(Rows out, Mode mode, Operand left, Operand right) {
+  // Widths such as 64 would otherwise go in narrow tiles, which load nearly as often as they multiply.
+  if constexpr (TILE_VECTORS == 3)
+    if (right.count % (4 * LANES) == 0 && right.count % (3 * LANES)) {
+      for (int column = 0; column < right.count; column += 4 * LANES) multiply_panel<4, 6>(out, mode, left, right, column);
+      return;
+    }
   for (int column = 0; column < right.count;) {
     int remaining = (right.count - column) / LANES, vectors = remaining == 4 ? 2 : std::min(remaining, TILE_VECTORS);
     if constexpr (TILE_VECTORS == 3)

@@ -1,6 +1,0 @@
-export * from "./catalog.ts";
-export * from "./default-catalog.ts";
-export * from "./plugin-entries.ts";
-export * from "./plugin-record.ts";
-export * from "./python-tasks.ts";
-export * from "./sample.ts";

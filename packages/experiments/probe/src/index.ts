@@ -1,0 +1,2 @@
+export { adviseByProbe, type ProbeOptions } from "./advise-by-probe.ts";
+export type { TaskChoice } from "./probed-task.ts";

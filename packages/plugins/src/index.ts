@@ -1,3 +1,0 @@
-export { bundlePlugin, isBundle } from "./bundle.ts";
-export * from "./load-catalog.ts";
-export * from "./stage-plugins.ts";

@@ -1,0 +1,3 @@
+from crosstrain._product import main
+
+main()

@@ -1,0 +1,16 @@
+export * from "./advantages.ts";
+export * from "./bounded-mean.ts";
+export * from "./chat.ts";
+export * from "./explain.ts";
+export * from "./pass-rates.ts";
+export * from "./problem-keys.ts";
+export * from "./rollout.ts";
+export { MAX_COMPLETION_LENGTH, type RewardOptions, score, scoreBatch } from "./score.ts";
+export * from "./search-tree.ts";
+export * from "./summary.ts";
+export * from "./tasks.ts";
+export * as PLUGIN_API from "./plugin-api.ts";
+export { type CheckOptions, checkTask, type LevelCheck, type TaskCheck } from "./check-task.ts";
+export type { NoSkillResult } from "./no-skill-answers.ts";
+export * from "./reward-fault.ts";
+export type { LawResult } from "./reward-laws.ts";
