@@ -7,8 +7,8 @@ import { PACKAGES } from "./packages.ts";
 /** From the bottom up. */
 const LAYERS = [
   ["core"],
-  ["dfs"],
-  ["countdown", "sat", "omega", "asynchow", "searches", "answers", "leaks"],
+  ["dfs", "answers"],
+  ["countdown", "sat", "omega", "asynchow", "searches", "y-graph", "leaks"],
   ["catalog"],
   ["rewards", "files"],
   ["importers", "environments", "results"],
@@ -30,6 +30,7 @@ const PORTABLE = [
   "omega",
   "asynchow",
   "searches",
+  "y-graph",
   "answers",
   "leaks",
   "catalog",

@@ -63,6 +63,7 @@ A data file:
     encoding: Of text that is not UTF-8 or UTF-16, by its WHATWG name. Excel's plain CSV is mostly `windows-1252`.
     scorer: Overrules [the choice](data.md#scorers) of `exact`, `number`, `choice`, `math` or `none`.
     reward: "[A Python function](data.md#your-own-reward), as `module:function`. Not in a recipe."
+    horizon: "[Cuts](recipes.md#horizons) its train rows after so many `steps` or `tokens`, or `through` a text."
 
 A generated task:
   about: The keys of a task whose rows a study generates.
@@ -71,6 +72,7 @@ A generated task:
     level, difficulty: "`easy` or `hard`, or [a difficulty level](recipes.md#difficulty)."
     settings: Changes to the level's [settings](tasks.md). A range is `[lowest, highest]` or one number.
     rows: By default 2,000 for `train`, and 200 each for `validation` and `test`.
+    horizon: "[Cuts](recipes.md#horizons) its train rows after so many `steps` or `tokens`, or `through` a text."
 
 An evaluation:
   about: From `maxNewTokens` on, these are a language model's keys. The small GPT takes those of [its spec](models.md#the-spec).
@@ -193,3 +195,4 @@ A recipe's config:
     files: An import's files for `train`, `validation` and `test`.
     options: An import's `columns`, `target`, `budget`, `unit` and `encoding`, as [its flags](#import).
     credit: Whose data an import or a data file is, for the card.
+    horizon: "[Cuts](recipes.md#horizons) train rows after so many `steps` or `tokens`, or `through` a text. A corpus takes it in each entry, and a mix from its members."

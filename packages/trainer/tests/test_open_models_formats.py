@@ -153,3 +153,17 @@ def test_a_problem_that_passes_the_context_is_refused(chatml):
     row = row_of(("user", "Q" * 90), ("assistant", "A"), style="rule")
     with pytest.raises(InputError, match="passes the model's context of 64"):
         encode_solved(row, LlamaConfig(max_position_embeddings=64), chatml)
+
+
+@pytest.mark.parametrize("turns", [[("user", "Hi"), ("assistant", "Yo"), ("user", "Go")], []])
+@pytest.mark.parametrize("start", ["One.", "<think>\nOne."])
+def test_a_row_that_is_cut_at_its_horizon_teaches_the_start_of_the_whole_and_no_end(chat, turns, start):
+    rest = "\nTwo.</think>Three." if "<think>" in start else "\nTwo."
+    row = row_of(*turns, ("assistant", start + rest))
+    whole = chat.labelled(row)[-1]
+    by_steps = chat.labelled(row | {"solution": start, "horizon": {"rest": rest, "tokens": 0}})[-1]
+    by_tokens = chat.labelled(row | {"horizon": {"rest": "", "tokens": 2}})[-1]
+    for cut in (by_steps, by_tokens):
+        assert len(cut.tokens) < len(whole.tokens) - 1
+        assert (cut.tokens, cut.labels) == (whole.tokens[: len(cut.tokens)], whole.labels[: len(cut.tokens)])
+    assert chat.tokenizer.decode(by_steps.tokens).endswith("One.")

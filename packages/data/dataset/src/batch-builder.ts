@@ -12,7 +12,7 @@ import {
   type Struct,
   type Utf8,
 } from "apache-arrow";
-import { ROW_TYPES, type RowKind } from "./columns.ts";
+import { type RowKind, rowType } from "./columns.ts";
 
 interface Column {
   add(value: unknown): void;
@@ -145,8 +145,8 @@ function columnOf(type: DataType): Column {
 }
 
 export class BatchBuilder extends StructColumn {
-  constructor(kind: RowKind) {
-    super(ROW_TYPES[kind]);
+  constructor(kind: RowKind, hasHorizon: boolean) {
+    super(rowType(kind, hasHorizon));
   }
 
   takeBatch(): RecordBatch {

@@ -53,10 +53,10 @@ async function writeAll(jobs: WriteJob[], written: Written, options: JobOptions)
 function configsOf(plan: Plan, jobs: WriteJob[], written: Written): Map<string, ManifestConfig> {
   const configs = new Map<string, ManifestConfig>();
   for (const job of jobs) {
-    const { kind, imported, credits } = plan.configs[job.config]!;
+    const { kind, imported, hasHorizon, credits } = plan.configs[job.config]!;
     const entry = written.get(job);
     const splits = { ...configs.get(job.config)?.splits, [job.split]: entry };
-    if (entry) configs.set(job.config, { kind, imported, credits, splits });
+    if (entry) configs.set(job.config, { kind, imported, hasHorizon, credits, splits });
   }
   return configs;
 }
@@ -72,11 +72,11 @@ function sourcesIn(part: Part): string[] {
 async function stageConfigs(plan: Plan, out: string, options: JobOptions): Promise<Manifest["configs"]> {
   const { seed, formats, shardRows, vocabulary, excluded, excludedPrompts } = plan;
   const shared = { seed, formats, shardRows, vocabulary, excluded, out };
-  const jobs = Object.entries(plan.configs).flatMap(([config, { kind, imported, splits }]) =>
+  const jobs = Object.entries(plan.configs).flatMap(([config, { kind, imported, hasHorizon, splits }]) =>
     SPLITS.flatMap((split): WriteJob[] => {
       const parts = splits[split];
       if (!parts) return [];
-      const job = { ...shared, config, kind, imported, split, parts };
+      const job = { ...shared, config, kind, imported, hasHorizon, split, parts };
       return [isLocal(job) ? { ...job, excludedPrompts } : job];
     }),
   );

@@ -8,6 +8,7 @@ import {
   quote,
   type Split,
   splitOf,
+  wholeText,
 } from "@crosstrain/core";
 import { idOfExample } from "@crosstrain/sources";
 import { type DatasetRow, isProblemRow } from "./columns.ts";
@@ -77,7 +78,7 @@ function checkProblem(row: ProblemRow, index: number, check: RowCheck): unknown 
     reward.ground_truth,
     reading("label", "the prompt has no answer", () => task.groundTruth(problem)),
   );
-  const { reason, at } = task.score(reward.ground_truth, row.solution, { strict: true });
+  const { reason, at } = task.score(reward.ground_truth, wholeText(row), { strict: true });
   if (reason !== "correct") throw new RowFault("solution", `the solution fails (${reason}) at offset ${at}`);
   expectValue("row", "id", extra.id, id);
   expectValue("row", "split", extra.split, check.split);
@@ -92,7 +93,7 @@ function checkProblem(row: ProblemRow, index: number, check: RowCheck): unknown 
 /** Its label is its owner's word, so only the rest can be checked. */
 function checkFileRow(row: ProblemRow, index: number, check: RowCheck): void {
   const { reward_model: reward, extra_info: extra } = row;
-  expectValue("row", "id", extra.id, idOfExample({ prompt: row.prompt, reply: row.solution }));
+  expectValue("row", "id", extra.id, idOfExample({ prompt: row.prompt, reply: wholeText(row) }));
   expectValue("row", "split", extra.split, check.split);
   expectValue("row", "index", extra.index, index);
   if (row.prompt.at(-1)?.role === "assistant")
@@ -103,7 +104,7 @@ function checkFileRow(row: ProblemRow, index: number, check: RowCheck): void {
 
 function checkDocument(row: CorpusRow, check: RowCheck): void {
   const source = reading("row", "source", () => check.catalog.source(row.source));
-  const ids = reading("solution", "the trace is broken", () => source.check(row.text));
+  const ids = reading("solution", "the trace is broken", () => source.check(wholeText(row)));
   for (const id of ids) checkSplit(id, check);
   expectValue("row", "id", row.id, ids[0]!);
   const tokens = reading("row", "tokens", () => check.encode?.(row.text));

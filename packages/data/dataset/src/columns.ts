@@ -15,8 +15,7 @@ const list = (item: DataType): List => new List(new Field("item", item, true));
 const text = new Utf8();
 const integer = new Int64();
 
-/** The one statement of each row's columns. Every format's writer and reader follows it. */
-export const ROW_TYPES: Record<RowKind, Struct> = {
+const ROW_TYPES: Record<RowKind, Struct> = {
   problems: struct({
     data_source: text,
     prompt: list(struct({ role: text, content: text })),
@@ -27,6 +26,16 @@ export const ROW_TYPES: Record<RowKind, Struct> = {
   }),
   corpus: struct({ id: text, source: text, text, tokens: list(new Uint16()) }),
 };
+
+const HORIZON = fields({ horizon: struct({ rest: text, tokens: integer }) });
+const CUT_TYPES: Record<RowKind, Struct> = {
+  problems: new Struct([...ROW_TYPES.problems.children, ...HORIZON]),
+  corpus: new Struct([...ROW_TYPES.corpus.children, ...HORIZON]),
+};
+
+/** The one statement of a row's columns, which every format follows. In a file, all rows have `horizon` or none has. */
+export const rowType = (kind: RowKind, hasHorizon: boolean): Struct =>
+  (hasHorizon ? CUT_TYPES : ROW_TYPES)[kind];
 
 /** The first column that is missing from a value, or holds another type. */
 export function misfitColumn(type: DataType, value: unknown, name = ""): string | undefined {

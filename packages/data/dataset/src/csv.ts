@@ -4,14 +4,21 @@ import { InputError } from "@crosstrain/core";
 import { escapeCell, readTextChunks, unescapeCell } from "@crosstrain/files";
 import { DataType } from "apache-arrow";
 import Papa from "papaparse";
-import { ROW_TYPES, type RowKind } from "./columns.ts";
+import { type RowKind, rowType } from "./columns.ts";
 import { toJson } from "./json.ts";
 
 type Nested = Record<string, unknown>;
 
+interface CsvColumn {
+  name: string;
+  outer: string;
+  inner?: string;
+  isText: boolean;
+}
+
 /** A struct's fields become columns with dotted names. A list is one cell of JSON. */
-function csvColumns(kind: RowKind): { name: string; outer: string; inner?: string; isText: boolean }[] {
-  return ROW_TYPES[kind].children.flatMap(({ name: outer, type }) =>
+function csvColumns(kind: RowKind, hasHorizon: boolean): CsvColumn[] {
+  return rowType(kind, hasHorizon).children.flatMap(({ name: outer, type }) =>
     DataType.isStruct(type)
       ? type.children.map(({ name, type: inner }) => ({
           name: `${outer}.${name}`,
@@ -24,9 +31,10 @@ function csvColumns(kind: RowKind): { name: string; outer: string; inner?: strin
 }
 
 export async function* csvChunks(kind: RowKind, batches: AsyncIterable<Nested[]>): AsyncGenerator<string> {
-  const columns = csvColumns(kind);
-  yield `${columns.map(({ name }) => name).join(",")}\n`;
+  let header: string | undefined;
   for await (const rows of batches) {
+    const columns = csvColumns(kind, "horizon" in rows[0]!);
+    if (!header) yield (header = `${columns.map(({ name }) => name).join(",")}\n`);
     const cells = rows.map((row) =>
       columns.map(({ outer, inner, isText }) => {
         const value = inner ? (row[outer] as Nested)[inner] : row[outer];
@@ -39,12 +47,13 @@ export async function* csvChunks(kind: RowKind, batches: AsyncIterable<Nested[]>
 }
 
 export async function* readCsv(kind: RowKind, file: string): AsyncGenerator<Nested> {
-  const columns = csvColumns(kind);
+  let columns: CsvColumn[] | undefined;
   const parser = Papa.parse(Papa.NODE_STREAM_INPUT, { header: true, delimiter: ",", skipEmptyLines: true });
   // The pipeline hands any error to the parser, where the loop below meets it.
   pipeline(Readable.from(readTextChunks(file)), parser).catch(() => undefined);
   for await (const cells of parser as AsyncIterable<Record<string, string | undefined>>) {
     const row: Nested = {};
+    columns ??= csvColumns(kind, "horizon.rest" in cells);
     for (const { name, outer, inner, isText } of columns) {
       const holder = inner ? ((row[outer] ??= {}) as Nested) : row;
       holder[inner ?? outer] = readCell(cells[name], isText, `${file}: the column ${name}`);

@@ -94,12 +94,13 @@ export const CODECS: Record<DatasetFormat, Codec> = {
 type Rows = Iterable<DatasetRow> | AsyncIterable<DatasetRow>;
 
 async function* batchesOf(rows: Rows, kind: RowKind): Batches {
-  const builder = new BatchBuilder(kind);
+  let builder: BatchBuilder | undefined;
   for await (const row of rows) {
+    builder ??= new BatchBuilder(kind, row.horizon !== undefined);
     builder.add(row);
     if (builder.length === ROW_GROUP_ROWS) yield builder.takeBatch();
   }
-  if (builder.length > 0) yield builder.takeBatch();
+  if (builder?.length) yield builder.takeBatch();
 }
 
 /** Streams rows to one file, outside any dataset folder. */

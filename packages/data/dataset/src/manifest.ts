@@ -78,7 +78,7 @@ const split = z.object({
   /** Of the rows' values, so it is the same for every format and shard size. */
   sha256,
   files: z.array(shard),
-  /** `prompt` and `solution` for problems; `text` for a corpus. */
+  /** `prompt` and the whole `solution` for problems; `text` for a corpus. */
   lengths: z.record(z.string(), lengths),
   parts: z.array(part),
   /** Only imported rows can repeat. */
@@ -95,6 +95,8 @@ const config = z.object({
   kind: z.enum(["problems", "corpus"]),
   /** Some rows are other people's: they keep their split and their licence. */
   imported: z.boolean(),
+  /** Its rows have the column `horizon`. */
+  hasHorizon: z.literal(true).optional(),
   credits: z.array(z.string()),
   splits: z.partialRecord(z.enum(SPLITS), split),
 });

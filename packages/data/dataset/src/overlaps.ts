@@ -1,5 +1,5 @@
 import { type Catalog, DEFAULT_CATALOG } from "@crosstrain/catalog";
-import { hashHex, SPLITS } from "@crosstrain/core";
+import { hashHex, SPLITS, wholeText } from "@crosstrain/core";
 import { type DatasetRow, isProblemRow } from "./columns.ts";
 import {
   addCase,
@@ -15,7 +15,7 @@ type Overlap = ManifestSplit["overlaps"]["first"][number];
 
 /** Every problem that a row poses or gives away. */
 export function idsOf(row: DatasetRow, catalog: Catalog): readonly string[] {
-  return isProblemRow(row) ? [row.extra_info.id] : catalog.source(row.source).check(row.text);
+  return isProblemRow(row) ? [row.extra_info.id] : catalog.source(row.source).check(wholeText(row));
 }
 
 interface Sighting {

@@ -2,6 +2,7 @@ import { resolve } from "node:path";
 import {
   checkCapacity,
   type Configurable,
+  type Horizon,
   LEVELS,
   levelsAsked,
   resolveSettings,
@@ -21,7 +22,17 @@ import { CONFIG_SCHEMAS, type ConfigKind, type ConfigOf } from "./recipe-schema.
 import { readVocabulary } from "./tokenizer.ts";
 
 /** What a mix needs of a config: its parts for any split, even one that the config does not write itself. */
-type Planned = ConfigPlan & { drawn?: DrawnPart[] };
+type Planned = ConfigPlan & { drawn?: DrawnPart[]; horizon?: Horizon };
+
+/** Held-out rows stay whole. */
+function withHorizon(planned: Planned, horizon: Horizon | undefined): Planned {
+  if (!horizon) return planned;
+  const train = planned.splits.train?.map((part) => ({ ...part, horizon }));
+  return { ...planned, hasHorizon: true, horizon, splits: { ...planned.splits, ...(train && { train }) } };
+}
+
+const horizonOfAny = (members: Planned[]): Pick<Planned, "hasHorizon"> =>
+  members.some(({ hasHorizon }) => hasHorizon) ? { hasHorizon: true } : {};
 
 function scaledRows(
   rows: Partial<Record<Split, number>>,
@@ -50,7 +61,7 @@ function shareOut(drawn: DrawnPart[], rows: number, origin: string): Part[] {
 function planDrawn(
   type: DrawnPart["type"],
   owner: Configurable & { id: string },
-  { rows, settings: changes, ...asked }: Omit<ConfigOf<"task">, "task">,
+  { rows, settings: changes, horizon, ...asked }: Omit<ConfigOf<"task">, "task">,
   context: PlanContext,
 ): Planned {
   const { complain, tokens } = context;
@@ -63,25 +74,25 @@ function planDrawn(
     split,
     shareOut(drawn, count, originOf(complain, "rows", split)),
   ]);
-  return {
-    kind: type === "task" ? "problems" : "corpus",
-    imported: false,
-    credits: [],
-    splits: Object.fromEntries(splits),
-    drawn,
-  };
+  const kind = type === "task" ? "problems" : "corpus";
+  return withHorizon(
+    { kind, imported: false, credits: [], splits: Object.fromEntries(splits), drawn },
+    horizon,
+  );
 }
 
 async function planCorpus({ corpus }: ConfigOf<"corpus">, context: PlanContext): Promise<Planned> {
   const splits: ConfigPlan["splits"] = {};
+  const components: Planned[] = [];
   for (const [index, component] of corpus.entries()) {
     const complain = within(context.complain, "corpus", index);
     const source = await atKey(complain, ["source"], () => context.catalog.source(component.source));
     const planned = planDrawn("source", source, component, { ...context, complain });
+    components.push(planned);
     for (const split of SPLITS)
       for (const part of planned.splits[split] ?? []) (splits[split] ??= []).push(part);
   }
-  return { kind: "corpus", imported: false, credits: [], splits };
+  return { kind: "corpus", imported: false, credits: [], splits, ...horizonOfAny(components) };
 }
 
 export function addTaskTokens(task: Task, tokens: Set<string>): void {
@@ -109,7 +120,8 @@ async function planImport(
   }
   if (Object.keys(splits).length === 0)
     throw complain(["files"], "names no files. Give some for train, validation or test.");
-  return { kind: "problems", imported: true, credits: config.credit ? [config.credit] : [], splits };
+  const credits = config.credit ? [config.credit] : [];
+  return withHorizon({ kind: "problems", imported: true, credits, splits }, config.horizon);
 }
 
 export function planCopy(folder: string, config: ManifestConfig, origin: string): ConfigPlan {
@@ -129,7 +141,7 @@ async function planDataset(
   const found = await atKey(complain, ["config"], () => findConfig(manifest, config.config));
   catalog.requirePlugins(pluginsOf(manifest, [found]), `The dataset ${folder}`);
   for (const token of await readVocabulary(folder)) tokens.add(token);
-  return planCopy(folder, found, originOf(complain, "dataset"));
+  return withHorizon(planCopy(folder, found, originOf(complain, "dataset")), config.horizon);
 }
 
 function planMix(
@@ -149,9 +161,10 @@ function planMix(
   if (members.length === 0) throw complain(["mix"], "is empty. Give each config's name and its weight.");
   const splits = scaledRows(rows, context).map(([split, total]) => {
     const counts = apportion(total, Object.values(mix));
-    const parts = members.flatMap(({ name, drawn, splits: own }, index): Part[] => {
+    const parts = members.flatMap(({ name, drawn, horizon, splits: own }, index): Part[] => {
       const origin = `${originOf(complain, "rows", split)} (its share of ${name})`;
-      if (drawn) return shareOut(drawn, counts[index]!, origin);
+      const cut = split === "train" && horizon ? { horizon } : {};
+      if (drawn) return shareOut(drawn, counts[index]!, origin).map((part) => ({ ...part, ...cut }));
       const part = own[split]?.[0];
       if (!part)
         throw complain(
@@ -167,6 +180,7 @@ function planMix(
     imported: members.some(({ imported, drawn }) => imported || (repeat === true && !drawn)),
     credits: [...new Set(members.flatMap(({ credits }) => credits))],
     splits: Object.fromEntries(splits),
+    ...horizonOfAny(members),
   };
 }
 
@@ -179,7 +193,10 @@ async function planConfig(
   others: Map<string, Planned>,
   context: PlanContext,
 ): Promise<Planned> {
-  if (typeof written === "string" || isSource(written)) return planSource(name, written, context);
+  if (typeof written === "string" || isSource(written)) {
+    const { horizon, ...planned } = await planSource(name, written, context);
+    return withHorizon(planned, horizon);
+  }
   const { complain, catalog } = context;
   const read = <Kind extends ConfigKind>(kind: Kind) =>
     checkSchema(CONFIG_SCHEMAS[kind] as z.ZodType as z.ZodType<ConfigOf<Kind>>, written, complain);

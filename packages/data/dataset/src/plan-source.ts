@@ -1,4 +1,4 @@
-import { SPLITS } from "@crosstrain/core";
+import { type Horizon, SPLITS } from "@crosstrain/core";
 import { checkSchema } from "@crosstrain/files";
 import { fileSourceSchema, openSource, rowsOf } from "@crosstrain/sources";
 import { z } from "zod";
@@ -11,7 +11,7 @@ export async function planSource(
   name: string,
   written: object | string,
   context: PlanContext,
-): Promise<ConfigPlan> {
+): Promise<ConfigPlan & { horizon?: Horizon }> {
   const { complain, inputs, onNotice } = context;
   const { credit, ...keys } =
     typeof written === "string" ? { file: written } : (written as Record<string, unknown>);
@@ -35,5 +35,11 @@ export async function planSource(
     }
     splits[own] = [{ type: "given", open, origin: `${originOf(complain)} (${own})` }];
   }
-  return { kind: "problems", imported: true, credits: credits ? [credits] : [], splits };
+  return {
+    kind: "problems",
+    imported: true,
+    credits: credits ? [credits] : [],
+    splits,
+    horizon: spec.horizon,
+  };
 }

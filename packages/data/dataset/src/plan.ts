@@ -1,5 +1,5 @@
 /** A recipe with nothing left to look up or check. All but a given part is plain data, and can cross to a worker. */
-import type { Level, RowLevel, Settings, Split } from "@crosstrain/core";
+import type { Horizon, Level, RowLevel, Settings, Split } from "@crosstrain/core";
 import type { ImportOptions } from "@crosstrain/importers";
 import type { DatasetRow } from "./columns.ts";
 import type { DatasetFormat, ManifestConfig, ManifestSplit } from "./manifest.ts";
@@ -43,6 +43,8 @@ export type Part = (DrawnPart | ImportedPart | CopiedPart | GivenPart) & {
   rows?: number;
   /** Rows that are not generated are read in shuffled epochs, so that they never run out. */
   repeats?: boolean;
+  /** Only in train. */
+  horizon?: Horizon;
   /** The file, line and key that ask for these rows, to begin a message with. */
   origin: string;
 };

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { InputError, type Split } from "@crosstrain/core";
-import { type DatasetRow, misfitColumn, ROW_TYPES, type RowKind } from "./columns.ts";
+import { type DatasetRow, misfitColumn, type RowKind, rowType } from "./columns.ts";
 import { CODECS } from "./formats.ts";
 import { DATASET_FORMATS, type ManifestShard, type ManifestSplit } from "./manifest.ts";
 import { findConfig, readManifest } from "./read-manifest.ts";
@@ -16,7 +16,7 @@ export async function* readShard(
   const file = locate(shard.path);
   let rows = 0;
   for await (const row of CODECS[shard.format].read(file, kind)) {
-    const misfit = misfitColumn(ROW_TYPES[kind], row);
+    const misfit = misfitColumn(rowType(kind, "horizon" in Object(row)), row);
     if (misfit) throw new InputError(`${file}: the column ${misfit} is missing or of another type.`);
     rows++;
     yield row as DatasetRow;

@@ -1,6 +1,6 @@
 import { LEVELS, SPLITS } from "@crosstrain/core";
 import { importOptionsSchema } from "@crosstrain/importers";
-import { fileOriginSchema, type FileSourceInput } from "@crosstrain/sources";
+import { fileOriginSchema, type FileSourceInput, horizonSchema } from "@crosstrain/sources";
 import { z } from "zod";
 import { configName, DATASET_FORMATS } from "./manifest.ts";
 
@@ -32,7 +32,9 @@ const names = z.preprocess(
 /** Each task says what its own settings are, so these are checked once the task is known. */
 const settings = z.record(z.string(), z.unknown()).default({});
 
-const drawn = { level: level.optional(), difficulty: difficultySchema.optional(), rows, settings };
+const horizon = horizonSchema.optional();
+
+const drawn = { level: level.optional(), difficulty: difficultySchema.optional(), rows, settings, horizon };
 
 /** Each kind of config is told by its leading key. */
 export const CONFIG_SCHEMAS = {
@@ -51,8 +53,9 @@ export const CONFIG_SCHEMAS = {
     level: level.optional(),
     options: importOptionsSchema.optional(),
     credit: z.string().optional(),
+    horizon,
   }),
-  dataset: z.strictObject({ dataset: z.string(), config: z.string().optional() }),
+  dataset: z.strictObject({ dataset: z.string(), config: z.string().optional(), horizon }),
 };
 
 export type ConfigKind = keyof typeof CONFIG_SCHEMAS;

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { problemKey, type ProblemRow } from "@crosstrain/core";
+import { problemKey, type ProblemRow, wholeText } from "@crosstrain/core";
 import { type DatasetRow, isProblemRow } from "./columns.ts";
 
 export const promptOf = (row: ProblemRow): string => row.prompt.at(-1)?.content ?? "";
@@ -8,7 +8,7 @@ export const rowId = (row: DatasetRow): string => (isProblemRow(row) ? row.extra
 
 /** What a split holds only once: a problem in one view, or a corpus text. */
 export const rowKey = (row: DatasetRow): string =>
-  isProblemRow(row) ? problemKey(row.data_source, row.extra_info.id) : row.text;
+  isProblemRow(row) ? problemKey(row.data_source, row.extra_info.id) : wholeText(row);
 
 function valuesOf(row: DatasetRow): string {
   // Tokens follow from the text, and each row's are checked against it.
@@ -28,6 +28,7 @@ export class SplitHash {
 
   add(row: DatasetRow): void {
     this.pending += valuesOf(row);
+    if (row.horizon) this.pending += `${row.horizon.rest}\0${row.horizon.tokens}\0`;
     if (this.pending.length < 2 ** 16) return;
     this.hash.update(this.pending);
     this.pending = "";

@@ -1,10 +1,15 @@
 import { join } from "node:path";
 import type { Catalog } from "@crosstrain/catalog";
 import {
+  cutDocument,
+  cutProblem,
   drawDocuments,
   drawProblems,
+  idleHorizon,
   InputError,
+  isCut,
   type MadeRow,
+  NOT_CUT,
   type SharedTries,
   type Split,
   type SplitState,
@@ -29,6 +34,7 @@ export type ImportNotes = Pick<ManifestSplit, "skipped" | "correctedLabels">;
 export interface SplitPlan extends Pick<Plan, "seed" | "vocabulary" | "excluded"> {
   kind: RowKind;
   imported: boolean;
+  hasHorizon?: boolean;
   split: Split;
   parts: Part[];
 }
@@ -160,6 +166,8 @@ export class SplitRows {
   private readonly taken: number[];
   private readonly sharedParts: number[];
   private readonly mayRepeat: boolean;
+  /** The parts of which a row has been cut. Absent where the config has no horizon. */
+  private readonly cutParts: Set<Part> | undefined;
 
   constructor(plan: SplitPlan, sources: RowSources, notes: ImportNotes) {
     const { parts, seed, split, excluded } = plan;
@@ -168,6 +176,7 @@ export class SplitRows {
     const context = { ...plan, ...sources, notes, state: splitState(seed, split, total, excluded) };
     this.parts = parts;
     this.mayRepeat = split === "train";
+    this.cutParts = plan.hasHorizon ? new Set() : undefined;
     this.sources = parts.map((part) => rowsOf(part, context));
     this.turns = parts[0]!.rows === undefined ? undefined : interleave(counts);
     this.taken = counts.map(() => 0);
@@ -195,9 +204,25 @@ export class SplitRows {
         );
       }
       taken[turn]!++;
-      use(next.value);
+      use(this.cutParts ? this.cut(next.value, parts[turn]!) : next.value);
     }
     return count;
+  }
+
+  /** A copy, since other splits may hold the same row whole. */
+  private cut({ row: whole, shortened }: MadeRow, part: Part): MadeRow {
+    const { horizon } = part;
+    if (!horizon) return { row: { ...whole, horizon: whole.horizon ?? NOT_CUT }, shortened };
+    const row = isProblemRow(whole) ? cutProblem(whole, horizon) : cutDocument(whole, horizon);
+    if (isCut(row)) this.cutParts!.add(part);
+    return { row, shortened };
+  }
+
+  checkHorizons(): void {
+    for (const [place, part] of this.parts.entries()) {
+      const fault = part.horizon && this.taken[place]! > 0 && idleHorizon(part.horizon);
+      if (fault && !this.cutParts!.has(part)) throw new InputError(`${part.origin}: its horizon ${fault}`);
+    }
   }
 
   async close(): Promise<void> {

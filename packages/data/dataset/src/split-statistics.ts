@@ -7,6 +7,7 @@ import {
   randomStream,
   type RowLevel,
   type Split,
+  wholeText,
 } from "@crosstrain/core";
 import { isProblemRow } from "./columns.ts";
 import { isFileSource } from "./file-rows.ts";
@@ -78,7 +79,7 @@ export class SplitStatistics {
       : this.tallyOf(row.source);
     if (isProblemRow(row)) {
       this.lengths.prompt.add(promptOf(row).length);
-      this.lengths.solution.add(row.solution.length);
+      this.lengths.solution.add(wholeText(row).length);
       if (tally.baselineRows < this.baselineLimit && !isFileSource(row.data_source))
         this.tryBaselines(row, checked!, tally);
       const firstRow = this.seen?.claim(rowKey(row), this.rows);

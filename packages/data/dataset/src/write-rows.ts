@@ -13,6 +13,8 @@ export interface GivenConfig {
   /** Default `problems`. */
   kind?: RowKind;
   credits?: string[];
+  /** Some of its rows are cut. */
+  hasHorizon?: true;
   /** Rows of the catalog's tasks, or from `fileRow`. They keep their order and their repeats. */
   splits: Partial<Record<Split, Iterable<DatasetRow> | AsyncIterable<DatasetRow>>>;
 }
@@ -32,12 +34,15 @@ const argumentsSchema = z.object({
   formats: formatsSchema.optional(),
 });
 
-function planGiven(name: string, { kind = "problems", credits = [], splits }: GivenConfig): ConfigPlan {
+function planGiven(
+  name: string,
+  { kind = "problems", credits = [], splits, hasHorizon }: GivenConfig,
+): ConfigPlan {
   const parts = SPLITS.flatMap((split) => {
     const rows = splits[split];
     return rows ? [[split, [{ type: "given", open: () => rows, origin: `${name}/${split}` }]]] : [];
   });
-  return { kind, imported: true, credits, splits: Object.fromEntries(parts) };
+  return { kind, imported: true, hasHorizon, credits, splits: Object.fromEntries(parts) };
 }
 
 /** Writes exactly these rows as a dataset folder. Its manifest's recipe copies the folder. */

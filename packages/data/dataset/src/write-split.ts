@@ -59,7 +59,7 @@ class SplitWriter {
     const { catalog } = sources;
     this.files = new SplitFiles(job);
     this.rows = new SplitRows(job, sources, this.notes);
-    this.batch = new BatchBuilder(job.kind);
+    this.batch = new BatchBuilder(job.kind, job.hasHorizon ?? false);
     this.statistics = new SplitStatistics({ ...job, catalog });
     this.check = { split: job.split, imported: job.imported, catalog };
   }
@@ -105,6 +105,7 @@ class SplitWriter {
   }
 
   async finish(): Promise<ManifestSplit | undefined> {
+    this.rows.checkHorizons();
     const { job, notes, statistics } = this;
     if (statistics.rows > 0) {
       const files = await this.files.finish();

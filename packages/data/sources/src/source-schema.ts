@@ -21,6 +21,18 @@ export const fileOriginSchema = z.strictObject({
     .optional(),
 });
 
+const count = z.int().min(1);
+
+export const horizonSchema = z.union(
+  [
+    count.transform((steps) => ({ steps })),
+    z.strictObject({ steps: count }),
+    z.strictObject({ through: z.string().regex(/\S/) }),
+    z.strictObject({ tokens: count }),
+  ],
+  { error: "is no horizon. Give one of { steps: 3 }, { tokens: 64 } or { through: TEXT }." },
+);
+
 /** Any of a source's keys, as several sources may share them. */
 export const sourceKeysSchema = z.strictObject({
   file: texts.optional(),
@@ -59,6 +71,7 @@ export const sourceKeysSchema = z.strictObject({
     .optional(),
   prompt: text.optional(),
   ignore: texts.optional(),
+  horizon: horizonSchema.optional(),
   scorer: z.enum(SCORERS).optional(),
   reward: z
     .string()

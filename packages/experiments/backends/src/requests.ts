@@ -1,5 +1,5 @@
 /** What a study file asks of its data. */
-import type { Difficulty, Level, RowLevel, Split } from "@crosstrain/core";
+import type { Difficulty, Horizon, Level, RowLevel, Split } from "@crosstrain/core";
 import type { Complain, KeyPath } from "@crosstrain/files";
 
 /** A task of the catalog, whose rows the study generates. */
@@ -10,6 +10,7 @@ export interface GeneratedTask {
   difficulty?: Difficulty;
   rows: Partial<Record<Split, number>>;
   settings?: Record<string, unknown>;
+  horizon?: Horizon;
   complain: Complain;
 }
 

@@ -1,6 +1,13 @@
 /** A few rows of each config, and the parts of a dataset's page that show them. */
 import type { Catalog } from "@crosstrain/catalog";
-import { type CorpusRow, type Diagram, InputError, type ProblemRow } from "@crosstrain/core";
+import {
+  type CorpusRow,
+  type Diagram,
+  InputError,
+  isCut,
+  type ProblemRow,
+  wholeText,
+} from "@crosstrain/core";
 import { type DatasetRow, isProblemRow, type Manifest, manifestEntries, readRows } from "@crosstrain/dataset";
 import { chooser, type Gallery } from "./components.ts";
 import { diagramFigure } from "./diagram-figure.ts";
@@ -59,7 +66,8 @@ function problemCard(row: ProblemRow, split: string): Markup {
   const { index, level, size } = row.extra_info;
   return html`<article class="card">
     <h3>${row.data_source} <small>${split} row ${index} · ${level} · size ${size}</small></h3>
-    ${block("Prompt", promptOf(row))} ${block("Solution", row.solution)}
+    ${block("Prompt", promptOf(row))}
+    ${block(isCut(row) ? "Solution, to its horizon" : "Solution", row.solution)}
     ${block("Ground truth", row.reward_model.ground_truth)}
   </article>`;
 }
@@ -136,7 +144,7 @@ export function scoringSection(samples: readonly Samples[], tasks: PageTasks): C
         task: row.data_source,
         prompt: clipped(promptOf(row), TEXT_LENGTH),
         groundTruth: row.reward_model.ground_truth,
-        completion: row.solution,
+        completion: wholeText(row),
       })),
   }));
   return viewer(groups, "Each sample comes with its worked solution.", tasks);

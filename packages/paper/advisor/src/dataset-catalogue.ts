@@ -68,7 +68,8 @@ function slicesNamed(name: string, all: readonly Slice[], folder: string): Slice
 
 function stepsOfRow(row: ProblemRow | CorpusRow, catalog: Catalog): string[] | null {
   if ("text" in row) return catalog.source(row.source).steps?.(row.text) ?? null;
-  if (isFileSource(row.data_source)) return null;
+  // Which steps a limit on tokens leaves depends on the model.
+  if (isFileSource(row.data_source) || row.horizon?.tokens) return null;
   const task = catalog.task(row.data_source);
   if (!task.steps) return null;
   let problem: unknown;

@@ -30,6 +30,7 @@ SOURCE_KEYS = (
     "columns",
     "prompt",
     "ignore",
+    "horizon",
     "scorer",
     "reward",
     "task",
@@ -544,6 +545,7 @@ class Split:
 class Config:
     kind: Literal["problems", "corpus"]
     imported: bool
+    has_horizon: Literal[True] | None = None
     credits: list[str]
     splits: dict[str, Split]
 

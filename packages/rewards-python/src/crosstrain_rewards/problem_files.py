@@ -79,7 +79,7 @@ def _problem(place: str, row: Any) -> Problem:
             ground_truth=row["reward_model"]["ground_truth"],
             id=extra_info.get("id") or "",
             level=extra_info.get("level") or "",
-            solution=row.get("solution") or "",
+            solution=(row.get("solution") or "") + (row.get("horizon") or {}).get("rest", ""),
         )
     except (AttributeError, KeyError, TypeError):
         raise ValueError(

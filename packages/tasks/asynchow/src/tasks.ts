@@ -61,7 +61,10 @@ function planTask(view: Pick<PlanTask, "id" | "prompt" | "parse">, noun: "step" 
     levelOf: (plan) => (planSize(plan) <= EASY_SIZE ? "easy" : "hard"),
     groundTruth: (plan) => JSON.stringify({ seconds: shortestTimeRange(plan) }),
     solve: (plan) => ({ text: workPlan(plan, noun).text }),
-    steps: (plan) => workPlan(plan, noun).operations,
+    steps(plan, solution) {
+      const lines = solution.split("\n").length;
+      return workPlan(plan, noun).operations.flatMap(({ name, line }) => (line < lines ? name : []));
+    },
     score: (groundTruth, completion, options) => scoreDuration(readTruth(groundTruth), completion, options),
     correction(groundTruth) {
       const times = [...new Set(readTruth(groundTruth))].map((seconds) =>

@@ -13,7 +13,7 @@ import {
 export interface WorkedSolution {
   text: string;
   /** The operations that the text shows, in order. */
-  operations: string[];
+  operations: { name: string; line: number }[];
 }
 
 /** The smallest unit in the plan. Months and years do not divide evenly, so with them it is at most a day. */
@@ -32,12 +32,13 @@ export function workPlan(plan: Plan, noun: "step" | "node"): WorkedSolution {
   const lengths = plan.steps.map(({ duration }) => secondsOf(duration) / scale);
   const finish = finishTimes(plan).map((seconds) => seconds / scale);
   const name = (step: number): string => `${noun === "step" ? "Step" : "Node"} ${step + 1}`;
-  const operations: string[] = [];
+  const operations: WorkedSolution["operations"] = [];
+  const note = (operation: string): number => operations.push({ name: operation, line: lines.length });
   const latestOf = (steps: readonly number[]): { time: number; text: string } => {
     const times = steps.map((step) => finish[step]!);
     const time = Math.max(...times);
     if (times.length === 1) return { time, text: String(time) };
-    operations.push("take_maximum");
+    note("take_maximum");
     return { time, text: `max(${times.join(", ")}) = ${time}` };
   };
 
@@ -47,19 +48,19 @@ export function workPlan(plan: Plan, noun: "step" | "node"): WorkedSolution {
   const lines = [`Work in ${unit}s.${assumed.join("")}`];
   plan.steps.forEach(({ duration }, step) => {
     if (duration.length === 1 && duration[0]!.unit === unit) return;
-    operations.push("convert_unit");
+    note("convert_unit");
     lines.push(`${name(step)}: ${durationText(duration)} = ${amountText(lengths[step]!, unit)}.`);
   });
 
   for (const step of workingOrder(plan)) {
     const { after } = plan.steps[step]!;
     if (after.length === 0) {
-      operations.push("start_path");
+      note("start_path");
       lines.push(`${name(step)} starts at 0 and ends at ${finish[step]}.`);
       continue;
     }
     const start = latestOf(after);
-    operations.push("add_duration");
+    note("add_duration");
     lines.push(
       `${name(step)} follows ${after.map((earlier) => earlier + 1).join(", ")}: ` +
         `it starts at ${start.text} and ends at ${start.time} + ${lengths[step]} = ${finish[step]}.`,
@@ -69,7 +70,7 @@ export function workPlan(plan: Plan, noun: "step" | "node"): WorkedSolution {
   const end = latestOf(withNone(followersOf(plan)));
   const worked = amountText(end.time, unit);
   const answer = unit === "week" ? worked : durationText(durationOfSeconds(end.time * scale));
-  if (answer !== worked) operations.push("convert_unit");
+  if (answer !== worked) note("convert_unit");
   const closing = noun === "step" ? "Everything is done at" : "END is reached at";
   lines.push(`${closing} ${end.text}.${answer === worked ? "" : ` ${worked} = ${answer}.`}`);
   return { text: `${lines.join("\n")}\n<answer>${answer}</answer>`, operations };

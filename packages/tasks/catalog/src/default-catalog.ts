@@ -4,12 +4,13 @@ import { countdown } from "@crosstrain/countdown";
 import { omega } from "@crosstrain/omega";
 import { sat } from "@crosstrain/sat";
 import { SEARCH_FAMILIES } from "@crosstrain/searches";
+import { yGraph } from "@crosstrain/y-graph";
 import { answerProvider } from "./answer-tasks.ts";
 import { Catalog } from "./catalog.ts";
 
 /** The families that ship. */
 export const DEFAULT_CATALOG = new Catalog({
-  entries: [countdown, sat, omega, asynchow, ...SEARCH_FAMILIES].map((family) => ({ family })),
+  entries: [countdown, sat, omega, asynchow, yGraph, ...SEARCH_FAMILIES].map((family) => ({ family })),
   providers: [answerProvider()],
   description: { plugins: [], requirements: [] },
 });

@@ -7,6 +7,7 @@ export * from "./family.ts";
 export * from "./first-seen.ts";
 export * from "./ground-truth.ts";
 export * from "./hash.ts";
+export * from "./horizon.ts";
 export * from "./importer.ts";
 export * from "./ladder.ts";
 export * from "./markup.ts";

@@ -3,6 +3,14 @@ import type { RowLevel, Settings } from "./settings.ts";
 import { problemId, type Split } from "./split.ts";
 import type { Task, Unsolved } from "./task.ts";
 
+/** What a horizon took from a row. A row that it cut teaches no end of reply. */
+export interface Cut {
+  /** The text past the horizon, without which the row could be neither rechecked nor tokenized as a whole one is. */
+  rest: string;
+  /** The most tokens of the solution that a model learns, or 0 for all. */
+  tokens: number;
+}
+
 /** The one schema that verl reads and TRL passes on. */
 export interface ProblemRow {
   data_source: string;
@@ -11,6 +19,7 @@ export interface ProblemRow {
   reward_model: { style: string; ground_truth: string };
   extra_info: { id: string; split: Split; index: number; level: RowLevel; size: number };
   solution: string;
+  horizon?: Cut;
 }
 
 export interface CorpusRow {
@@ -19,6 +28,7 @@ export interface CorpusRow {
   text: string;
   /** Without the start token, which the trainer adds. */
   tokens: ArrayLike<number>;
+  horizon?: Cut;
 }
 
 export interface RolloutRow {

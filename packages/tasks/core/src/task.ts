@@ -65,6 +65,6 @@ export interface Task<Problem = unknown, S extends Settings = Settings> extends 
   recall?(prompt: string, groundTruth: string): Problem;
   groundTruth(problem: Problem): string;
   solve(problem: Problem, random: Random, settings: S): Solution | Unsolved;
-  /** What a solution really does, as labels such as `euclid_step`: the advisor's evidence. */
+  /** What a solution does, as far as it goes, as labels such as `euclid_step`: the advisor's evidence. */
   steps?(problem: Problem, solution: string): string[];
 }

@@ -124,8 +124,8 @@ export const compTask: Task<CompProblem, CompSettings> = {
     const working = workComp(problem);
     return working ? solutionOf(working) : { unsolved: "irrational_root" };
   },
-  steps(problem) {
+  steps(problem, solution) {
     const working = workComp(problem);
-    return working ? stepsOf(working) : [];
+    return working ? stepsOf(working, solution) : [];
   },
 };

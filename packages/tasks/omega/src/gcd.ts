@@ -141,5 +141,5 @@ export const gcdTask: Task<GcdProblem, GcdSettings> = {
   parse,
   groundTruth: ({ smaller, larger }) => String(bigGcd(smaller, larger)),
   solve: ({ smaller, larger }) => solutionOf(euclid(smaller, larger)),
-  steps: ({ smaller, larger }) => stepsOf(euclid(smaller, larger)),
+  steps: ({ smaller, larger }, solution) => stepsOf(euclid(smaller, larger), solution),
 };

@@ -23,6 +23,6 @@ export function solutionOf({ lines, answer }: Working): Solution {
   return { text: [...lines.map((line) => line.text), boxed(answer)].join("\n") };
 }
 
-export function stepsOf({ lines }: Working): string[] {
-  return lines.map((line) => line.step);
+export function stepsOf({ lines }: Working, solution: string): string[] {
+  return lines.slice(0, solution.split("\n").length).map((line) => line.step);
 }

@@ -1,6 +1,6 @@
 /** The files of rows that a user's program is handed. */
 import { join } from "node:path";
-import type { ProblemRow } from "@crosstrain/core";
+import { isCut, type ProblemRow } from "@crosstrain/core";
 import { type Complain, writeAtomic } from "@crosstrain/files";
 import { z } from "zod";
 import type { DataUse } from "../requests.ts";
@@ -57,6 +57,12 @@ export async function checkTrainRows(
       throw complain(
         ["train"],
         `names ${config}, and ${lacking} of its ${rows.length} train rows have no reply to learn from. Give each row one.`,
+      );
+    }
+    if (rows.some(isCut)) {
+      throw complain(
+        ["train"],
+        `names ${config}, which has a horizon, and your program would teach an end of reply at each cut. Remove the horizon, or use sft.`,
       );
     }
     if (layout !== "messages" && rows.some(hasRounds))

@@ -1,7 +1,7 @@
 /** What the small GPT's stages that train on a mix of problems share: their keys, and the rows that those name. */
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
-import type { ProblemRow } from "@crosstrain/core";
+import { type ProblemRow, wholeText } from "@crosstrain/core";
 import { idOfExample } from "@crosstrain/sources";
 import { z } from "zod";
 import { configMix } from "../config-mix.ts";
@@ -84,7 +84,7 @@ export async function mixReads(
 }
 
 function pieceOf(row: ProblemRow, reply: string): ProblemRow {
-  const id = idOfExample({ prompt: row.prompt, reply });
+  const id = idOfExample({ prompt: row.prompt, reply: wholeText({ ...row, solution: reply }) });
   return { ...row, solution: reply, extra_info: { ...row.extra_info, id } };
 }
 

@@ -32,6 +32,8 @@ export const pretrainStage: StageKind<z.infer<typeof schema>> = {
     { key: ["corpus"], config: corpus, split: "validation", holds: "corpus", optional: true },
   ],
   async check({ corpus, options }, machine, complain, data) {
+    if (options.boundaryLoss && data.dataset.manifest.configs[corpus]!.hasHorizon)
+      throw complain(["boundaryLoss"], `would teach an end at each horizon of ${corpus}. Turn it off.`);
     const reads = async (place: Place): Promise<Options> => ({
       corpus: Object.values(await corpusFiles(place, corpus)).flat(),
     });

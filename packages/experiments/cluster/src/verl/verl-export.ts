@@ -180,7 +180,11 @@ async function writeStage(target: Target, stage: Stage, studySeed: number): Prom
   const config = isTraining(stage)
     ? trainingConfig(run, grpoOf(stage)!)
     : evaluationConfig(run, { ...stage.settings, ...samplingSchema.parse(stage.settings.options) }, earlier);
-  await writeParquet(join(draft, rowsFile), rows);
+  // RL reads no solution, and one file cannot hold rows with and without the column.
+  await writeParquet(
+    join(draft, rowsFile),
+    rows.map((row) => ({ ...row, horizon: undefined })),
+  );
   // OmegaConf reads YAML 1.1, in which a bare `no` is false.
   await writeAtomic(
     join(draft, folder, "config.yaml"),

@@ -112,3 +112,25 @@ test("a stage's rows keep to the weights, and meet a source's rows in one order 
     prompts.every((prompt) => /^copy: \w+$/.test(prompt)),
   );
 });
+
+test("a horizon cuts a file's or a task's train rows, and is part of the stage's id", async () => {
+  const withHorizon = (horizon) => {
+    const tasks = {
+      a: { file: "a.jsonl", horizon },
+      gcd: { task: "omega/gcd", rows: { train: 5 }, horizon },
+    };
+    return prepare({ "a.jsonl": sums("a") }, longForm(tasks, ["a", "gcd"], { config: "a", split: "test" }));
+  };
+  const [whole, cut] = [await withHorizon(), await withHorizon(1)];
+  const first = async (...place) => (await cut.data.rows(...place))[0];
+  expect(await first("a", "train")).toMatchObject({
+    solution: "Add.",
+    horizon: { rest: expect.stringMatching(/^\n#### \d+$/) },
+  });
+  expect((await first("gcd", "train")).solution).toMatch(/^Apply .*\.$/);
+  expect(await cut.data.rows("a", "test")).toEqual(await whole.data.rows("a", "test"));
+  // RL takes its limit on a reply from these.
+  expect(cut.data.lengths("a", "train", "solution")).toEqual(whole.data.lengths("a", "train", "solution"));
+  expect(cut.graph.stages[0].id).not.toBe(whole.graph.stages[0].id);
+  await expect(withHorizon({ through: "Subtract" })).rejects.toThrow(/tasks.a.horizon cuts no row/);
+});

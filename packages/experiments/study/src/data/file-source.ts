@@ -1,11 +1,20 @@
 /** The user's files, or a dataset on the Hub, as a source of a study. */
 import { resolve } from "node:path";
-import { counted, type ProblemRow, type Split, SPLITS } from "@crosstrain/core";
+import {
+  counted,
+  cutProblem,
+  type Horizon,
+  idleHorizon,
+  isCut,
+  type ProblemRow,
+  type Split,
+  SPLITS,
+} from "@crosstrain/core";
 import { type Complain, fingerprint, sha256OfFile } from "@crosstrain/files";
 import { rewardFiles } from "@crosstrain/plugins";
 import { type FileSource, openSource, rowsOf, type Source } from "@crosstrain/sources";
 import { remembered, storeRows } from "./stored-rows.ts";
-import type { StudySource } from "./study-source.ts";
+import type { StudySource, StudySplit } from "./study-source.ts";
 
 export interface FileTask {
   name: string;
@@ -65,8 +74,24 @@ export async function storeSource(
   return { name, kind: "problems", origin: "files", scorer, splits };
 }
 
+function cutSplit(whole: StudySplit, horizon: Horizon, out: string, complain: Complain): Promise<StudySplit> {
+  return storeRows(out, {
+    hash: fingerprint([whole.hash, horizon]),
+    kind: "problems",
+    async *rows() {
+      let fault = idleHorizon(horizon);
+      for await (const row of whole.read()) {
+        const cut = cutProblem(row as ProblemRow, horizon);
+        if (isCut(cut)) fault = undefined;
+        yield cut;
+      }
+      if (fault) throw complain(["horizon"], fault);
+    },
+  });
+}
+
 export async function openFileTask(
-  { name, source, needed, isRewarded }: FileTask,
+  { name, source, needed, isRewarded, complain }: FileTask,
   context: FileContext,
 ): Promise<StudySource> {
   const { home, input, onNotice } = context;
@@ -74,5 +99,9 @@ export async function openFileTask(
   const rewardDigest = (await Promise.all(code.map(sha256OfFile))).join() || undefined;
   const located = input && source.url ? { ...source, folder: resolve(input) } : source;
   const opened = await openSource(located, { name, home, split: needed, rewardDigest, onNotice });
-  return { ...(await storeSource(opened, isRewarded, context)), rewardFiles: code };
+  const stored = await storeSource(opened, isRewarded, context);
+  const { splits } = stored;
+  if (source.horizon && splits.train)
+    splits.train = await cutSplit(splits.train, source.horizon, context.out, complain);
+  return { ...stored, rewardFiles: code };
 }

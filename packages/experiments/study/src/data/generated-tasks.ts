@@ -16,8 +16,9 @@ export function configOf({
   difficulty,
   rows,
   settings,
+  horizon,
 }: GeneratedTask): Recipe["configs"][string] {
-  return { task, level, difficulty, rows, settings };
+  return { task, level, difficulty, rows, settings, horizon };
 }
 
 export function recipeOf(tasks: readonly GeneratedTask[]): Recipe {

@@ -2,7 +2,7 @@
 import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
-import type { RowLevel } from "@crosstrain/core";
+import { type RowLevel, wholeText } from "@crosstrain/core";
 import { type DatasetRow, isProblemRow, type RowKind, writeArrow } from "@crosstrain/dataset";
 import { readRecordBatches, recordsOf, writeAtomic } from "@crosstrain/files";
 import type { Lengths, StudySplit } from "./study-source.ts";
@@ -44,7 +44,7 @@ async function write(file: string, kind: RowKind, rows: AsyncIterable<DatasetRow
       if (isProblemRow(row)) {
         parts.set(`${row.data_source} ${row.extra_info.level}`, [row.data_source, row.extra_info.level]);
         measure("prompt", row.prompt.map(({ content }) => content).join().length);
-        measure("solution", row.solution.length);
+        measure("solution", wholeText(row).length);
       }
       yield row;
     }

@@ -2,7 +2,7 @@
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { type MachineOptions, openMachine, SFT_FILES, sftFiles } from "@crosstrain/backends";
-import { InputError, type ProblemRow, quote, type Split } from "@crosstrain/core";
+import { InputError, isCut, type ProblemRow, quote, type Split } from "@crosstrain/core";
 import { type DatasetFormat, fileRow, writeRows } from "@crosstrain/dataset";
 import { refuseForeignFile, writeOutput } from "@crosstrain/files";
 import { readResults } from "@crosstrain/results";
@@ -117,8 +117,17 @@ export async function exportMix(options: ExportMixOptions): Promise<ExportedMix>
   const out = resolve(options.out);
   for (const name of SFT_FILES) await refuseForeignFile(join(out, name));
   const splits = { train: train.map((turn) => datasetRow(turn, data)), ...heldOut };
-  await writeRows({ out, configs: { [CONFIG]: { splits } }, formats, seed, catalog: data.catalog });
-  const files = sftFiles(splits.train);
+  const hasHorizon = splits.train.some(({ horizon }) => horizon) || undefined;
+  await writeRows({
+    out,
+    configs: { [CONFIG]: { splits, hasHorizon } },
+    formats,
+    seed,
+    catalog: data.catalog,
+  });
+  const hasCuts = splits.train.some(isCut);
+  if (hasCuts) onNotice?.("Wrote no file for TRL, which would teach an end of reply at each row's horizon.");
+  const files = sftFiles(hasCuts ? [] : splits.train);
   for (const [name, lines] of files) await writeOutput(join(out, name), lines);
   const sources = [...new Set(train.map(({ config }) => config))].map((source) => {
     const ids = train.flatMap(({ config, row }) => (config === source ? row.extra_info.id : []));

@@ -2,6 +2,7 @@ import { STUDY_DEVICES } from "@crosstrain/backends";
 import { LEVELS } from "@crosstrain/core";
 import { difficultySchema } from "@crosstrain/dataset";
 import { isLossCurve, type StudyOutcome, studyResultsSchema } from "@crosstrain/results";
+import { horizonSchema } from "@crosstrain/sources";
 import { z } from "zod";
 
 export const STUDY_FILE_VERSION = 1;
@@ -40,6 +41,7 @@ export const generatedTaskSchema = z.strictObject({
   difficulty: difficultySchema.optional(),
   rows: z.strictObject({ train: count, validation: count, test: count }).partial().optional(),
   settings: keys.optional(),
+  horizon: horizonSchema.optional(),
 });
 
 const metric = z.string().min(1).optional();

@@ -2,7 +2,7 @@
 
     <|bos|>system, user<|reply|>ASSISTANT<|BOS|>user<|reply|>ASSISTANT<|BOS|>
 
-The capitals are learnt. Plain text is a reply to no question.
+The capitals are learnt. Plain text is a reply to no question. A cut row lacks its last end.
 """
 
 from collections.abc import Sequence
@@ -39,14 +39,14 @@ def chat_prompt(rounds: Sequence[Round]) -> Integers:
     return np.array(tokens[: len(tokens) - len(rounds[-1][1])], np.int32)
 
 
-def chat_sequences(rounds: Sequence[Round], context: int) -> list[LabelledSequence]:
+def chat_sequences(rounds: Sequence[Round], context: int, *, ends: bool = True) -> list[LabelledSequence]:
     """One, or overlapping windows that teach each token once. A reply starts beside its whole question."""
     tokens, labels, first = [START], [IGNORED], 0
     windows = []
-    for question, reply in rounds:
-        asked = len(tokens)
-        tokens += [*question, REPLY, *reply, START]
-        labels += [*[IGNORED] * (len(question) + 1), *reply, START]
+    for place, (question, reply) in enumerate(rounds, 1):
+        asked, taught = len(tokens), [*reply, START] if ends or place < len(rounds) else reply
+        tokens += [*question, REPLY, *taught]
+        labels += [*[IGNORED] * (len(question) + 1), *taught]
         answered = asked + len(question) + 1
         while len(tokens) - first > context:
             cut = first + context
@@ -61,10 +61,10 @@ def chat_sequences(rounds: Sequence[Round], context: int) -> list[LabelledSequen
     return [*windows, _labelled(tokens[first:], labels[first:])]
 
 
-def text_pieces(text: list[int], context: int) -> list[LabelledSequence]:
+def text_pieces(text: list[int], context: int, *, ends: bool = True) -> list[LabelledSequence]:
     """Cut between characters. Only the last piece teaches the text's end."""
     room, cuts = context - 2, [0]
-    tokens = [*text, START]
+    tokens = [*text, START] if ends else text
     while len(tokens) - cuts[-1] > room:
         cut = min(cuts[-1] + room, len(text) - 1)
         while tokens[cut] in _CONTINUATIONS:

@@ -1,4 +1,5 @@
 import dataclasses
+import gc
 import time
 from contextlib import ExitStack
 from typing import Any
@@ -24,6 +25,8 @@ from .weights import new_model, read_model
 
 
 def run_stage(spec: Spec, *, silent: bool = False) -> None:
+    # Rows are many small objects with no cycles, and searching them for some took a third of their reading.
+    gc.set_threshold(200_000)
     with start_runtime(spec, silent=silent) as runtime, ExitStack() as stack:
         if runtime.leads:
             stack.enter_context(claim_folder(spec))

@@ -1,7 +1,7 @@
 """Chats and plain texts as tokens, for a model with a fitted vocabulary."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, partial
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -11,6 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ..protocol.errors import InputError
+from ..protocol.horizon import tokens_within, whole_solution
 from .arrow_files import Integers, mapped_table, require_values
 from .sequences import LabelledSequence, Round, chat_prompt, chat_sequences, text_pieces
 from .spec import ProblemSet, Purpose
@@ -50,10 +51,20 @@ def is_plain_text(example: Example) -> bool:
     return len(example) == 2 and not example[0]
 
 
+def _solutions(table: pa.Table) -> list[dict[str, Any]]:
+    if "solution" not in table.column_names:
+        return [{"solution": ""}] * len(table)
+    return list(
+        table.select([name for name in ("solution", "horizon") if name in table.column_names]).to_pylist()
+    )
+
+
 def read_examples(table: pa.Table, path: Path) -> list[Example]:
+    """Whole, so that a horizon changes neither the vocabulary nor any token before it."""
     prompts = require_values(table["prompt"], "prompt", path).to_pylist()
-    solutions = table["solution"].to_pylist() if "solution" in table.column_names else [""] * len(prompts)
-    return [turns_of(prompt, solution or "") for prompt, solution in zip(prompts, solutions, strict=True)]
+    return [
+        turns_of(prompt, whole_solution(row)) for prompt, row in zip(prompts, _solutions(table), strict=True)
+    ]
 
 
 def _spread(length: int, most: int) -> Integers:
@@ -92,7 +103,7 @@ def fit_to(sets: Sequence[ProblemSet]) -> TextVocabulary:
 def is_surely_learnable(path: Path, context: int) -> bool:
     """Without a vocabulary: every row has a solution, and would fit even at a token a byte."""
     with mapped_table(path, "problem", ("prompt",)) as table:
-        if len(table) == 0 or "solution" not in table.column_names:
+        if len(table) == 0 or "solution" not in table.column_names or "horizon" in table.column_names:
             return False
         prompts = require_values(table["prompt"], "prompt", path).combine_chunks()
         # A message also takes a separator, or the tokens around a reply.
@@ -108,6 +119,10 @@ def _rounds(examples: Sequence[Example], vocabulary: Vocabulary) -> list[list[Ro
     texts = iter(vocabulary.encode(chain.from_iterable(examples)))
     pairs = zip(texts, texts, strict=True)
     return [list(islice(pairs, len(example) // 2)) for example in examples]
+
+
+def _encode(vocabulary: Vocabulary, text: str) -> list[int]:
+    return _rounds([("", text)], vocabulary)[0][0][1]
 
 
 def encode_row(row: dict[str, Any], vocabulary: Vocabulary) -> tuple[list[int], int]:
@@ -135,22 +150,32 @@ def encode_rows(
             "Give each row the text of a whole reply as its `solution`.",
         )
     longest = max(context, max_context or 0)
+    cuts = _solutions(table) if "horizon" in table.column_names else None
     rows, too_long = [], []
     for row, (example, rounds) in enumerate(zip(examples, _rounds(examples, vocabulary), strict=True)):
         plain = is_plain_text(example)
         prompt, reply_tokens = chat_prompt(rounds), len(rounds[-1][1]) + 1
+        question, reply = rounds[-1]
+        kept = tokens_within(cuts[row], reply, partial(_encode, vocabulary)) if cuts else None
+        if kept is not None:
+            rounds[-1] = question, reply[: max(1, kept)]
         if purposes[row] == "answer":
             needed, what = len(prompt) + 1, "one token of reply"
         elif max_context or plain:
             needed, what = max(len(question) for question, _ in rounds) + 3, "one token of reply"
         else:
-            needed, what = len(prompt) + reply_tokens, "its solution"
+            needed, what = len(prompt) + len(rounds[-1][1]) + 1, "its solution"
         if needed > longest:
             too_long.append((needed, tasks[row], what))
         elif not is_solved[row]:
             rows.append(EncodedRow(prompt, (), reply_tokens, 0))
         else:
-            sequences = text_pieces(rounds[0][1], context) if plain else chat_sequences(rounds, longest)
+            ends = kept is None
+            sequences = (
+                text_pieces(rounds[0][1], context, ends=ends)
+                if plain
+                else chat_sequences(rounds, longest, ends=ends)
+            )
             learnt_bytes = sum(len(reply.encode()) for reply in example[1::2])
             rows.append(EncodedRow(prompt, tuple(sequences), reply_tokens, learnt_bytes))
     if too_long:

@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from jinja2 import TemplateError
 
 from ..protocol.errors import InputError
+from ..protocol.horizon import tokens_within, whole_solution
 from .rows import Row
 
 Message = dict[str, str]
@@ -128,12 +130,20 @@ class ChatFormat:
         # Templates need a turn, also where the assistant opens the conversation.
         return self.encode(self._render(self.messages(messages) or [{"role": "user", "content": ""}]))
 
-    def _reply(self, text: str) -> list[int]:
-        if self.opened_reasoning and END_THINK in text:
-            text = text.lstrip().removeprefix(THINK).lstrip()
-        else:
-            text = self.reply_lead + text
-        return [*self.encode(text), self.end_of_reply]
+    def _reply(self, text: str, whole: str) -> list[int]:
+        """`text` is the `whole` reply, or its start."""
+        if self.opened_reasoning and END_THINK in whole:
+            return self.encode(text.lstrip().removeprefix(THINK).lstrip())
+        return self.encode(self.reply_lead + text)
+
+    def _solution(self, row: Row) -> list[int]:
+        whole = whole_solution(row)
+        encode = partial(self._reply, whole=whole) if row["prompt"] else self.encode
+        tokens = encode(whole)
+        kept = tokens_within(row, tokens, encode)
+        if kept is None:
+            return [*tokens, self.end_of_reply if row["prompt"] else self.end_of_text]
+        return tokens[: max(1, kept)]
 
     def labelled(self, row: Row) -> list[Labelled]:
         """Each assistant turn follows the very tokens that it would be sampled after.
@@ -143,14 +153,17 @@ class ChatFormat:
         """
         if not row["prompt"]:
             start = self.tokenizer.bos_token_id
-            text = [*self.encode(row["solution"]), self.end_of_text]
+            text = self._solution(row)
             return [Labelled([self.end_of_text if start is None else start, *text], [IGNORED, *text])]
         turns = [*row["prompt"], {"role": "assistant", "content": row["solution"]}]
         sequences: list[Labelled] = []
         for place, turn in enumerate(turns):
             if turn["role"] != "assistant":
                 continue
-            prompt, reply = self.prompt(turns[:place]), self._reply(turn["content"])
+            prompt, said = self.prompt(turns[:place]), turn["content"]
+            reply = (
+                self._solution(row) if turn is turns[-1] else [*self._reply(said, said), self.end_of_reply]
+            )
             extends = sequences and prompt[: len(sequences[-1].tokens)] == sequences[-1].tokens
             labels = sequences.pop().labels if extends else []
             sequences.append(
