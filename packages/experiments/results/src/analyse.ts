@@ -125,9 +125,13 @@ class Analysis {
   isAhead(best: Candidate, other: Candidate): boolean {
     const question = onTargets(this.design, best.condition, other.condition, "validation");
     const contrast = this.contrast(question);
-    if (!contrast || contrast.seeds < 2) return false;
+    if (!contrast) return false;
     const { low, high } = intervalOf(contrast, ALPHA);
-    return betterSign(question.outcome) === 1 ? low > 0 : high < 0;
+    const lead = betterSign(question.outcome) === 1 ? low : -high;
+    if (contrast.seeds > 1) return lead > 0;
+    // One seed shows nothing of how seeds differ, so it must trail by more than the leader's own runs do.
+    const own = this.contrast({ ...question, control: best.condition })!.sides.control;
+    return own.length > 2 && lead > Math.max(...own) - Math.min(...own);
   }
 
   trial(candidate: Candidate, judged: Map<string, StudyComparison>): Trial[] {

@@ -40,7 +40,7 @@ test("a model, a target and auxiliaries expand into conditions of equal compute"
   });
   expect(study.candidates[0]).toEqual({ condition: "a + b", control: "b alone", mix: { a: 0.5, b: 0.5 } });
   expect(study.targets).toEqual([{ validation: "b", test: "b (test)" }]);
-  expect([study.seeds, study.settle]).toEqual([3, { maxSeeds: 13 }]);
+  expect([study.seeds, study.settle]).toEqual([1, { maxSeeds: 13 }]);
   expect(study.evaluations[0].decoding).toMatchObject({ temperature: 1, samples: 16 });
   expect(study.conditions[1].stages[1].settings).toMatchObject({ loraRank: 32, samples: 16, kl: 0.001 });
 });

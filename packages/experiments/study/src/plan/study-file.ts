@@ -319,8 +319,10 @@ export function studyOf(
   if (study.guards.length > 0 && study.comparisons.length + study.candidates.length === 0)
     throw complain(["guards"], "is for comparisons, and the study has none. Add a second condition.");
   const settle = readSettling(study, versions[0]!.content, complain);
+  // Candidates race from their first seed on.
+  const first = study.candidates.length > 0 ? 1 : FIRST_SEEDS;
   return settle
-    ? { ...study, settle, seeds: Math.min(Math.max(study.seeds, FIRST_SEEDS), settle.maxSeeds) }
+    ? { ...study, settle, seeds: Math.min(Math.max(study.seeds, first), settle.maxSeeds) }
     : study;
 }
 

@@ -6,6 +6,7 @@ import { stringify } from "yaml";
 import { finishSeed, graded } from "../studies.test-support.ts";
 import { prepareStudy } from "../plan/prepare-study.ts";
 import { measureLosses } from "./measure.ts";
+import { simulateRace } from "./race.test-support.ts";
 import { stageFolder } from "./run-folder.ts";
 import { writeRecord } from "./stage-record.ts";
 import { forecastStudy, runStudy } from "./run-study.ts";
@@ -67,8 +68,8 @@ const seedsByCondition = ({ conditions }) => conditions.map(({ scores }) => scor
 test("the leader and its control get seeds until it is settled, and the others are dropped", async () => {
   const { rounds, options } = sweep({}, steady);
   const { results } = await runStudy(options);
-  expect(rounds).toEqual([[0, 1, 2], [3], [4], [5], [6], [7]]);
-  expect(seedsByCondition(results)).toEqual([3, 8, 8, 3]);
+  expect(rounds).toEqual([[0], [1], [2], [3], [4], [5], [6], [7]]);
+  expect(seedsByCondition(results)).toEqual([1, 8, 8, 2]);
   expect(results.comparisons[0]).toMatchObject({ evaluation: "omega/gcd (test)", verdict: "higher" });
   expect(results).toMatchObject({
     unfinished: undefined,
@@ -79,15 +80,15 @@ test("the leader and its control get seeds until it is settled, and the others a
     },
   });
   const table = readFileSync(join(options.out, "observations.csv"), "utf8");
-  expect(table.trim().split("\n")).toHaveLength(1 + 22 * 2 * PROBLEMS);
+  expect(table.trim().split("\n")).toHaveLength(1 + 19 * 2 * PROBLEMS);
   await runStudy(options);
-  expect(rounds).toHaveLength(6);
+  expect(rounds).toHaveLength(8);
 });
 
 test.each([
   [{ budget: { seeds: 4 } }, steady, 4],
-  // Each stage takes a second: eight for each of the first seeds, and then five.
-  [{ budget: { hours: 35 / 3600 } }, steady, 5],
+  // Each stage takes a second: eight for the first seed, seven while there is a runner-up, and then five.
+  [{ budget: { hours: 35 / 3600 } }, steady, 6],
   [{ seeds: 2 }, steady, 2],
   // Two seeds have gone each way, and the budget allows only one against.
   [{}, noisy, 4],
@@ -172,7 +173,8 @@ test("a folder that an earlier release began keeps its last checkpoints, and owe
 });
 
 test("named seeds are all that run, and a results file brings its seeds to another folder", async () => {
-  const [first, second] = [sweep({}, noisy), sweep({}, noisy)];
+  const firstSeeds = { seeds: 3, budget: {} };
+  const [first, second] = [sweep(firstSeeds, noisy), sweep(firstSeeds, noisy)];
   const { results, resultsFile } = await runStudy({ ...first.options, seeds: [0, 1] });
   expect(results.unfinished).toContain("2 of the first 3 seeds");
   const merged = await runStudy({ ...second.options, seeds: 3, merge: [resultsFile] });
@@ -182,7 +184,7 @@ test("named seeds are all that run, and a results file brings its seeds to anoth
 
 test("a forecast counts what is left, times it by what has run, and says what more seeds would detect", async () => {
   vi.stubEnv("CROSSTRAIN_CACHE", tempFolder());
-  const { options } = sweep({}, noisy);
+  const { options } = sweep({ seeds: 3, budget: {} }, noisy);
   expect((await forecastStudy(options)).untimed).toEqual(["model", "evaluate", "grpo"]);
   await runStudy({ ...options, seeds: 1 });
   const { stages, left, untimed, detectable } = await forecastStudy({ ...options, jobs: 1 });
@@ -191,4 +193,10 @@ test("a forecast counts what is left, times it by what has run, and says what mo
   expect(left.seconds).toBeCloseTo(16);
   expect(detectable.map(({ seeds }) => seeds)).toEqual([3, 12]);
   expect(detectable[1].effect).toBeLessThan(detectable[0].effect);
+});
+
+test("a race of nine finds the one that helps, with about a third of the runs", () => {
+  const { race, exhaustive, samePick } = simulateRace([0, 0, 0, 0, 0.15, 0, 0, 0, 0], 2);
+  expect([samePick, race.recommended, race.regret]).toEqual([1, 1, 0]);
+  expect(race.runs).toBeLessThan(0.37 * exhaustive.runs);
 });

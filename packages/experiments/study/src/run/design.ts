@@ -21,6 +21,8 @@ export interface Runs {
   conditions?: string[];
 }
 
+type Quota = [condition: string, seeds: number];
+
 export interface Proposal {
   /** Empty once the design has ended. */
   runs: Runs[];
@@ -36,6 +38,14 @@ export interface Design {
 /** Those that more seeds may remove. */
 const OPEN_OBSTACLES = ["unclear", "guard-unclear", "answers", "filler"];
 
+/** The fewest seeds on which a runner-up is dropped, filler is said to gain nothing, or a leader is given up. */
+const FAIR_TRIAL = 3;
+
+/** Successive halving: the better half of the candidates gets a second seed, the better half of those a third, and so on. */
+function seedsAtRank(rank: number, candidates: number): number {
+  return Math.max(rank === 1 ? FAIR_TRIAL : 1, 1 + Math.floor(Math.log2(candidates / (rank + 0.5))));
+}
+
 export function fixedSeeds(seeds: number[]): Design {
   return { first: seeds.map((seed) => ({ seed })), propose: () => ({ runs: [] }) };
 }
@@ -46,12 +56,13 @@ export function seedsDone({ conditions }: StudyResults, condition: string): numb
 }
 
 /**
- * The candidates that may yet be recommended, with their controls. Every candidate keeps its share of the allowed
- * error, whether or not it gets more seeds, so dropping one costs nothing of the guarantee.
+ * The candidates that may yet be recommended, with their controls, and the seeds that each is to reach. One that
+ * overtakes the leader on validation problems takes its place. Every candidate keeps its share of the allowed error,
+ * whether or not it gets more seeds, so dropping one costs nothing of the guarantee.
  */
-function contendersOf(results: StudyResults, { choice }: Outline, strays: number): string[] {
+function contendersOf(results: StudyResults, { choice }: Outline, strays: number): Quota[] {
   const { recommendation: best, comparisons } = results;
-  if (!best || !OPEN_OBSTACLES.includes(best.obstacle ?? "")) return [];
+  if (!best) return [];
   const confirmation = confirmationOf(best, results)!;
   const lost = (values: { value: number }[], sign: number, margin = 0): number =>
     values.filter(({ value }) => sign * value + margin <= 0).length;
@@ -76,23 +87,23 @@ function contendersOf(results: StudyResults, { choice }: Outline, strays: number
         -fillerMargin(best.filler?.gain ?? 0, confirmation.outcome),
       ) <= strays,
   }[best.obstacle as "unclear"];
-  const rivals = comparisons.filter(
-    (each) => best.tied.includes(each.treatment) && each.evaluation === confirmation.evaluation,
+  const { candidates } = choice!;
+  // The comparisons on the targets come best first.
+  const ranking = comparisons.filter(
+    ({ treatment, control, evaluation }) =>
+      evaluation === confirmation.evaluation &&
+      candidates.some((each) => each.condition === treatment && each.control === control),
   );
-  const names = [
-    ...(isOpenStill ? [best.condition] : []),
-    ...rivals
-      .filter(
-        (rival) => (isOpenStill || isOpen(rival)) && mayWin(rival) && direction * rival.difference.median > 0,
-      )
-      .map(({ treatment }) => treatment),
-  ];
-  const filler =
-    isOpenStill && best.filler && direction * best.filler.gain > 0 ? [best.filler.condition] : [];
-  const controls = choice!.candidates
-    .filter(({ condition }) => names.includes(condition))
-    .map(({ control }) => control);
-  return [...names, ...filler, ...controls];
+  const rivals = ranking.flatMap(({ treatment }, rank): Quota[] =>
+    best.tied.includes(treatment) ? [[treatment, seedsAtRank(rank, ranking.length)]] : [],
+  );
+  const leader = isOpenStill ? Infinity : FAIR_TRIAL;
+  const quotas: Quota[] = [[best.condition, leader], ...rivals];
+  const controlOf = (name: string): string => candidates.find(({ condition }) => condition === name)!.control;
+  const filler: Quota[] = best.filler
+    ? [[best.filler.condition, direction * best.filler.gain > 0 ? leader : FAIR_TRIAL]]
+    : [];
+  return [...quotas, ...filler, ...quotas.map(([name, seeds]): Quota => [controlOf(name), seeds])];
 }
 
 /** `slots` is how many stages run side by side. */
@@ -102,17 +113,25 @@ export function untilSettled(outline: Outline, slots = 1): Design {
     const open = results.comparisons.filter(
       (comparison) => isOpen(comparison) && outline.comparisons.some(({ name }) => name === comparison.name),
     );
-    const wanted = new Set([
+    const quotas = [
       ...contendersOf(results, outline, strays),
-      ...open.flatMap(({ treatment, control }) => [treatment, control]),
-    ]);
+      ...open
+        .flatMap(({ treatment, control }) => [treatment, control])
+        .map((name): Quota => [name, Infinity]),
+    ];
+    // The largest of a condition's quotas comes last, and stays.
+    const wanted = new Map(
+      quotas
+        .filter(([name, quota]) => seedsDone(results, name).length < quota)
+        .sort(([, a], [, b]) => Number(a > b) - Number(a < b)),
+    );
     const seeds = counted(results.seeds.length, "seed");
     if (wanted.size === 0) {
       const isHopeless = OPEN_OBSTACLES.includes(results.recommendation?.obstacle ?? "");
       const reason = isHopeless ? `No candidate can be settled within ${maxSeeds} seeds. Stopped` : "Settled";
       return { runs: [], reason: `${reason} after ${seeds}` };
     }
-    const done = new Map([...wanted].map((name) => [name, new Set(seedsDone(results, name))]));
+    const done = new Map([...wanted.keys()].map((name) => [name, new Set(seedsDone(results, name))]));
     const runs: Required<Runs>[] = [];
     const hoursOf = (ids: string[], total: (seconds: number[]) => number): number =>
       sumOf(
@@ -123,7 +142,7 @@ export function untilSettled(outline: Outline, slots = 1): Design {
     let hours = hoursOf(outline.conditions.flatMap(stageIdsOf), sumOf);
     // One seed at a time wastes least, unless that would leave slots idle.
     for (let seed = 0; runs.length === 0 || (runs.length + 1) * wanted.size <= slots; seed++) {
-      const short = [...done].filter(([, own]) => own.size < maxSeeds);
+      const short = [...done].filter(([name, own]) => own.size < Math.min(maxSeeds, wanted.get(name)!));
       if (short.length === 0) break;
       const conditions = short.filter(([, own]) => !own.has(seed)).map(([name]) => name);
       hours += hoursOf(
