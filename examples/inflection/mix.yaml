@@ -15,7 +15,7 @@ candidates:
   - { name: bashkir, file: bashkir--crimean-tatar/bashkir-train-high }
   - { name: turkish, file: turkish--crimean-tatar/turkish-train-high }
   - { name: uzbek, file: uzbek--crimean-tatar/uzbek-train-high }
-budget: { searchRuns: 40 }
+budget: { searchRuns: 32, seeds: 8 }
 defaults:
   sft: { steps: 1000 }
   source:

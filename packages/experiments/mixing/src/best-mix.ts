@@ -60,7 +60,7 @@ function withFewerSources(fit: Fit, best: Scored): Vector {
   const spread = deviation(objective.leftOut, ({ value }) => value) ?? 0;
   const allowedLoss = (shares: Vector): number => {
     const doubt = Math.min(objective.estimate(shares, best.shares).variance, objective.noise);
-    return Math.max(Math.sqrt(doubt), 0.25 * Math.sqrt(objective.noise), 0.005 * spread);
+    return Math.max(0.5 * Math.sqrt(doubt), 0.25 * Math.sqrt(objective.noise), 0.005 * spread);
   };
   const used = (shares: Vector): number[] => [...shares.keys()].filter((i) => shares[i]! > 0);
   const without = (shares: Vector, source: number): Scored => scored(fit, space.withShare(shares, source, 0));

@@ -20,6 +20,11 @@ const INTERCEPT_VARIANCE = 100;
 /** Keeps the kernel matrix well conditioned when runs repeat exactly. */
 const LEAST_NOISE = 1e-5;
 const STEPS = 20;
+/**
+ * A small source gives most of what it has in its first epochs, which may be a tiny share. No root or power is that steep,
+ * so without a term of its own a fit would put the best share far too high.
+ */
+const EXHAUSTION = { epochs: 4, leastFullEpochs: 16, deviation: 1.5 };
 
 export interface Parameters {
   law: Vector;
@@ -36,7 +41,7 @@ export interface Data {
 /** A mix as the kernel sees it. */
 interface Point {
   trend: number;
-  /** The law's slopes, the shares' square roots, the shares and the repeats, each scaled by its prior deviation. */
+  /** The law's slopes, the shares' square roots, the shares, the repeats and what is left unread, each scaled by its prior deviation. */
   features: Vector;
   /** For the Matérn part: the scaled square roots, and then the trend, which lets the law's curve bend. */
   position: Vector;
@@ -79,7 +84,7 @@ export class GaussianProcess {
       const position = vector(sources + 1, (i) =>
         i < sources ? Math.sqrt(shares[i]!) * relevance[i]! : value / 2,
       );
-      const features = new Float64Array(law.length + (hasRepeats ? 3 * sources + 1 : 2 * sources));
+      const features = new Float64Array(law.length + (hasRepeats ? 4 * sources + 1 : 2 * sources));
       features.set(slopes);
       for (let i = 0; i < sources; i++) {
         features[law.length + i] = roots! * position[i]!;
@@ -88,7 +93,10 @@ export class GaussianProcess {
         if (!hasRepeats) continue;
         const repeated = repeats! * shares[i]! * Math.log(Math.max(1, shares[i]! * fullEpochs[i]!));
         features[law.length + 2 * sources + i] = repeated;
-        features[features.length - 1]! += repeated;
+        features[law.length + 3 * sources]! += repeated;
+        if (fullEpochs[i]! >= EXHAUSTION.leastFullEpochs)
+          features[law.length + 3 * sources + 1 + i] =
+            -EXHAUSTION.deviation * Math.exp((-shares[i]! * fullEpochs[i]!) / EXHAUSTION.epochs);
       }
       return { trend: value + dot(slopes, toPrior), features, position };
     };
@@ -173,7 +181,8 @@ export class GaussianProcess {
       kernel[INVERSE_LENGTH]! += byPosition[k]!;
       kernel[RELEVANCE + k] = byRoot + byShare + byPosition[k]!;
     }
-    kernel[REPEATS] = byFeature.subarray(firstLinear + 2 * sources).reduce((sum, each) => sum + each, 0);
+    const repeats = byFeature.subarray(firstLinear + 2 * sources, firstLinear + 3 * sources + 1);
+    kernel[REPEATS] = repeats.reduce((sum, each) => sum + each, 0);
     return { law, kernel };
   }
 }

@@ -152,6 +152,19 @@ test("knowing a source's size helps to predict the cost of repeating it", () => 
   expect(errorOf(new MixSearch(sized, runs))).toBeLessThan(errorOf(new MixSearch(problem, runs)) / 2);
 });
 
+test("a tiny source that is soon used up gets a small share, though no run had one", () => {
+  const truth = ({ a = 0, b = 0 }) => ({ score: 0.5 * (1 - Math.exp(-a / 0.015)) + 0.2 * b });
+  const runs = [0, 0, 0.15, 0.2, 0.3, 0.5, 0.5, 0.75, 1].map((a, run) => {
+    const mix = { a, [run % 2 ? "b" : "c"]: 1 - a };
+    return { mix, metrics: truth(mix) };
+  });
+  const problem = problemOf("abc");
+  const sized = { ...problem, sources: problem.sources.with(0, { name: "a", fullEpochs: 300 }) };
+  const search = new MixSearch(sized, runs);
+  expect(search.best().mix.a).toBeLessThan(0.1);
+  expect(search.predict({ a: 0.04, b: 0.96 }).mean).toBeCloseTo(truth({ a: 0.04, b: 0.96 }).score, 1);
+});
+
 test("repeats of a mix show the noise, and ties give finite answers", () => {
   const repeats = (spread) =>
     range(12).map((i) => ({ mix: i < 6 ? { a: 1 } : { b: 1 }, metrics: { score: spread * (-1) ** i } }));

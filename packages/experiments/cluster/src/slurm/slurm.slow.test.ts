@@ -75,6 +75,34 @@ describe.skipIf(obstacle)("on a real Slurm", () => {
   });
   afterAll(() => slurm?.stop());
 
+  test("a search for a mix makes its runs and its confirmation as jobs", async () => {
+    const folder = tempFolder();
+    const write = (name, text) => writeFileSync(join(folder, name), text);
+    for (const word of ["own", "kin", "held"])
+      write(`${word}.jsonl`, JSON.stringify({ prompt: word, completion: "7" }));
+    write(
+      "train.sh",
+      `printf "evaluation,score\\ndev,%s\\nfinal,$SLURM_JOB_ID" $(grep -c kin "$1") > "$2/scores.csv"`,
+    );
+    const keys = {
+      model: "any",
+      command: { run: "sh train.sh {train} {out}", rows: 10 },
+      target: { name: "own", train: "own.jsonl", test: "held.jsonl" },
+      candidates: ["kin.jsonl"],
+      scores: { validation: "dev", test: "final" },
+      budget: { searchRuns: 2, seeds: 1 },
+      slurm: { cpus: 1 },
+    };
+    write("mix.yaml", stringify(keys));
+    const { status, stdout, stderr } = runCli(["mix", "mix.yaml", "--executor", "slurm", "--json"], {
+      cwd: folder,
+    });
+    expect(status, stderr).toBe(0);
+    const { search, conditions } = JSON.parse(stdout);
+    expect(search.runs.map(({ measured }) => measured)).toEqual([0, 5]);
+    expect(new Set(conditions.map(({ scores }) => scores[1].value.mean)).size).toBe(conditions.length);
+  });
+
   test("a job that runs out of time and is then killed resumes, and ends as a local run does", async () => {
     const study = tinyStudy();
     const out = join(tempFolder(), AWKWARD);

@@ -27,6 +27,7 @@ import type { PreparedStudy } from "../plan/prepare-study.ts";
 import { earlierSettings } from "../plan/stage-graph.ts";
 import { designOf, type Evidence, observationsOf, runsOf, stageIdsOf } from "../run/evidence.ts";
 import { readAllRecords } from "../run/run-folder.ts";
+import { guidedRuns } from "./guided-runs.ts";
 import { isSameMix, type MixStudy, type PlannedRun } from "./mix-study.ts";
 import { type Finalists, FIRST_SEARCH_SEED } from "./search-log.ts";
 
@@ -93,6 +94,8 @@ export class FittedSearch {
   private readonly parts: number;
   private readonly problem: MixProblem;
   private readonly search: MixSearch;
+  /** Of the figures as they were measured, which is what a new run's interval must hold. */
+  private readonly measured: MixSearch;
 
   constructor(
     private readonly study: MixStudy,
@@ -145,7 +148,12 @@ export class FittedSearch {
       baseline: alone,
     };
     try {
-      this.search = new MixSearch(this.problem, this.finished);
+      const guided = guidedRuns(
+        this.finished,
+        targets.map(({ test }) => test),
+      );
+      this.measured = new MixSearch(this.problem, this.finished);
+      this.search = guided === this.finished ? this.measured : new MixSearch(this.problem, guided);
     } catch (error) {
       throw error instanceof InputError && maxEpochs
         ? complain(["maxEpochs"], `is too low. ${error.message}`)
@@ -230,7 +238,7 @@ export class FittedSearch {
     });
     const level = (interval: Interval): Interval =>
       mapped(interval, (value) => rounded(Math.min(most, Math.max(least, value))));
-    const leftOut = search.leaveOneOut().sort((a, b) => a.run - b.run);
+    const leftOut = this.measured.leaveOneOut().sort((a, b) => a.run - b.run);
     const correlation = rankCorrelation(
       leftOut.map(({ measured }) => measured),
       leftOut.map(({ predicted }) => predicted.mean),
@@ -245,7 +253,7 @@ export class FittedSearch {
         part,
         condition: name,
         mix,
-        predicted: level(search.predict(mix)),
+        predicted: level(this.measured.predict(mix)),
       })),
       sources: search.worth().map(({ source, share, gain, response }) => ({
         source,

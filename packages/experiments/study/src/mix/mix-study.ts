@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { InputError, quote } from "@crosstrain/core";
 import type { Mix } from "@crosstrain/mixing";
 import { isCurveOutcome, mixText, seedsForVerdict } from "@crosstrain/results";
+import { withMetric } from "../data/problem-set.ts";
 import { comparisonsIn, twinsOf } from "../plan/choice.ts";
 import {
   layOut,
@@ -16,6 +17,7 @@ import {
 import { readStudyText, type StudyText } from "../plan/study-file.ts";
 import { RESULTS_FILE } from "../run/results-files.ts";
 import { seedsIn } from "../run/run-folder.ts";
+import { lossTwinOf } from "./guided-runs.ts";
 import { type MixFile, type NamedMix, readMixFile } from "./mix-file.ts";
 import {
   type Finalists,
@@ -73,7 +75,18 @@ export class MixStudy {
     }));
     const names = [...targets.map(({ test }) => test), ...guards.map(({ evaluation }) => evaluation)];
     const evaluations = study.evaluations.filter(({ name }) => names.includes(name));
-    return layOut({ ...study, targets, guards, evaluations, settle: undefined }, this.survey);
+    const { data } = this.survey;
+    // After RL, a model need not word its replies as the solutions do.
+    const imitates = study.conditions.every(({ stages }) => stages.at(-1)!.kind.unscored);
+    const losses = evaluations
+      .filter(({ name, selection }) => !selection.reported && targets.some(({ test }) => test === name))
+      .filter((each) => imitates && !study.outcome && withMetric(each, data).metric === "accuracy")
+      .filter(({ selection }) => !data.scorers.get(selection.config)?.includes(":"))
+      .map((each) => ({ ...each, name: lossTwinOf(each.name), metric: "loss" as const }));
+    return layOut(
+      { ...study, targets, guards, evaluations: [...evaluations, ...losses], settle: undefined },
+      this.survey,
+    );
   }
 
   /** The logged runs that the study, as it now stands, would train in the same way. */
