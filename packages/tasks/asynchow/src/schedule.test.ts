@@ -95,7 +95,9 @@ test("the worked solution and its steps show the same operations", () => {
     Everything is done at 80. 80 minutes = 1 hour 20 minutes.
     <answer>1 hour 20 minutes</answer>"
   `);
-  expect(task.steps(plan)).toEqual([
+  const { text } = task.solve(plan);
+  expect(task.steps(plan, text.split("\n", 3).join("\n"))).toEqual(["convert_unit", "start_path"]);
+  expect(task.steps(plan, text)).toEqual([
     "convert_unit",
     "start_path",
     "start_path",

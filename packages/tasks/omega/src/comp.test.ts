@@ -112,7 +112,8 @@ it("is exact past 2^53", () => {
 });
 
 it("ends with the very steps of GCD", () => {
-  expect(compTask.steps!(compTask.parse(ask("x^3 - 8")), "")).toEqual([
+  const stepsOf = (task, problem) => task.steps(problem, task.solve(problem).text);
+  expect(stepsOf(compTask, compTask.parse(ask("x^3 - 8")))).toEqual([
     "list_root_candidates",
     "root_test_miss",
     "root_test_miss",
@@ -121,6 +122,6 @@ it("ends with the very steps of GCD", () => {
     "solve_quadratic",
     "pick_largest_root",
     "scale_root_parts",
-    ...gcdTask.steps!({ smaller: 66n, larger: 70n }, ""),
+    ...stepsOf(gcdTask, { smaller: 66n, larger: 70n }),
   ]);
 });

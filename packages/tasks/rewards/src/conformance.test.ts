@@ -105,7 +105,7 @@ function expectWellFormed(verdict: Verdict, completion: string): void {
   if (!isSound) expect.fail(`Ill-formed verdict: ${JSON.stringify(verdict)}`);
 }
 
-it("lists the paper's eight tasks, and two views of each further search", () => {
+it("lists the paper's eight tasks, the Y-graph's two, and two views of each further search", () => {
   const views = SEARCHES.flatMap((name) => [`${name}/trace`, `${name}/answer`]);
   expect(TASKS.map((task) => task.id).sort()).toEqual(
     [
@@ -118,6 +118,8 @@ it("lists the paper's eight tasks, and two views of each further search", () => 
       "omega/gcd",
       "sat/answer",
       "sat/trace",
+      "y-graph/a",
+      "y-graph/b",
     ].sort(),
   );
 });

@@ -25,7 +25,7 @@ test("A reaches the junction in as many ways as it has arms and lengths, and nev
 
 test("no walk is solved by stopping early", () => {
   for (const walk of drawn(auxiliaryTask, { ...auxiliaryTask.levels.hard, digits: 3 })) {
-    const answer = auxiliaryTask.groundTruth(walk);
+    const answer = JSON.parse(auxiliaryTask.groundTruth(walk)).carried;
     expect(`${walk.digits.join("")} ${auxiliaryTask.solve(walk).text}`.split(answer)).toHaveLength(3);
   }
 });

@@ -1,7 +1,7 @@
 // Carry 31415 from b3 to t3, and put the result in \boxed{}.
 
 import { number } from "@crosstrain/answers";
-import { InputError, type Range, type SettingSpec, type Task } from "@crosstrain/core";
+import { groundTruthReader, InputError, type Range, type SettingSpec, type Task } from "@crosstrain/core";
 import { A_ARMS, B_ARM, LONGEST_PATH, TRUNK, visitsOf, type Walk } from "./graph.ts";
 
 type PathSettings = { digits: number; leadIn: Range; trunk: number };
@@ -27,9 +27,20 @@ function walkTask<S extends PathSettings>(
   armsOf: (settings: S) => string,
 ): Omit<Task<Walk, S>, "settings" | "levels"> {
   const id = `y-graph/${name}`;
+  // A bare number would be taken for GCD's, by a trainer that does not pass the task's name.
+  const readTruth = groundTruthReader({
+    taskId: id,
+    example: '{"carried":"67279"}',
+    read: ({ carried }) =>
+      typeof carried === "string" && /^[1-9]+$/.test(carried)
+        ? { carried }
+        : "carried must be digits from 1 to 9, in quotes",
+  });
   return {
     id,
-    score: number.score,
+    score: (groundTruth, completion, options) =>
+      number.score(readTruth(groundTruth).carried, completion, options),
+    correction: (groundTruth) => `The right answer is ${readTruth(groundTruth).carried}.`,
     problemKind: id,
     ability: "composition",
     baselines: {
@@ -64,7 +75,7 @@ function walkTask<S extends PathSettings>(
         );
       return { digits: Array.from(digits, Number), arm: arm!, leadIn: Number(leadIn), trunk: Number(trunk) };
     },
-    groundTruth: (walk) => endOf(walk).join(""),
+    groundTruth: (walk) => JSON.stringify({ carried: endOf(walk).join("") }),
     solve(walk) {
       const lines = visitsOf(walk).map(({ vertex, digits }) => `${vertex} ${digits.join("")}`);
       return { text: [...lines, boxed(endOf(walk))].join("\n") };
