@@ -32,7 +32,7 @@ test("a probe ranks more of the target above another task, and a second probe tr
   const first = runCli(["advise", ...flags, "--candidate", "omega/gcd:easy"], { cwd });
   expect(first.status, first.stderr).toBe(0);
   expect(first.stdout).toMatch(
-    /omega\/gcd:easy +(cannot tell|hurts).*has not been measured.*crosstrain mix runs/s,
+    /omega\/gcd:easy +(cannot tell|hurts).*rank correlation.*crosstrain mix runs/s,
   );
   const before = trained();
 

@@ -11,6 +11,7 @@ import {
 } from "./figures-in-words.ts";
 import { pickSentences } from "./mix-in-words.ts";
 import { outcomeName } from "./outcomes.ts";
+import { proxyRecordInWords } from "./proxy-record.ts";
 import type { StudyComparison, StudyRecommendation, StudyResults, StudySweep } from "./study-results.ts";
 import { isBetter, isOpen, MAX_FORECAST } from "./verdicts.ts";
 
@@ -168,6 +169,10 @@ export function recommendationOf(results: StudyResults): { sentences: string[]; 
       `Filler data, which is random strings to copy, gives ${withUnit(signedAmount(filler.gain, outcome), outcome)}${share}.`,
     );
   }
+  const [base] = results.conditions.find(({ name }) => name === condition)?.stages ?? [];
+  const isSmall = results.stages.some(({ id, kind }) => id === base && kind === "small-gpt");
+  if (recommended && isSmall && !results.search?.proxy)
+    sentences.push(`For a larger model that is only a hint. ${proxyRecordInWords()}`);
   const weights = Object.entries(mix ?? {}).map(
     ([source, weight]) =>
       `${/^[\p{L}\p{N}_./-]+$/u.test(source) ? source : JSON.stringify(source)}: ${weight}`,

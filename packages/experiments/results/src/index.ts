@@ -11,6 +11,7 @@ export type { Observation } from "./observations.ts";
 export * from "./observations-table.ts";
 export * from "./outcomes.ts";
 export * from "./probe-shares.ts";
+export * from "./proxy-record.ts";
 export { countComparisons } from "./questions.ts";
 export * from "./read-results.ts";
 export * from "./results-tables.ts";

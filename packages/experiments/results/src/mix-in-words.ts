@@ -4,6 +4,7 @@ import { amountOf, signedAmount, signedInterval, withUnit } from "./figures-in-w
 import type { MixSearchResults } from "./mix-search.ts";
 import { sumOf } from "./moments.ts";
 import { outcomeName, unitOf } from "./outcomes.ts";
+import { proxyRecordInWords } from "./proxy-record.ts";
 import { measuredOf, type StudyResults } from "./study-results.ts";
 
 export const CONFIRMED_PARTS = {
@@ -24,7 +25,7 @@ export function mixText(mix: Record<string, number>): string {
 }
 
 export function proxyCaution(proxy: string): string {
-  return `The search trained a proxy, ${proxy}, whose agreement with larger models has not been measured. Only the confirmation speaks for the real model.`;
+  return `The search trained a proxy, ${proxy}, so only the confirmation speaks for the real model. ${proxyRecordInWords()}`;
 }
 
 export function pickSentences({ mix, runs, confirmed, guards, proxy }: MixSearchResults): string[] {

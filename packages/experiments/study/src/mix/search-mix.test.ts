@@ -137,7 +137,7 @@ test("jobs that start elsewhere keep a guard and a cap on epochs, and search wit
     calls().map(({ isSearch }) => (isSearch ? "small" : "large")),
   );
   expect(studyTables(results).conclusion.join()).toMatch(
-    /proxy, small, whose agreement .* has not been measured/,
+    /proxy, small, so only the confirmation .* rank correlation of -?\d.* on SmolLM2-135M/,
   );
 });
 
@@ -224,6 +224,7 @@ test.each(["sft", "reinforce"])(
     expect(after.study.evaluations.map(({ name, selection }) => [name, selection.split])).toEqual([
       ["aim", "validation"],
       ["a", "validation"],
+      ...(method === "sft" ? [["aim (loss)", "validation"]] : []),
     ]);
   },
 );

@@ -1,6 +1,6 @@
 /** The sentences that stand beside advice, and say how far to trust it. */
 import { counted, whole } from "@crosstrain/core";
-import { amountOf, percentOf } from "@crosstrain/results";
+import { amountOf, percentOf, proxyRecordInWords } from "@crosstrain/results";
 import type { ProbeAdvice } from "./probe-advice.ts";
 import { seedSpread, solvesNextToNone } from "./screening.ts";
 import type { MeasuredPair, TransferMatrix } from "./transfer-matrix.ts";
@@ -35,7 +35,7 @@ export function confirmingCommand({ confirmWith, searchFolder }: ProbeAdvice): s
 export function screeningLimits(): string[] {
   return [
     `One seed cannot show how seeds differ. So the interval allows for the ${amountOf(seedSpread())} points by which effects on the small GPT varied between seeds in the transfer matrix, and for the choice of problems.`,
-    "The probe's model is a proxy for any larger one, and their agreement has not been measured.",
+    `The probe's model is a proxy for any larger one. ${proxyRecordInWords()}`,
   ];
 }
 
