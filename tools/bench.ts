@@ -6,8 +6,8 @@ import { availableParallelism, cpus } from "node:os";
 const known = readdirSync("tools/benchmarks")
   .filter((file) => file.endsWith(".bench.ts"))
   .map((file) => file.replace(".bench.ts", ""));
-/** Each takes about half an hour, and runs only when it is named. */
-const LONG = ["seed"];
+/** Each takes from ten minutes to an hour, and runs only when it is named. */
+const LONG = ["seed", "sweep", "fine-tuning"];
 const asked = process.argv.slice(2);
 const unknown = asked.find((name) => !known.includes(name));
 if (unknown !== undefined) {

@@ -137,7 +137,7 @@ test("jobs that start elsewhere keep a guard and a cap on epochs, and search wit
     calls().map(({ isSearch }) => (isSearch ? "small" : "large")),
   );
   expect(studyTables(results).conclusion.join()).toMatch(
-    /proxy, small, so only the confirmation .* rank correlation of -?\d.* on SmolLM2-135M/,
+    /proxy, small, so only the confirmation .* rank correlation was -?\d.* On SmolLM2-135M/,
   );
 });
 
