@@ -42,7 +42,8 @@ def run(plan: dict[str, Any], rows: str, seed: int, out: str) -> dict[str, float
         peft_config=LoraConfig(r=32, lora_alpha=32, target_modules="all-linear", task_type="CAUSAL_LM"),
     )
     trainer.train()
-    model: Any = trainer.model.eval()
+    model: Any = trainer.model
+    model.eval()
     tokenizer: Any = trainer.processing_class
     tokenizer.padding_side = "left"
     prompts, replies = (
