@@ -86,7 +86,7 @@ describe.skipIf(obstacle)("on a real Slurm", () => {
     );
     const keys = {
       model: "any",
-      command: { run: "sh train.sh {train} {out} {seed}", rows: 10 },
+      command: { run: "sh train.sh {train} {out} {seed} {model}", rows: 10 },
       target: { name: "own", train: "own.jsonl", test: "held.jsonl" },
       candidates: ["kin.jsonl"],
       scores: { validation: "dev", test: "final" },
