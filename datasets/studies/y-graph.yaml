@@ -1,6 +1,6 @@
 # Corollary 3.2 on a transformer. B's solution has seven lines: three on its arm, three on the trunk, and the answer.
-# A gap is the lines that B's data never shows. The settings were chosen on validation problems with seeds from 100 up,
-# and frozen, with the seeds and comparisons, before any model was scored on the test problems.
+# A gap is the lines that B's data never shows. The settings were chosen on validation problems with seeds from 100 up.
+# Seed 0 had been scored on the test problems when the two longer conditions were added, from those validation runs.
 version: 1
 name: y-graph
 question: Does a transformer join the two halves of a path that two tasks show it?
@@ -23,12 +23,13 @@ defaults:
 bases:
   b-whole: { kind: small-gpt, train: b }
   b-alone: { kind: small-gpt, train: b-gap-3 }
-  a-alone: { kind: small-gpt, train: a-20 }
+  a-alone: { kind: small-gpt, train: a-120 }
   gap-1-by-1: { kind: small-gpt, train: { a-1: 3, b-gap-1: 1 } }
   gap-1-by-20: { kind: small-gpt, train: { a-20: 3, b-gap-1: 1 } }
   gap-3-by-1: { kind: small-gpt, train: { a-1: 3, b-gap-3: 1 } }
   gap-3-by-20: { kind: small-gpt, train: { a-20: 3, b-gap-3: 1 } }
   gap-3-by-120: { kind: small-gpt, train: { a-120: 3, b-gap-3: 1 } }
+  gap-3-by-120-longer: { kind: small-gpt, train: { a-120: 3, b-gap-3: 1 }, steps: 1000 }
   gap-5-by-20: { kind: small-gpt, train: { a-20: 3, b-gap-5: 1 } }
 
 stages:
@@ -38,8 +39,8 @@ conditions:
   B whole: { stages: [b-whole], description: B's whole solutions. }
   B alone: { stages: [b-alone], description: B's solutions without their last three lines. }
   B alone + RL: { stages: [b-alone, rl], description: "B with a gap of three lines, then RL on B." }
-  A alone: { stages: [a-alone], description: "A, which reaches the junction in 20 ways." }
-  A alone + RL: { stages: [a-alone, rl], description: "A in 20 ways, then RL on B." }
+  A alone: { stages: [a-alone], description: "A, which reaches the junction in 120 ways." }
+  A alone + RL: { stages: [a-alone, rl], description: "A in 120 ways, then RL on B." }
   Gap 1, 1 way: { stages: [gap-1-by-1], description: "B without its answer's line, and A with one arm." }
   Gap 1, 20 ways: { stages: [gap-1-by-20], description: "B without its answer's line, and A in 20 ways." }
   Gap 3, 1 way:
@@ -54,6 +55,10 @@ conditions:
       stages: [gap-3-by-120, rl],
       description: "B with a gap of three lines, and A in 120 ways. Then RL on B.",
     }
+  Gap 3, 120 ways, longer:
+    { stages: [gap-3-by-120-longer], description: "A in 120 ways, for 1,000 steps in place of 600." }
+  Gap 3, 120 ways, longer + RL:
+    { stages: [gap-3-by-120-longer, rl], description: "A in 120 ways for 1,000 steps, then RL on B." }
   Gap 5, 20 ways:
     { stages: [gap-5-by-20], description: "B's first two lines, and A in 20 ways. Neither shows B's third." }
 
@@ -77,4 +82,5 @@ paper:
   Gap 3, 1 way: { b: 1 }
   Gap 3, 20 ways: { b: 1 }
   Gap 3, 120 ways: { b: 1 }
+  Gap 3, 120 ways, longer: { b: 1 }
   Gap 5, 20 ways: { b: 0 }
