@@ -14,9 +14,9 @@ export function sftRecord({ prompt, solution }: ProblemRow, asMessages: boolean)
 }
 
 /** Lines, by the name of their file. */
-export function sftFiles(rows: readonly ProblemRow[]): Map<string, string[]> {
+export function sftFiles(rows: readonly ProblemRow[], wantsMessages: boolean): Map<string, string[]> {
   const chats = rows.filter(({ prompt, solution }) => prompt.length > 0 && solution !== "");
-  const asMessages = chats.some(hasRounds);
+  const asMessages = wantsMessages || chats.some(hasRounds);
   const files = [
     [CHATS, chats],
     [TEXTS, rows.filter(({ prompt }) => prompt.length === 0)],

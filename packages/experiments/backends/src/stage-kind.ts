@@ -107,6 +107,8 @@ export interface StageKind<Settings = unknown> {
   trainedRows?(
     job: Pick<StageJob<Settings>, "settings" | "seed" | "folder" | "earlier" | "data" | "machine">,
   ): Promise<{ config: string; row: ProblemRow }[]>;
+  /** Whether its trainer reads a chat of one round as `messages` too, so that an export must write it so. */
+  readsMessages?(settings: Settings): boolean;
   run(job: StageJob<Settings>): Promise<StageOutcome>;
 }
 

@@ -1,4 +1,5 @@
-export { type EvalOptions, type Evaluated, evaluateModel } from "./eval/evaluate-model.ts";
+export type { EvalOptions } from "./eval/eval-options.ts";
+export { type Evaluated, evaluateModel } from "./eval/evaluate-model.ts";
 export type { Cost, PlannedStage, StudyForecast } from "./run/forecast.ts";
 export type { StudyDevice } from "@crosstrain/backends";
 export type { StudyProgress } from "./run/progress.ts";

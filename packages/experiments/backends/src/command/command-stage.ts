@@ -85,6 +85,7 @@ export const commandStage: StageKind<CommandSettings> = {
     );
   },
   trainedRows: ({ settings, data, seed }) => turnsOf(settings, data, seed),
+  readsMessages: ({ layout }) => layout === "messages",
   async run(job) {
     const { settings, data, seed, folder } = job;
     const rows = (await turnsOf(settings, data, seed)).map(({ row }) => row);

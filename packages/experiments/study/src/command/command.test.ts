@@ -89,6 +89,13 @@ test("seeds are added until a mix is recommended, as `compare` would, and its ro
   expect(read("mix/sft.jsonl")).toBe(readFileSync(handed, "utf8"));
 });
 
+test("an export has the layout that the user's trainer was handed", async () => {
+  const { home, read, run, options } = setUp({ command: { run: RUN, rows: 20, layout: "messages" } });
+  await run();
+  await exportMix({ run: options.out, out: join(home, "mix"), condition: "50% kin" });
+  expect(Object.keys(JSON.parse(read("mix/sft.jsonl").split("\n")[0]))).toEqual(["messages"]);
+});
+
 test("a mix that raises a guard on which lower is better is not recommended", async () => {
   const { run } = setUp({ auxiliaries: "risky.jsonl", guards: [{ name: "error", minimize: true }] });
   const { results } = await run({ seeds: 7 });

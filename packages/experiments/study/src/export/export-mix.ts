@@ -127,7 +127,10 @@ export async function exportMix(options: ExportMixOptions): Promise<ExportedMix>
   });
   const hasCuts = splits.train.some(isCut);
   if (hasCuts) onNotice?.("Wrote no file for TRL, which would teach an end of reply at each row's horizon.");
-  const files = sftFiles(hasCuts ? [] : splits.train);
+  const wantsMessages = plan.training.some(({ definition: { kind, settings } }) =>
+    kind.readsMessages?.(settings),
+  );
+  const files = sftFiles(hasCuts ? [] : splits.train, wantsMessages);
   for (const [name, lines] of files) await writeOutput(join(out, name), lines);
   const sources = [...new Set(train.map(({ config }) => config))].map((source) => {
     const ids = train.flatMap(({ config, row }) => (config === source ? row.extra_info.id : []));

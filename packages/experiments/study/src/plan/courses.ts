@@ -1,9 +1,7 @@
 /** The conditions that a short study file stands for. All that train have the same number of steps. */
 import { type Candidate, sumOf, type SweepPlan } from "@crosstrain/results";
+import { FILLER } from "../data/filler.ts";
 import type { NamedTasks } from "./short-form.ts";
-
-/** The built-in source of random strings to copy. */
-export const FILLER = "filler";
 
 type Mix = Record<string, number>;
 

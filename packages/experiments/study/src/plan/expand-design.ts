@@ -3,7 +3,8 @@ import { kindAfter, SMALL_GPT } from "@crosstrain/backends";
 import { checkSchema, type Complain, type KeyPath, without, type YamlFile } from "@crosstrain/files";
 import { listed } from "@crosstrain/results";
 import { z } from "zod";
-import { type Course, type CoursePlanner, coursesOf, FILLER, percent, plannedCourses } from "./courses.ts";
+import { FILLER } from "../data/filler.ts";
+import { type Course, type CoursePlanner, coursesOf, percent, plannedCourses } from "./courses.ts";
 import {
   type Keys,
   type NamedTasks,
