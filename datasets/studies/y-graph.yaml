@@ -84,3 +84,32 @@ paper:
   Gap 3, 120 ways: { b: 1 }
   Gap 3, 120 ways, longer: { b: 1 }
   Gap 5, 20 ways: { b: 0 }
+
+figures:
+  - title: B's accuracy, by the gap in its data and the ways in which A reaches the junction
+    bars:
+      - { group: B alone, series: Supervised, condition: B alone, evaluation: b }
+      - { group: B alone, series: Then RL, condition: B alone + RL, evaluation: b }
+      - { group: A alone, series: Supervised, condition: A alone, evaluation: b }
+      - { group: A alone, series: Then RL, condition: A alone + RL, evaluation: b }
+      - { group: "Gap 1, 1 way", series: Supervised, condition: "Gap 1, 1 way", evaluation: b }
+      - { group: "Gap 1, 20 ways", series: Supervised, condition: "Gap 1, 20 ways", evaluation: b }
+      - { group: "Gap 3, 1 way", series: Supervised, condition: "Gap 3, 1 way", evaluation: b }
+      - { group: "Gap 3, 1 way", series: Then RL, condition: "Gap 3, 1 way + RL", evaluation: b }
+      - { group: "Gap 3, 20 ways", series: Supervised, condition: "Gap 3, 20 ways", evaluation: b }
+      - { group: "Gap 3, 20 ways", series: Then RL, condition: "Gap 3, 20 ways + RL", evaluation: b }
+      - { group: "Gap 3, 120 ways", series: Supervised, condition: "Gap 3, 120 ways", evaluation: b }
+      - { group: "Gap 3, 120 ways", series: Then RL, condition: "Gap 3, 120 ways + RL", evaluation: b }
+      - {
+          group: "Gap 3, 120 ways, longer",
+          series: Supervised,
+          condition: "Gap 3, 120 ways, longer",
+          evaluation: b,
+        }
+      - {
+          group: "Gap 3, 120 ways, longer",
+          series: Then RL,
+          condition: "Gap 3, 120 ways, longer + RL",
+          evaluation: b,
+        }
+      - { group: "Gap 5, 20 ways", series: Supervised, condition: "Gap 5, 20 ways", evaluation: b }
