@@ -7,7 +7,7 @@ import { oneOf, wholeNumber } from "../arguments.ts";
 import type { PluginFlags } from "../plugin-option.ts";
 import { withStopSignal } from "../stop-signal.ts";
 import { print, printJson, printTable } from "../terminal.ts";
-import { rateText } from "./advise-text.ts";
+import { rateText } from "./rate-text.ts";
 import { statusLine } from "./status-line.ts";
 
 export interface ProbeFlags

@@ -1,6 +1,13 @@
-import type { Advice, CandidateAdvice, Ranged, StepTransition } from "@crosstrain/advisor";
+import {
+  type Advice,
+  type CandidateAdvice,
+  type StepTransition,
+  SOLVABILITY_THRESHOLD_BASIS,
+  varietyInWords,
+} from "@crosstrain/advisor";
 import { counted, percent, whole } from "@crosstrain/core";
 import { print, printTable } from "../terminal.ts";
+import { rateText } from "./rate-text.ts";
 
 const MAX_LISTED = 10;
 
@@ -19,10 +26,6 @@ function someTransitions(transitions: readonly StepTransition[]): string[] {
   const rest = transitions.length - MAX_LISTED;
   const shown = transitions.slice(0, MAX_LISTED).map(({ from, to }) => `  ${plain(from)} → ${plain(to)}`);
   return rest > 0 ? [...shown, `  and ${whole(rest)} more (--json lists all)`] : shown;
-}
-
-export function rateText({ mean, low, high }: Ranged): string {
-  return `${percent(mean)} (${percent(low)} to ${percent(high)})`;
 }
 
 function passRate({ solvability }: CandidateAdvice): string {
@@ -70,6 +73,7 @@ function section(title: string, lines: readonly string[]): string[] {
 }
 
 function details(candidate: CandidateAdvice): string {
+  const variety = varietyInWords(candidate);
   return [
     `\n${plain(candidate.task)}: ${candidate.verdict}. ${candidate.reason}`,
     ...(candidate.unlabelled
@@ -77,16 +81,14 @@ function details(candidate: CandidateAdvice): string {
       : [
           ...section("Sub-skills", subSkillLines(candidate)),
           ...section("Coverage", coverageLines(candidate)),
+          ...section("Variety", variety ? [variety] : []),
         ]),
     ...section("Solvability", solvabilityLines(candidate)),
   ].join("\n");
 }
 
 /** The ranking first, then each candidate's evidence. */
-export async function printAdvice(
-  { target, candidates, threshold }: Advice,
-  thresholdBasis: string,
-): Promise<void> {
+export async function printAdvice({ target, candidates, threshold }: Advice): Promise<void> {
   const lacking = target.transitions - target.coveredTransitions;
   const ownData =
     target.trainingExamples === 0
@@ -117,6 +119,8 @@ export async function printAdvice(
     await print(["\nThe target's own data covers:", ...covered].join("\n"));
   for (const candidate of candidates) if (candidate.verdict !== "unrelated") await print(details(candidate));
   if (candidates.some(({ solvability }) => solvability.status === "measured")) {
-    await print(`\npass@1 is held against ${percent(threshold)} (--threshold). ${thresholdBasis}`);
+    await print(
+      `\npass@1 is held against ${percent(threshold)} (--threshold). ${SOLVABILITY_THRESHOLD_BASIS}`,
+    );
   }
 }

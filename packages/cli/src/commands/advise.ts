@@ -12,7 +12,6 @@ import {
   type ProbeFlags,
   refuseStrayProbeFlags,
 } from "./advise-probe.ts";
-import { printAdvice } from "./advise-text.ts";
 import { encodingOption } from "./encoding-option.ts";
 
 interface Flags extends ProbeFlags {
@@ -65,7 +64,8 @@ async function labelAdvice(flags: Flags): Promise<Advice> {
   if (json) {
     await printJson(advice);
   } else {
-    await printAdvice(advice, advisor.SOLVABILITY_THRESHOLD_BASIS);
+    const { printAdvice } = await import("./advise-text.ts");
+    await printAdvice(advice);
     if (advice.candidates[0]!.verdict === "meets-criteria")
       await print(`\n${advisor.CRITERIA_ARE_NO_EFFECT}`);
     await print(["", ...advisor.labelRecordOf(advisor.shippedMatrix())].join("\n"));

@@ -5,6 +5,7 @@ import {
   labelRecordOf,
   shippedMatrix,
   SOLVABILITY_THRESHOLD_BASIS,
+  varietyInWords,
 } from "@crosstrain/advisor";
 import { counted, percent, whole } from "@crosstrain/core";
 import { TRANSFER_REGIME_MEANINGS } from "@crosstrain/theory";
@@ -173,7 +174,8 @@ function describeSolvability({ solvability }: CandidateAdvice): string {
   return `pass@1 is ${percent(passAt1)}, from ${counted(rollouts, "rollout")} of ${counted(problems, "problem")}. ${signal}${stopped}`;
 }
 
-function stepFacts({ unlabelled, subSkills, coverage }: CandidateAdvice): [string, Content][] {
+function stepFacts(candidate: CandidateAdvice): [string, Content][] {
+  const { unlabelled, subSkills, coverage } = candidate;
   if (unlabelled)
     return [["Steps", "It or the target has no step labels, so shared steps and coverage are unknown."]];
   const { targetAlone, withCandidate } = coverage.longestUncoveredRun;
@@ -185,6 +187,7 @@ function stepFacts({ unlabelled, subSkills, coverage }: CandidateAdvice): [strin
       "Longest uncovered run",
       `${counted(targetAlone, "transition")} without it, ${whole(withCandidate)} with it.`,
     ],
+    ["Variety", varietyInWords(candidate) ?? "Not counted."],
   ];
 }
 

@@ -32,6 +32,9 @@ export const SOLVABILITY_THRESHOLD_BASIS =
   "The threshold has a thin basis: the paper gives two points, for one model and one pair of tasks. " +
   "An auxiliary at 65.0% pass@1 helped, and one at 36.8% did not.";
 
+/** More are not told apart, which bounds the memory. */
+export const MOST_WAYS_IN = 1000;
+
 const count = z.int().min(0);
 const share = z.number().min(0).max(1);
 
@@ -69,6 +72,8 @@ const candidateSchema = z.object({
     /** The most uncovered transitions in a row in any one reference. */
     longestUncoveredRun: z.object({ targetAlone: count, withCandidate: count }),
   }),
+  /** By how many distinct sequences of steps its data reaches the first of `coverage.candidateOnly`. It decides no verdict. */
+  waysIn: count.optional(),
   solvability: z.discriminatedUnion("status", [
     z.object({ status: z.literal("unmeasured") }),
     z.object({

@@ -23,6 +23,27 @@ const advise = (lines, options = {}) => adviseFromEvidence({ target: "B", lines,
 const verdicts = ({ candidates }) => candidates.map(({ task, verdict }) => `${task} ${verdict}`);
 const pairs = ({ transitions }) => transitions.map(({ from, to }) => from + to);
 
+test("variety counts the distinct beginnings by which a candidate first takes the gap, in any order of lines", async () => {
+  const lines = [
+    reference("abcd"),
+    training("B", "abc"),
+    // Neither copies, nor what follows the junction, nor a second visit is another way in.
+    ...["xcd", "xcd", "xcdy", "xcdycd"].map((steps) => training("one", steps)),
+    ...["cd", "xcd", "ycd", "xycd", "yxcd"].map((steps) => training("five", steps)),
+    ...Array.from({ length: 1200 }, (_, arm) => training("many", [`arm ${arm}`, "c", "d"])),
+    training("none", "ab"),
+  ];
+  for (const ordered of [lines, lines.toReversed()]) {
+    const { candidates } = await advise(ordered);
+    expect(Object.fromEntries(candidates.map(({ task, waysIn }) => [task, waysIn]))).toEqual({
+      one: 1,
+      five: 5,
+      many: 1000,
+      none: undefined,
+    });
+  }
+});
+
 describe("verdicts", () => {
   const gap = [reference("abcde"), training("B", "ab")];
 

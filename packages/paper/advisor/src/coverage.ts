@@ -8,7 +8,7 @@ export interface TargetPath {
   tally: Tally;
   /** Commonest first. */
   transitions: { index: number; transition: StepTransition }[];
-  covered: ReadonlySet<number>;
+  covered: TaskTally["trainedTransitions"];
   longestUncoveredRun: number;
 }
 

@@ -1,12 +1,17 @@
 import { ProblemTallies } from "@crosstrain/rewards";
+import { MOST_WAYS_IN } from "./advice.ts";
 import type { EvidenceLine } from "./evidence.ts";
+
+/** A prime below 2³³, so that a product with the multiplier is exact. */
+const HASH = { modulus: 8_589_934_583, multiplier: 1_000_003 };
 
 /** Steps and transitions are numbers here: their places in the tally's lists. */
 export interface TaskTally {
   references: number;
   trainingExamples: number;
   trainedSteps: Set<number>;
-  trainedTransitions: Set<number>;
+  /** For each, a hash of every distinct beginning by which a training example first comes to it. */
+  trainedTransitions: Map<number, Set<number>>;
   isUnlabelled: boolean;
   problems: ProblemTallies;
   /** Rollouts that stopped at the token limit. */
@@ -49,11 +54,23 @@ export class Tally {
       task.isUnlabelled = true;
     } else if (line.role === "training") {
       task.trainingExamples++;
-      for (const transition of this.walk(line.steps, task.trainedSteps))
-        task.trainedTransitions.add(transition);
+      this.addTraining(this.walk(line.steps, task.trainedSteps), task);
     } else {
       task.references++;
       if (line.task === this.target) this.addTrajectory(this.walk(line.steps, this.referenceSteps));
+    }
+  }
+
+  private addTraining(transitions: number[], { trainedTransitions }: TaskTally): void {
+    const taken = new Set<number>();
+    let beginning = 0;
+    for (const transition of transitions) {
+      if (!taken.has(transition)) {
+        taken.add(transition);
+        const ways = trainedTransitions.get(transition) ?? new Set();
+        if (ways.size < MOST_WAYS_IN) trainedTransitions.set(transition, ways.add(beginning));
+      }
+      beginning = (beginning * HASH.multiplier + transition + 1) % HASH.modulus;
     }
   }
 
@@ -97,7 +114,7 @@ export class Tally {
         references: 0,
         trainingExamples: 0,
         trainedSteps: new Set(),
-        trainedTransitions: new Set(),
+        trainedTransitions: new Map(),
         isUnlabelled: false,
         problems: new ProblemTallies(),
         cutOff: 0,

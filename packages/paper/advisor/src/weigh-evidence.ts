@@ -8,6 +8,7 @@ import {
 import { compareText, coverageOf, type TargetPath, targetPathOf } from "./coverage.ts";
 import { solvabilityOf } from "./solvability.ts";
 import type { Tally, TaskTally } from "./tally.ts";
+import { waysInOf } from "./variety.ts";
 import { compareCandidates, verdictOf, verdictWithoutLabels } from "./verdict.ts";
 import { listed } from "./wording.ts";
 
@@ -55,6 +56,7 @@ function judge(task: string, path: TargetPath, threshold: number): CandidateAdvi
     trainingExamples: candidate.trainingExamples,
     subSkills: { shared: stepsWhere(true), missing: stepsWhere(false) },
     coverage: coverageOf(path, candidate),
+    waysIn: waysInOf(path, candidate),
     solvability: solvabilityOf(candidate),
   };
   const lacksLabels = tasks.get(target)!.isUnlabelled ? "The target" : candidate.isUnlabelled && "It";
