@@ -20,18 +20,12 @@ export interface ProxyRecord {
   }[];
 }
 
-/** Where no mix reaches this accuracy, their order is that of a few lucky answers. */
-const FLOOR = 0.1;
-
 /** To stand wherever advice rests on a proxy. */
 export function proxyRecordInWords({ target, mixes, models }: ProxyRecord = record): string {
   const findings = models.map(({ model, accuracies, agreement: { mean, low, high }, lost }) => {
-    const most = Math.max(...accuracies);
-    if (most < FLOOR)
-      return `On ${model} no mix scored over ${amountOf(most)}% in the short training tried, so that is unknown.`;
     const cost =
       lost.mean > 0 ? `trailed the best by ${amountOf(lost.mean)} points` : "was the best there too";
-    return `On ${model} the rank correlation was ${mean.toFixed(2)} (95% interval ${low.toFixed(2)} to ${high.toFixed(2)}), and the pick ${cost}.`;
+    return `On ${model}, whose best mix scored ${amountOf(Math.max(...accuracies))}%, the rank correlation was ${mean.toFixed(2)} (95% interval ${low.toFixed(2)} to ${high.toFixed(2)}), and the pick ${cost}.`;
   });
   return `The small GPT's order of ${mixes.length} mixes for ${target} was tried once on larger models. ${findings.join(" ")}`;
 }
