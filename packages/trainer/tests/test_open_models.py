@@ -3,6 +3,7 @@
 import contextlib
 import errno
 import fcntl
+import gc
 import json
 import math
 import multiprocessing
@@ -10,6 +11,7 @@ import os
 import shutil
 import socket
 import threading
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -388,6 +390,9 @@ def run_on_two_ranks(spec):
         os.environ["GLOO_SOCKET_IFNAME"] = socket.if_indextoname(1)
         AcceleratorState._reset_state(reset_partial_state=True)
         run_spec(spec)
+        # Freeing the trainer must not have joined gloo's threads, which hangs now and then.
+        gc.collect()
+        assert any("gloo" in name.read_text() for name in Path("/proc/self/task").glob("*/comm"))
 
     ranks = [
         multiprocessing.get_context("fork").Process(target=run, args=[rank], daemon=True) for rank in "01"

@@ -26,6 +26,10 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 M_TRIM_THRESHOLD, M_MMAP_MAX = -1, -4
 
+# As a group's last owner, DistributedDataParallel would join its threads while it holds the GIL, for which
+# one of them may be waiting. So a group stays referenced until the process ends.
+_process_groups: list[object] = []
+
 
 @dataclass(frozen=True)
 class Runtime:
@@ -147,6 +151,7 @@ def start_runtime(hardware: Hardware, *, silent: bool = True) -> Iterator[Runtim
     rank, ranks = int(os.environ.get("RANK", "0")), int(os.environ.get("WORLD_SIZE", "1"))
     if ranks > 1:
         dist.init_process_group("nccl" if on_gpu else "gloo", device_id=device if on_gpu else None)
+        _process_groups.append(dist.group.WORLD)
     yield Runtime(device, precision, hardware.compile, rank, ranks, silent or rank > 0)
     # Skipped after an error, when it would wait for ranks that are in the middle of a step.
     if ranks > 1:
