@@ -19,7 +19,7 @@ test("the walk-through's study runs by itself to a verdict, and its recommended 
   expect(printed).toEqual([
     expect.stringContaining("Reverse these letters"),
     expect.stringContaining("mine/reverse keeps every law."),
-    expect.stringContaining("To run: 18 stages"),
+    expect.stringContaining("To run: 6 stages of 1 seed"),
     expect.stringContaining("Recommended: 50% letters"),
   ]);
 

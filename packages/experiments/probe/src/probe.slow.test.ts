@@ -42,7 +42,8 @@ test("a probe ranks more of the target above another task, and a second probe tr
   const { candidates, confirmWith, searchFolder } = parseProbeAdvice(JSON.parse(second.stdout));
   expect(candidates.map(({ task }) => task)).toEqual(["more", "omega/gcd:easy"]);
   expect(trained()).toEqual(expect.arrayContaining(before));
-  expect([before.length, trained().length]).toEqual([6, 9]);
+  // A run is a base, its training, and its accuracy and loss.
+  expect([before.length, trained().length]).toEqual([8, 12]);
   expect(readFileSync(join(cwd, "advice.html"), "utf8")).toContain("How far to trust it");
 
   const plan = runCli(["mix", confirmWith, "--out", searchFolder, "--dry-run", "--device", "cpu"], { cwd });
