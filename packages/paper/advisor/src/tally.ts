@@ -1,17 +1,19 @@
+import { scramble } from "@crosstrain/core";
 import { ProblemTallies } from "@crosstrain/rewards";
+import { bisectLeft } from "d3-array";
 import { MOST_WAYS_IN } from "./advice.ts";
 import type { EvidenceLine } from "./evidence.ts";
-
-/** A prime below 2³³, so that a product with the multiplier is exact. */
-const HASH = { modulus: 8_589_934_583, multiplier: 1_000_003 };
 
 /** Steps and transitions are numbers here: their places in the tally's lists. */
 export interface TaskTally {
   references: number;
   trainingExamples: number;
   trainedSteps: Set<number>;
-  /** For each, a hash of every distinct beginning by which a training example first comes to it. */
-  trainedTransitions: Map<number, Set<number>>;
+  /**
+   * For each, a hash of every distinct beginning by which a training example first comes to it.
+   * Sorted, since sets take several times the memory.
+   */
+  trainedTransitions: Map<number, number[]>;
   isUnlabelled: boolean;
   problems: ProblemTallies;
   /** Rollouts that stopped at the token limit. */
@@ -67,10 +69,14 @@ export class Tally {
     for (const transition of transitions) {
       if (!taken.has(transition)) {
         taken.add(transition);
-        const ways = trainedTransitions.get(transition) ?? new Set();
-        if (ways.size < MOST_WAYS_IN) trainedTransitions.set(transition, ways.add(beginning));
+        const ways = trainedTransitions.get(transition);
+        if (!ways) trainedTransitions.set(transition, [beginning]);
+        else if (ways.length < MOST_WAYS_IN) {
+          const place = bisectLeft(ways, beginning);
+          if (ways[place] !== beginning) ways.splice(place, 0, beginning);
+        }
       }
-      beginning = (beginning * HASH.multiplier + transition + 1) % HASH.modulus;
+      beginning = scramble(beginning + transition + 1);
     }
   }
 

@@ -9,7 +9,7 @@ export function waysInOf(path: TargetPath, { trainedTransitions }: TaskTally): n
   const junction = path.transitions.find(
     ({ index }) => trainedTransitions.has(index) && !path.covered.has(index),
   );
-  return junction && trainedTransitions.get(junction.index)!.size;
+  return junction && trainedTransitions.get(junction.index)!.length;
 }
 
 export function varietyInWords({ waysIn }: CandidateAdvice): string | undefined {
