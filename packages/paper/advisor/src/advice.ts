@@ -32,8 +32,8 @@ export const SOLVABILITY_THRESHOLD_BASIS =
   "The threshold has a thin basis: the paper gives two points, for one model and one pair of tasks. " +
   "An auxiliary at 65.0% pass@1 helped, and one at 36.8% did not.";
 
-/** More are not told apart, which bounds the memory. */
-export const MOST_WAYS_IN = 1000;
+/** More are not told apart: every transition keeps this many, and our studies go no higher than 120. */
+export const MOST_WAYS_IN = 128;
 
 const count = z.int().min(0);
 const share = z.number().min(0).max(1);

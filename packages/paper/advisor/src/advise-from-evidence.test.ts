@@ -38,7 +38,7 @@ test("variety counts the distinct beginnings by which a candidate first takes th
     expect(Object.fromEntries(candidates.map(({ task, waysIn }) => [task, waysIn]))).toEqual({
       one: 1,
       five: 5,
-      many: 1000,
+      many: 128,
       none: undefined,
     });
   }
