@@ -84,7 +84,8 @@ export function cautionsOf(comparison: StudyComparison, { conditions }: StudyRes
 }
 
 /** For a comparison that is still open. */
-export function howToSettle(comparison: StudyComparison, { conditions, unfinished }: StudyResults): string {
+export function howToSettle(comparison: StudyComparison, results: StudyResults): string {
+  const { conditions, unfinished, settle } = results;
   const { moreSeeds, tooFewSeeds } = comparison;
   const seeds = seedsOfComparison(comparison);
   if (moreSeeds === undefined) {
@@ -94,7 +95,12 @@ export function howToSettle(comparison: StudyComparison, { conditions, unfinishe
     ? `${counted(seeds, "seed")} ${seeds === 1 ? "is" : "are"} too few for a verdict, which takes at least ${moreSeeds} more.`
     : `About ${counted(moreSeeds, "more seed")} would settle it, if later seeds are like these.`;
   const isOwn = conditions.some(({ base }) => base !== undefined) && !unfinished;
-  return isOwn ? `${needed} Set budget: { seeds: ${seeds + moreSeeds} } or more, and run again.` : needed;
+  if (!isOwn) return needed;
+  const { maxSeeds = 0, maxHours } = settle ?? {};
+  if (seeds + moreSeeds > maxSeeds)
+    return `${needed} Set budget: { seeds: ${seeds + moreSeeds} } or more, and run again.`;
+  const cause = `${maxHours === undefined ? "" : "its hours ran out, or "}too many seeds went against it`;
+  return `${needed} The study stopped short of its ${maxSeeds} seeds, since ${cause}. Raise its budget, and run again.`;
 }
 
 /** What a comparison's verdict asks of its reader. */

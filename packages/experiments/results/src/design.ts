@@ -10,6 +10,9 @@ export const answersOf = (test: string): string => `${test}, accuracy`;
 export const settleSchema = z.object({
   /** The smallest effect that matters, in the outcome's unit. Without it no verdict is `negligible`. */
   effect: z.number().positive().optional(),
+  /** The budget. */
+  maxSeeds: z.int().optional(),
+  maxHours: z.number().optional(),
 });
 
 /** `treatment` minus `control`. */

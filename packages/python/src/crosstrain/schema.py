@@ -44,6 +44,8 @@ SOURCE_KEYS = (
 @dataclass(frozen=True, kw_only=True)
 class Settle:
     effect: float | None = None
+    max_seeds: int | None = None
+    max_hours: float | None = None
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -66,10 +66,7 @@ export const outlineSchema = z.object({
   /** Those that every condition gets. */
   plannedSeeds: z.int().optional(),
   /** `strays` is how many of the budget's seeds may go against a verdict. */
-  settle: settleSchema
-    .extend({ maxSeeds: z.int(), maxHours: z.number(), strays: z.int() })
-    .partial()
-    .optional(),
+  settle: settleSchema.extend({ strays: z.int().optional() }).optional(),
   contamination: studyResultsSchema.shape.contamination,
   sweeps: z.array(sweepPlanSchema).optional(),
   plugins: studyResultsSchema.shape.plugins,

@@ -1,5 +1,6 @@
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { conclusionOf } from "@crosstrain/results";
 import { tempFolder } from "@crosstrain/testing";
 import { expect, test, vi } from "vitest";
 import { stringify } from "yaml";
@@ -99,6 +100,15 @@ test.each([
     "unclear",
     undefined,
   ]);
+});
+
+test.each([
+  [{ budget: { seeds: 4 } }, steady, "Set budget: { seeds: 8 } or more"],
+  [{ budget: { seeds: 8 } }, noisy, "short of its 8 seeds, since too many seeds went against it"],
+  [{ budget: { hours: 35 / 3600 } }, steady, "since its hours ran out"],
+])("%j is never told to set the budget that it has", async (changes, solved, advice) => {
+  const { results } = await runStudy(sweep(changes, solved).options);
+  expect(conclusionOf(results).join(" ")).toContain(advice);
 });
 
 test("a mix that breaks a guard is not recommended", async () => {

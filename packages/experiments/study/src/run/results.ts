@@ -213,7 +213,7 @@ export function summarise(evidence: Evidence, command?: string): StudyResults {
   ];
   const results = {
     ...found,
-    settle: settle && { effect: settle.effect },
+    settle: settle && { effect: settle.effect, maxSeeds: settle.maxSeeds, maxHours: settle.maxHours },
     recommendation: found.recommendation?.recommended
       ? { ...found.recommendation, command }
       : found.recommendation,
