@@ -26,6 +26,8 @@ const SEARCHES = [
   "interleaving",
   "pairing",
   "exact-cover",
+  "notations",
+  "futoshiki",
 ];
 
 const seeds = fc.nat();

@@ -92,6 +92,26 @@ export const BRUTE_FORCE = {
     }
   },
 
+  /** Only the first state says which names are options. */
+  *notations(text, first = text) {
+    const second = first.match(/v\d|[a-z\d]/g)[1];
+    const option = [/v\d/g, /\b[a-z]\b/g, /\b\d/g].find((kind) => second.match(kind));
+    const groups = text.split(/ [;&] /);
+    const labels = groups.map((group) => group.match(/^\w+ /)?.[0] ?? "");
+    for (const picked of choices(groups.map((group) => group.match(option)))) {
+      const items = picked.map((name, index) => (labels[index].match(option) ? "" : labels[index]) + name);
+      yield [items, differ(picked)];
+    }
+  },
+
+  *futoshiki(text) {
+    const signs = text.match(/[<>]/g) ?? [];
+    for (const digits of choices(text.split(/[<>]/).map((cell) => cell.match(/\d/g)))) {
+      const holds = signs.every((sign, index) => (sign === "<") === digits[index] < digits[index + 1]);
+      yield [digits, holds && differ(digits)];
+    }
+  },
+
   *pairing(text) {
     for (const chosen of subsets(text.split(";").map(namesIn))) {
       yield [chosen.map((pair) => pair.join(" ")), chosen.length === parseInt(text) && differ(chosen.flat())];

@@ -1,7 +1,7 @@
 // [STATE] a 1 2 : b ; b 1 [STEP] a 1 [EVAL] F … [STEP] a 2 [EVAL] b 1 [STATE] b 1 [STEP] b 1 [EVAL] T
 
 import { defineSearchFamily, SYMBOLS } from "@crosstrain/dfs";
-import { areDistinct, areSymbols, drawPairs, nameIn, numerals, range, repeat } from "./notation.ts";
+import { areDistinct, areSymbols, drawPairs, nameIn, numerals, range, repeat } from "./building-blocks.ts";
 
 interface Vertex {
   name: string;

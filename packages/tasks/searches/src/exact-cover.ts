@@ -11,7 +11,7 @@ import {
   repeat,
   writeGroups,
   yesThenNo,
-} from "./notation.ts";
+} from "./building-blocks.ts";
 
 const namesIn = (sets: string[][]): number => new Set(sets.flat()).size;
 

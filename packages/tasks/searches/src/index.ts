@@ -1,9 +1,11 @@
 import type { Family } from "@crosstrain/core";
 import { colouring } from "./colouring.ts";
 import { exactCover } from "./exact-cover.ts";
+import { futoshiki } from "./futoshiki.ts";
 import { interleaving } from "./interleaving.ts";
 import { matching } from "./matching.ts";
 import { maze } from "./maze.ts";
+import { notations } from "./notations.ts";
 import { pairing } from "./pairing.ts";
 import { parity } from "./parity.ts";
 import { subsetSum } from "./subset-sum.ts";
@@ -17,4 +19,6 @@ export const SEARCH_FAMILIES: readonly Family[] = [
   interleaving,
   pairing,
   exactCover,
+  notations,
+  futoshiki,
 ];

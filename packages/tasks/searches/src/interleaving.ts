@@ -1,7 +1,7 @@
 // [STATE] a b a : a ; a b [STEP] a F [EVAL] b a : a ; b [STATE] … [STEP] b F [EVAL] a : a ; - [STATE] … [STEP] a T [EVAL] T
 
 import { defineSearchFamily, SYMBOLS } from "@crosstrain/dfs";
-import { isSymbol, isYes, range, repeat, yesThenNo } from "./notation.ts";
+import { isSymbol, isYes, range, repeat, yesThenNo } from "./building-blocks.ts";
 
 interface Braid {
   word: string[];

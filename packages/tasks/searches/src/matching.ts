@@ -1,7 +1,7 @@
 // [STATE] a , b ; a , c ; a , c [STEP] b [EVAL] a , c ; a , c [STATE] … [STEP] a [EVAL] c [STATE] c [STEP] c [EVAL] T
 
 import { defineSearchFamily, SYMBOLS } from "@crosstrain/dfs";
-import { areSymbols, drawSymbols, range, readGroups, repeat, writeGroups } from "./notation.ts";
+import { areSymbols, drawSymbols, range, readGroups, repeat, writeGroups } from "./building-blocks.ts";
 
 export const matching = defineSearchFamily({
   name: "matching",

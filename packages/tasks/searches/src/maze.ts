@@ -1,7 +1,7 @@
 // [STATE] a > d ; a : b , c ; c : a , d [STEP] b [EVAL] F … [STEP] c [EVAL] c > d ; c : d [STATE] … [STEP] d [EVAL] T
 
 import { defineSearchFamily, SYMBOLS } from "@crosstrain/dfs";
-import { areDistinct, areSymbols, drawSymbols, range } from "./notation.ts";
+import { areDistinct, areSymbols, drawSymbols, range } from "./building-blocks.ts";
 
 interface Maze {
   here: string;

@@ -13,7 +13,7 @@ import {
   repeat,
   writeGroups,
   yesThenNo,
-} from "./notation.ts";
+} from "./building-blocks.ts";
 
 interface Pairing {
   /** How many more pairs must be chosen. */

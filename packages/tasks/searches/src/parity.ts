@@ -1,7 +1,7 @@
 // [STATE] a = c ; b != c [STEP] a T [EVAL] c = T ; b != c [STATE] … [STEP] c T [EVAL] b = F [STATE] b = F [STEP] b F [EVAL] T
 
 import { DEAD, defineSearchFamily, isTruthLeaf, SOLVED, SYMBOLS } from "@crosstrain/dfs";
-import { drawPairs, isSymbol, isYes, nameIn, range, repeat, yesThenNo } from "./notation.ts";
+import { drawPairs, isSymbol, isYes, nameIn, range, repeat, yesThenNo } from "./building-blocks.ts";
 
 /** `right` is a variable, or `T` or `F` once that variable is set. */
 interface Constraint {

@@ -22,12 +22,15 @@ const treesOf = (task, ...request) =>
   drawn(task, ...request).map(({ truth, solution }) => task.searchTree(truth, solution));
 
 describe.each(SEARCH_FAMILIES)("$name", ({ name, tasks: [trace, answer] }) => {
-  const candidates = (state) => [...BRUTE_FORCE[name](state)];
+  const candidates = (state, first) => [...BRUTE_FORCE[name](state, first)];
 
   test.each(LEVELS)("%s: the teacher leaves exactly the states that brute force cannot solve", (level) => {
     for (const { nodes } of treesOf(trace, level, level === "easy" ? 25 : 8)) {
       for (const { state, leftAt } of nodes.filter(({ outcome }) => outcome === "open")) {
-        expect([state, candidates(state).some(([, right]) => right)]).toEqual([state, leftAt === undefined]);
+        expect([state, candidates(state, nodes[0].state).some(([, right]) => right)]).toEqual([
+          state,
+          leftAt === undefined,
+        ]);
       }
     }
   });
@@ -68,7 +71,7 @@ describe.each(SEARCH_FAMILIES)("$name", ({ name, tasks: [trace, answer] }) => {
     }
   });
 
-  test.each([
+  test.runIf("sharedSymbols" in trace.settings).each([
     [1, 0],
     [0, 1],
     [1, 1],
@@ -99,6 +102,27 @@ describe.each(SEARCH_FAMILIES)("$name", ({ name, tasks: [trace, answer] }) => {
       expect(() => other.score(truth, "", {})).toThrow(InputError);
     }
   });
+});
+
+describe("notations", () => {
+  const [trace] = SEARCH_FAMILIES.find(({ name }) => name === "notations").tasks;
+
+  test("most problems open with a group in a layout of its own", () => {
+    const layouts = drawn(trace, "hard", 200).map(({ problem }) =>
+      problem.state
+        .split(/[;&]/)[0]
+        .replace(/\b\d/g, "0")
+        .replace(/v\d/g, "V")
+        .replace(/\b[a-h]\b/g, "a"),
+    );
+    expect(new Set(layouts).size).toBeGreaterThan(100);
+  });
+
+  test.each(["1 ; 1 2", "a 1 2 ; 1 2", "1 2 ; a", "1 , 2 ; 1 2", "1 2 ; 1 1", "1 2 a 3 ; 1"])(
+    "refuses %j, which has no one reading",
+    (state) =>
+      expect(() => trace.score(JSON.stringify({ notations: state, budget: 1 }), "", {})).toThrow(InputError),
+  );
 });
 
 describe("an answer", () => {

@@ -1,7 +1,7 @@
 // [STATE] 8 : a 6 ; b 5 ; c 3 [STEP] a F [EVAL] 8 : b 5 ; c 3 [STATE] … [STEP] b T [EVAL] 3 : c 3 [STATE] … [STEP] c T [EVAL] T
 
 import { defineSearchFamily, SYMBOLS } from "@crosstrain/dfs";
-import { areSymbols, isCount, isYes, nameIn, numerals, range, repeat, yesThenNo } from "./notation.ts";
+import { areSymbols, isCount, isYes, nameIn, numerals, range, repeat, yesThenNo } from "./building-blocks.ts";
 
 interface Item {
   name: string;
