@@ -44,14 +44,24 @@ const search = (arm: string, study = "search-transfer"): Pair => ({
   evaluation: "sat-misleading",
 });
 
-const omega = (level: string): Pair => ({
-  study: "omega-small",
+const omega = (study: string, level: string): Pair => ({
+  study,
   target: "comp-easy",
   trainedOn: ["comp-easy"],
   candidate: `gcd-${level}`,
   treatment: `Comp easy + GCD ${level}`,
   control: "Comp easy",
   evaluation: "comp-easy",
+});
+
+const asynchow = (study: string): Pair => ({
+  study,
+  target: "nl",
+  trainedOn: ["nl"],
+  candidate: "graph",
+  treatment: "Graph + NL (full)",
+  control: "NL-only",
+  evaluation: "nl",
 });
 
 const matrixRow = (target: string, candidates: string[]): Pair[] =>
@@ -71,16 +81,8 @@ const PAIRS: Pair[] = [
   yGraph(5, 20),
   ...["with-dfs", "diverse"].map((arm) => search(arm)),
   ...["own-symbols", "one-family"].map((arm) => search(arm, "search-transfer-controls")),
-  ...["easy", "hard"].map(omega),
-  {
-    study: "asynchow-small",
-    target: "nl",
-    trainedOn: ["nl"],
-    candidate: "graph",
-    treatment: "Graph + NL (full)",
-    control: "NL-only",
-    evaluation: "nl",
-  },
+  ...["omega-small", "omega-gap"].flatMap((study) => ["easy", "hard"].map((level) => omega(study, level))),
+  ...["asynchow-small", "asynchow-gap"].map(asynchow),
   ...matrixRow("maze", ["big-maze", "maze-trace", "gcd", "plans"]),
   ...matrixRow("comp", ["hard-comp", "gcd", "plans"]),
   ...matrixRow("matching", ["big-matching", "exact-cover", "plans"]),
